@@ -1,0 +1,124 @@
+//! What a module is handed when it runs.
+
+use std::{any::Any, ops::Deref};
+
+use crate::{
+    Code, Event, GameRules, Millis, Refusal, Rolls, Roster, Signal,
+    bus::{Bus, Filing},
+    contracts::Contract,
+    wiring::Wiring,
+};
+
+pub(crate) type Erased = Box<dyn Any + Send>;
+
+/// The kernel's state that modules may read.
+pub(crate) struct Facts {
+    pub rules: GameRules,
+    pub seed: String,
+    pub rolls: Rolls,
+    pub roster: Roster,
+    pub now: Millis,
+    pub turn: u64,
+    /// The seat whose turn it is, in `turns` pacing.
+    pub active: Option<usize>,
+}
+
+/// Read access to the game: the clock, the roster, rolls, and other modules' contracts.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub(crate) facts: &'a Facts,
+    pub(crate) wiring: &'a Wiring,
+    /// The modules on either side of the one that is borrowed mutably, if one is.
+    pub(crate) before: &'a [Erased],
+    pub(crate) after: &'a [Erased],
+    pub(crate) now: Millis,
+}
+
+impl<'a> Context<'a> {
+    /// The present. For a listener it is the time of the event, which during catch-up can be
+    /// ahead of the other modules' state.
+    pub fn now(&self) -> Millis {
+        self.now
+    }
+
+    /// The turn, from 1. At a boundary it is the new turn from [`Stage::Culture`](crate::Stage) on.
+    pub fn turn(&self) -> u64 {
+        self.facts.turn
+    }
+
+    /// The kernel's settings.
+    pub fn game_rules(&self) -> &'a GameRules {
+        &self.facts.rules
+    }
+
+    /// The players.
+    pub fn roster(&self) -> &'a Roster {
+        &self.facts.roster
+    }
+
+    /// The game's chance.
+    pub fn rolls(&self) -> &'a Rolls {
+        &self.facts.rolls
+    }
+
+    /// Another module's contract, such as `dyn Diplomacy`, if it has a provider.
+    pub fn get<C: Contract + ?Sized>(&self) -> Option<&'a C> {
+        let (slot, lend) = self.wiring.provider::<C>()?;
+        let module = match slot.checked_sub(self.before.len()) {
+            None => &self.before[slot],
+            Some(past) => self.after.get(past.checked_sub(1)?)?,
+        };
+        Some(lend(module.as_ref()))
+    }
+
+    /// A contract that the module has declared with [`requires`](crate::Declaration::requires).
+    ///
+    /// # Panics
+    /// If it has no provider, which a declared requirement rules out.
+    pub fn require<C: Contract + ?Sized>(&self) -> &'a C {
+        self.get().unwrap_or_else(|| panic!("{} is used without being required", C::NAME))
+    }
+
+    /// An optional contract that this request cannot do without.
+    ///
+    /// # Errors
+    /// `unavailable` if it has no provider.
+    pub fn need<C: Contract + ?Sized>(&self) -> Result<&'a C, Refusal> {
+        self.get().ok_or_else(|| {
+            let message = format!("this needs a module that provides {}", C::NAME);
+            Refusal::new(Code::UNAVAILABLE, message).with("contract", C::NAME)
+        })
+    }
+}
+
+/// A [`Context`] that can also publish. Delivery is first in, first out, once the module returns.
+pub struct Effects<'a> {
+    pub(crate) context: Context<'a>,
+    pub(crate) bus: &'a mut Bus,
+}
+
+impl Effects<'_> {
+    /// Publishes an event that happens now.
+    pub fn publish<E: Event>(&mut self, event: E) {
+        self.publish_at(self.now, event);
+    }
+
+    /// Publishes an event from inside the span of a
+    /// [`WorldAdvancing`](crate::events::WorldAdvancing).
+    pub fn publish_at<E: Event>(&mut self, time: Millis, event: E) {
+        let filing = Filing::of(&event, time.max(self.now));
+        self.bus.post(event, Some(filing), self.context.now);
+    }
+
+    /// Sends an order or a notice to the modules that listen for it.
+    pub fn send<S: Signal>(&mut self, signal: S) {
+        self.bus.post(signal, None, self.context.now);
+    }
+}
+
+impl<'a> Deref for Effects<'a> {
+    type Target = Context<'a>;
+    fn deref(&self) -> &Context<'a> {
+        &self.context
+    }
+}

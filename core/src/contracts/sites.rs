@@ -1,0 +1,70 @@
+use derive_new::new;
+
+use super::{Contract, Landmark};
+use crate::{Cell, Counts, Millis, PlayerId, SiteId};
+
+/// Every site, and what is inside.
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait Sites: Send {
+    /// All sites, in the order they were added.
+    fn landmarks(&self) -> Vec<Landmark>;
+
+    /// One site.
+    fn landmark(&self, site: &SiteId) -> Option<Landmark>;
+
+    /// What is inside a site at the present moment, `now`.
+    fn site_state(&self, site: &SiteId, now: Millis) -> Option<SiteState>;
+
+    /// The head count of a site's garrison, or 0 if there is no such site.
+    fn garrison_size(&self, site: &SiteId) -> u64;
+
+    /// A number that land cells share exactly when edges or corners connect them; `None` for water.
+    fn continent(&self, _cell: Cell) -> Option<u32> {
+        Some(0)
+    }
+}
+
+impl Contract for dyn Sites {
+    const NAME: &'static str = "Sites";
+}
+
+/// All that scouts could find out about a site or an army.
+#[derive(Clone, Debug, Default, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// Soldiers by type.
+    #[new(into)]
+    pub troops: Counts,
+    /// Whether a hero is there.
+    #[new(default)]
+    pub hero: bool,
+    /// The walls, 0 to 3.
+    #[new(default)]
+    pub walls: u8,
+    /// What walls and hero add to the defence.
+    #[new(default)]
+    pub defence_percent: u32,
+    /// Stores, loot, stock or cargo.
+    #[new(default)]
+    pub resources: Counts,
+}
+
+/// A site's contents and timers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct SiteState {
+    /// What is there.
+    pub snapshot: Snapshot,
+    /// When a resource point expires.
+    #[new(default)]
+    pub expires_ms: Option<Millis>,
+    /// When an emptied camp or resource point refills.
+    #[new(default)]
+    pub refills_ms: Option<Millis>,
+    /// Who emptied a camp, until it refills.
+    #[new(default)]
+    pub beaten_by: Option<PlayerId>,
+    /// Who is gathering at a resource point.
+    #[new(default)]
+    pub gatherers: Vec<PlayerId>,
+}

@@ -1,0 +1,193 @@
+use std::sync::Arc;
+
+use derive_new::new;
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Contract;
+use crate::{Area, ArmyId, Cell, Leg, MapPoint, Millis, PlayerId, SiteId};
+
+/// The map, and what stands and moves on it. Four methods are enough; the others make it faster.
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait WorldMap: Send {
+    /// Half the width in cells, at most 2048: x runs from `-half_width` to `half_width - 1`.
+    fn half_width(&self) -> i32;
+
+    /// Half the height in cells.
+    fn half_height(&self) -> i32;
+
+    /// The sites that a player owns.
+    fn sites_of(&self, player: &PlayerId) -> Vec<Landmark>;
+
+    /// Appends every army on the map at `time`, in any order. `time` lies between the present and
+    /// the end of the step that is being announced. An id stands once, and is not used again after
+    /// its army has left the map.
+    fn armies_at(&self, time: Millis, armies: &mut Vec<Army>);
+
+    /// The terrain of a cell of the map. It never changes during a game.
+    fn terrain(&self, _cell: Cell) -> Terrain {
+        Terrain::Plains
+    }
+
+    /// A number that changes whenever a site or an army does, other than by moving along its
+    /// [`leg`](Army::leg). While it stays the same an observer works positions out for itself, and
+    /// skips quiet spans. `None` promises nothing, and the map is asked at every sample.
+    fn revision(&self) -> Option<u64> {
+        None
+    }
+
+    /// Appends what has changed since an earlier [`revision`](Self::revision), as it is at `time`,
+    /// and returns true; or returns false, and the observer reads everything anew.
+    fn changes_since(&self, _revision: u64, _time: Millis, _changes: &mut Vec<MapChange>) -> bool {
+        false
+    }
+}
+
+impl Contract for dyn WorldMap {
+    const NAME: &'static str = "WorldMap";
+}
+
+impl dyn WorldMap + '_ {
+    /// All cells of the map.
+    pub fn area(&self) -> Area {
+        Area::of_map(self.half_width(), self.half_height())
+    }
+}
+
+/// What covers a cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Terrain {
+    /// `.`
+    #[default]
+    Plains,
+    /// `f`
+    Forest,
+    /// `h`
+    Hills,
+    /// `^`
+    Mountain,
+    /// `~`
+    Coast,
+    /// `o`
+    Ocean,
+}
+
+impl Terrain {
+    /// Its character in a row of terrain.
+    pub fn symbol(self) -> char {
+        match self {
+            Self::Plains => '.',
+            Self::Forest => 'f',
+            Self::Hills => 'h',
+            Self::Mountain => '^',
+            Self::Coast => '~',
+            Self::Ocean => 'o',
+        }
+    }
+
+    /// The terrain that a character stands for.
+    pub fn from_symbol(symbol: char) -> Option<Self> {
+        [Self::Plains, Self::Forest, Self::Hills, Self::Mountain, Self::Coast, Self::Ocean]
+            .into_iter()
+            .find(|terrain| terrain.symbol() == symbol)
+    }
+
+    /// Whether it is coast or ocean.
+    pub fn is_water(self) -> bool {
+        matches!(self, Self::Coast | Self::Ocean)
+    }
+}
+
+/// What a site is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SiteKind {
+    /// A town. An owned one is a city.
+    Settlement,
+    /// Like a settlement, but no city.
+    Castle,
+    /// It is there to see.
+    Tower,
+    /// A garrison and loot that come back after a defeat.
+    Camp,
+    /// A stock to gather.
+    Resource,
+}
+
+/// What everybody always knows of a site.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Landmark {
+    /// Its id.
+    #[new(into)]
+    #[setters(skip)]
+    pub id: SiteId,
+    /// What it is.
+    #[setters(skip)]
+    pub kind: SiteKind,
+    /// Where it is.
+    #[new(into)]
+    #[setters(skip)]
+    pub at: MapPoint,
+    /// Its display name, if it has one beside the id.
+    #[new(default)]
+    pub name: Option<Arc<str>>,
+    /// Its owner, if it has one.
+    #[new(default)]
+    pub owner: Option<PlayerId>,
+}
+
+/// An army at one moment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Army {
+    /// Its id.
+    pub id: ArmyId,
+    /// Its owner, who need not be on the roster.
+    pub owner: PlayerId,
+    /// Where it is.
+    pub at: MapPoint,
+    /// The end of its leg, or its own position while it stands.
+    pub to: MapPoint,
+    /// Its head count.
+    pub soldiers: u64,
+    /// Whether the hero is with it.
+    pub hero: bool,
+    /// The leg that it is on. Without one it stays at `at` until the map's revision changes.
+    pub leg: Option<Leg>,
+}
+
+impl Army {
+    /// An army that stands at a point, without the hero.
+    pub fn new(
+        id: impl Into<ArmyId>,
+        owner: impl Into<PlayerId>,
+        at: impl Into<MapPoint>,
+        soldiers: u64,
+    ) -> Self {
+        let at = at.into();
+        Self { id: id.into(), owner: owner.into(), at, to: at, soldiers, hero: false, leg: None }
+    }
+
+    /// The same army where `leg` has it at `time`.
+    #[must_use]
+    pub fn on_leg(self, leg: Leg, time: Millis) -> Self {
+        Self { at: leg.position(time), to: leg.to, leg: Some(leg), ..self }
+    }
+}
+
+/// One thing that differs from an earlier revision of a [`WorldMap`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapChange {
+    /// This army is new, or no longer as it was.
+    Army(Army),
+    /// This army has left the map.
+    ArmyLeft(ArmyId),
+    /// This player has gained or lost a site.
+    SitesOf(PlayerId),
+}

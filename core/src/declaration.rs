@@ -1,0 +1,175 @@
+//! How a module tells the kernel what it does.
+
+use std::{
+    any::{Any, TypeId},
+    marker::PhantomData,
+    sync::Arc,
+};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{
+    Actor, Area, Caller, Command, Context, Effects, Event, Millis, Module, PlayerId, Query,
+    Refusal, Stage, Stateful,
+    contracts::Contract,
+    lifecycle::LifecycleOf,
+    wiring::{
+        Lend, LendMut, Provided, Run, Slot, Timer, View, Wiring, answer, describe, own, own_mut,
+    },
+};
+
+/// A question that stops play until one player has answered it with one command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Floor {
+    pub(crate) player: PlayerId,
+    pub(crate) answer: &'static str,
+}
+
+impl Floor {
+    /// `player` must answer with a `C`.
+    pub fn new<C: Command>(player: PlayerId) -> Self {
+        Self { player, answer: C::NAME }
+    }
+}
+
+type Check<M, A, R, T> = fn(&M, &A, R, &Context<'_>) -> Result<T, Refusal>;
+
+/// What [`Module::declare`] fills in. Every part is optional.
+pub struct Declaration<'a, M> {
+    pub(crate) wiring: &'a mut Wiring,
+    pub(crate) slot: Slot,
+    pub(crate) module: PhantomData<fn(M)>,
+}
+
+impl<M: Module> Declaration<'_, M> {
+    /// It has rules, a scenario section and a save section.
+    pub fn stateful(&mut self) -> &mut Self
+    where
+        M: Stateful,
+    {
+        self.wiring.modules[self.slot].lifecycle = Some(Box::new(LifecycleOf::<M>::new()));
+        self
+    }
+
+    /// It provides a contract: `provides::<dyn WorldMap>(|module| module)`.
+    pub fn provides<C: Contract + ?Sized>(&mut self, lend: fn(&M) -> &C) -> &mut Self {
+        let lend: Lend<C> = Box::new(move |module| lend(own(module)));
+        let (contract, slot) = (TypeId::of::<C>(), self.slot);
+        self.wiring.provided.push(Provided { contract, name: C::NAME, slot, lend: Box::new(lend) });
+        self
+    }
+
+    /// It lets the host's wiring call the `&mut` methods of a contract that it provides.
+    pub fn driven_through<C: Contract + ?Sized>(
+        &mut self,
+        lend: fn(&mut M) -> &mut C,
+    ) -> &mut Self {
+        let lend: LendMut<C> = Box::new(move |module| lend(own_mut(module)));
+        self.wiring.driven.push((self.slot, Arc::new(lend)));
+        self
+    }
+
+    /// It cannot work without a provider of `C`, which is started before it.
+    pub fn requires<C: Contract + ?Sized>(&mut self) -> &mut Self {
+        self.wiring.modules[self.slot].requires.push((TypeId::of::<C>(), C::NAME));
+        self
+    }
+
+    /// It reads `C` if that has a provider.
+    pub fn uses<C: Contract + ?Sized>(&mut self) -> &mut Self {
+        self.wiring.modules[self.slot].uses.push(C::NAME);
+        self
+    }
+
+    /// It handles a command in two steps. `check` changes nothing, and returns a plan or a refusal;
+    /// `apply` carries the plan out and cannot fail. The type of the caller, a [`Caller`], says who
+    /// may send it.
+    pub fn command<C: Command, A: Caller, Plan: 'static>(
+        &mut self,
+        check: Check<M, A, C, Plan>,
+        apply: fn(&mut M, Plan, &mut Effects<'_>) -> C::Reply,
+    ) -> &mut Self {
+        let slot = self.slot;
+        self.wiring.command::<C>(A::ACCESS, move |game, actor, command| {
+            let plan = check(own(game.module(slot)), A::of(actor), command, &game.context())?;
+            Ok(game.run(slot, |module, fx| apply(own_mut(module), plan, fx)))
+        });
+        self
+    }
+
+    /// It answers a query.
+    pub fn query<Q: Query, A: Caller>(&mut self, answer: Check<M, A, Q, Q::Reply>) -> &mut Self {
+        let slot = self.slot;
+        self.wiring.query::<Q>(A::ACCESS, move |game, actor, query| {
+            answer(own(game.module(slot)), A::of(actor), query, &game.context())
+        });
+        self
+    }
+
+    /// It has a part in `game.view`: all that it shows the caller, enough to reconnect.
+    pub fn view<V: Serialize + JsonSchema + 'static>(
+        &mut self,
+        view: Check<M, Actor, Option<Area>, V>,
+    ) -> &mut Self {
+        let view: View =
+            Box::new(move |module, actor, area, ctx| answer(view(own(module), actor, area, ctx)));
+        self.wiring.modules[self.slot].view = Some((view, describe::<V>));
+        self
+    }
+
+    /// It publishes `E`, which puts that event into the protocol's schema.
+    pub fn publishes<E: Event + JsonSchema>(&mut self) -> &mut Self {
+        self.wiring.events.insert(E::KIND, describe::<E>);
+        self
+    }
+
+    /// It listens for an [`Event`] or a [`Signal`](crate::Signal). Listeners run in the order of
+    /// their modules' ids, so a neighbour may not have heard it yet: to read a neighbour, react to
+    /// the neighbour's follow-up.
+    pub fn on<E: Any>(&mut self, listen: fn(&mut M, &E, &mut Effects<'_>)) -> &mut Self {
+        self.wiring.listeners.entry(TypeId::of::<E>()).or_default().push((
+            self.slot,
+            Box::new(move |module, event, fx| listen(own_mut(module), own(event), fx)),
+        ));
+        self
+    }
+
+    /// It has things to do at times of its own. `due` is asked at every step of the clock and after
+    /// every command, so keep it cheap. `run` is called while that time is not in the future.
+    pub fn timer(
+        &mut self,
+        stage: Stage,
+        due: fn(&M, &Context<'_>) -> Option<Millis>,
+        run: fn(&mut M, &mut Effects<'_>),
+    ) -> &mut Self {
+        let due = Box::new(move |module: &dyn Any, ctx: &Context<'_>| due(own(module), ctx));
+        self.wiring.timers.push(Timer { stage, slot: self.slot, due, run: erased(run) });
+        self
+    }
+
+    /// It has something to do at each turn boundary.
+    pub fn each_turn(&mut self, stage: Stage, run: fn(&mut M, &mut Effects<'_>)) -> &mut Self {
+        self.wiring.turn_steps.push((stage, self.slot, erased(run)));
+        self
+    }
+
+    /// It works periodically. `steps` bounds how often in an advance of the given length, so that
+    /// the kernel can refuse one that would not end.
+    pub fn periodic(&mut self, steps: fn(&M, Millis) -> u64) -> &mut Self {
+        self.wiring.steps.push((self.slot, Box::new(move |module, span| steps(own(module), span))));
+        self
+    }
+
+    /// It can interrupt play with a question. While `floor` returns one, every other player command
+    /// gets `answer_pending`, and the host's `game.end_turn` sends
+    /// [`FloorForfeited`](crate::events::FloorForfeited).
+    pub fn interrupts(&mut self, floor: fn(&M, &Context<'_>) -> Option<Floor>) -> &mut Self {
+        self.wiring.floors.push((self.slot, Box::new(move |module, ctx| floor(own(module), ctx))));
+        self
+    }
+}
+
+fn erased<M: Module>(run: fn(&mut M, &mut Effects<'_>)) -> Run {
+    Box::new(move |module, fx| run(own_mut(module), fx))
+}

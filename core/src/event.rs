@@ -1,0 +1,190 @@
+//! What modules announce, and who gets to hear it.
+
+use std::{borrow::Cow, sync::Arc};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned, ser::Error};
+use serde_json::{Map, Value, value::RawValue};
+
+use crate::{Actor, Millis, PlayerId};
+
+/// A fact of the game. It goes to the modules that listen for it, to the inboxes of its audience
+/// and to the host's log.
+///
+/// An event is never redacted. Publish the server's fact for [`Audience::Host`], and an event of
+/// another type for each audience that has earned less. It must serialize as an object, with no
+/// field named `kind`, `seq` or `time_ms`.
+pub trait Event: Serialize + Send + 'static {
+    /// Its name on the wire, `<module>.<event>`.
+    const KIND: &'static str;
+    /// An English sentence for timelines, in which `{field}` stands for a field's value.
+    const TEXT: &'static str = "";
+    /// Whether it enters the host's log.
+    const OF_RECORD: bool = true;
+
+    /// Whose inboxes it enters.
+    fn audience(&self) -> Audience;
+}
+
+/// Implements [`Event`](crate::Event) for events of record: kind, type, audience and text.
+///
+/// ```
+/// # use warfog_core::{Audience, PlayerId};
+/// # #[derive(serde::Serialize)]
+/// # struct StormHit { player: PlayerId }
+/// warfog_core::events! {
+///     "weather.storm_hit": StormHit, |e| Audience::from(&e.player), "a storm hits {player}";
+/// }
+/// ```
+#[macro_export]
+macro_rules! events {
+    ($($kind:literal: $event:ty, |$this:pat_param| $audience:expr, $text:literal;)*) => {
+        $(impl $crate::Event for $event {
+            const KIND: &'static str = $kind;
+            const TEXT: &'static str = $text;
+            fn audience(&self) -> $crate::Audience {
+                let $this = self;
+                $audience
+            }
+        })*
+    };
+}
+
+/// An order or a notice between modules. It enters no inbox, log or hash.
+pub trait Signal: Send + 'static {}
+
+/// The players who receive an event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Audience {
+    /// No player.
+    Host,
+    /// One player.
+    Player(PlayerId),
+    /// Several players. The event is stored once.
+    Players(Vec<PlayerId>),
+    /// Everybody on the roster. It costs no more than an event for one.
+    Everyone,
+}
+
+impl Audience {
+    /// The players of the audience, where it names them.
+    pub(crate) fn named(&self) -> &[PlayerId] {
+        match self {
+            Self::Player(player) => std::slice::from_ref(player),
+            Self::Players(players) => players,
+            Self::Host | Self::Everyone => &[],
+        }
+    }
+}
+
+impl From<&PlayerId> for Audience {
+    fn from(player: &PlayerId) -> Self {
+        Self::Player(player.clone())
+    }
+}
+
+impl<'a> FromIterator<&'a PlayerId> for Audience {
+    fn from_iter<I: IntoIterator<Item = &'a PlayerId>>(players: I) -> Self {
+        Self::Players(players.into_iter().cloned().collect())
+    }
+}
+
+/// An event as it is stored.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Record {
+    pub time_ms: Millis,
+    pub kind: Cow<'static, str>,
+    pub fields: Box<RawValue>,
+}
+
+/// An event in an inbox or in the host's log: `{seq, time_ms, kind, ...fields}` on the wire.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub(crate) seq: u64,
+    pub(crate) record: Arc<Record>,
+}
+
+impl Entry {
+    /// Its number in that inbox, from 1 and without gaps.
+    pub fn seq(&self) -> u64 {
+        self.seq
+    }
+
+    /// When it happened.
+    pub fn time(&self) -> Millis {
+        self.record.time_ms
+    }
+
+    /// Its [`Event::KIND`].
+    pub fn kind(&self) -> &str {
+        &self.record.kind
+    }
+
+    /// Its own fields.
+    pub fn fields(&self) -> Map<String, Value> {
+        serde_json::from_str(self.record.fields.get()).unwrap_or_default()
+    }
+
+    /// The typed event, if it is an `E`.
+    pub fn decode<E: Event + DeserializeOwned>(&self) -> Option<E> {
+        (self.kind() == E::KIND).then(|| serde_json::from_str(self.record.fields.get()).ok())?
+    }
+}
+
+impl Serialize for Entry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (seq, time, kind) = (self.seq, self.time().get(), Value::from(self.kind()));
+        let head = format!(r#""seq":{seq},"time_ms":{time},"kind":{kind}"#);
+        let text = crate::json::with_head(&head, &self.record.fields);
+        RawValue::from_string(text).map_err(S::Error::custom)?.serialize(serializer)
+    }
+}
+
+impl JsonSchema for Entry {
+    fn schema_name() -> Cow<'static, str> {
+        "Entry".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({
+            "description": "An event, with the fields of its kind beside these.",
+            "type": "object",
+            "properties": {
+                "seq": {"type": "integer", "minimum": 1},
+                "time_ms": {"type": "integer", "minimum": 0},
+                "kind": {"type": "string"}
+            },
+            "required": ["seq", "time_ms", "kind"]
+        })
+    }
+}
+
+/// An event at the moment it is filed, as [`Game::stream_events`](crate::Game::stream_events)
+/// hands it to the host.
+pub struct Filed<'a> {
+    pub(crate) filing: &'a crate::bus::Filing,
+    pub(crate) last_seq: &'a dyn Fn(&Actor) -> Option<u64>,
+}
+
+impl Filed<'_> {
+    /// Whose inboxes it entered.
+    pub fn audience(&self) -> &Audience {
+        &self.filing.audience
+    }
+
+    /// Its [`Event::TEXT`].
+    pub fn text(&self) -> &'static str {
+        self.filing.text
+    }
+
+    /// The entry that it made in the inbox or the log of `reader`, if it made one.
+    pub fn entry_for(&self, reader: &Actor) -> Option<Entry> {
+        let received = reader.player().map_or(self.filing.of_record, |player| {
+            *self.audience() == Audience::Everyone || self.audience().named().contains(player)
+        });
+        let seq = received.then(|| (self.last_seq)(reader))??;
+        Some(Entry { seq, record: self.filing.record.clone() })
+    }
+}

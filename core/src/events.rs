@@ -1,0 +1,199 @@
+//! The events, notices and orders that cross crates. Those that belong to one contract stand beside
+//! it in [`contracts`](crate::contracts).
+
+use derive_new::new;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ArmyId, Audience, Millis, PlayerId, Signal, SiteId,
+    contracts::{Landmark, Snapshot, WatchTarget},
+};
+
+crate::events! {
+    "game.player_added": PlayerAdded, |_| Audience::Everyone, "{player} joins the game";
+    "game.player_removed": PlayerRemoved, |_| Audience::Everyone, "{player} leaves the game";
+    "game.player_eliminated": PlayerEliminated, |_| Audience::Everyone, "{player} is eliminated";
+    "game.player_revived": PlayerRevived, |_| Audience::Everyone, "{player} is back in the game";
+    "game.team_changed": TeamChanged, |_| Audience::Everyone, "{player} changes team to {team}";
+    "game.turn_started": TurnStarted, |e| Audience::from(&e.player), "{player} begins turn {turn}";
+    "world.site_added": SiteAdded, |e| e.site.owner.iter().collect(), "{site.id} is founded";
+    "world.site_razed": SiteRazed, |e| e.site.owner.iter().collect(), "{site.id} is razed";
+    "world.site_owner_changed": SiteOwnerChanged, |e| e.from.iter().chain(&e.site.owner).collect(),
+        "{site.id} passes from {from} to {site.owner}";
+    "world.battle_fought": BattleFought, |_| Audience::Host, "{attacker} attacks {site}";
+}
+
+impl Signal for WorldAdvancing {}
+impl Signal for AiTurn {}
+impl Signal for FloorForfeited {}
+impl Signal for WatchEnded {}
+impl Signal for Conscript {}
+impl Signal for IdentifyArmy {}
+
+/// The clock is about to step. It is settled while every module still stands at the old moment, so
+/// an observer can cover the whole span at once. A new game sends one for time 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct WorldAdvancing {
+    /// The end of this step. Nothing is due before it.
+    pub to: Millis,
+    /// The end of the whole advance.
+    pub target: Millis,
+}
+
+/// An AI seat is to act, after which the kernel ends its turn. If it asks a question that takes the
+/// floor, this is sent again once that is answered.
+#[derive(Clone, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct AiTurn {
+    /// The seat.
+    pub player: PlayerId,
+}
+
+/// The host has ended the turn of the player who holds the floor, which declines the question.
+#[derive(Clone, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct FloorForfeited {
+    /// Who should have answered.
+    pub player: PlayerId,
+}
+
+/// A [`WatchOrder`](crate::contracts::WatchOrder) has run its course, or failed.
+#[derive(Clone, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct WatchEnded {
+    /// Whose scouts.
+    pub player: PlayerId,
+    /// Their march.
+    pub march: ArmyId,
+    /// What they were to watch.
+    pub target: WatchTarget,
+    /// The order's label.
+    pub level: u8,
+    /// The target at the end of the watch, or `None` if they did not see the watch through.
+    pub snapshot: Option<Snapshot>,
+}
+
+/// The order to add soldiers of the plainest type to a garrison.
+#[derive(Clone, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct Conscript {
+    /// Where.
+    pub site: SiteId,
+    /// How many.
+    pub soldiers: u64,
+}
+
+/// A player has identified one of an army's soldiers, which identifies its visible contact too.
+#[derive(Clone, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct IdentifyArmy {
+    /// Who has.
+    pub player: PlayerId,
+    /// The soldier's army.
+    pub army: ArmyId,
+}
+
+macro_rules! roster_events {
+    ($($(#[$doc:meta])* $name:ident;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+        #[non_exhaustive]
+        pub struct $name {
+            /// The player.
+            pub player: PlayerId,
+        }
+    )*};
+}
+
+roster_events! {
+    /// A player has joined a running game.
+    PlayerAdded;
+    /// The host has removed a player for good.
+    PlayerRemoved;
+    /// A player has lost its last site. Whoever keeps the sites publishes it, and the roster follows.
+    PlayerEliminated;
+    /// An eliminated player has gained a site.
+    PlayerRevived;
+}
+
+/// A player has changed team.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct TeamChanged {
+    /// The player.
+    pub player: PlayerId,
+    /// Its new team, or null for one of its own.
+    pub team: Option<String>,
+}
+
+/// In `turns` pacing, a player's turn has begun.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct TurnStarted {
+    /// The player.
+    pub player: PlayerId,
+    /// The turn.
+    pub turn: u64,
+}
+
+/// A site has been added to a running game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct SiteAdded {
+    /// The site.
+    pub site: Landmark,
+}
+
+/// A site has left the map.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct SiteRazed {
+    /// The site as it was.
+    pub site: Landmark,
+}
+
+/// A site has a new owner, or none.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct SiteOwnerChanged {
+    /// The site, with its new owner.
+    pub site: Landmark,
+    /// Its owner until now.
+    pub from: Option<PlayerId>,
+    /// Whether it was taken by force, rather than handed over.
+    pub captured: bool,
+}
+
+/// The server's record of one battle. A capture follows it as [`SiteOwnerChanged`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct BattleFought {
+    /// The site attacked.
+    pub site: SiteId,
+    /// Who attacked.
+    pub attacker: PlayerId,
+    /// The site's owner, if it had one.
+    pub defender: Option<PlayerId>,
+    /// Whether the attacker won.
+    pub attacker_won: bool,
+    /// Whether anybody in the garrison could defend.
+    pub defended: bool,
+    /// What the attacker lost.
+    #[new(default)]
+    pub attacker_losses: Losses,
+    /// What the defender lost.
+    #[new(default)]
+    pub defender_losses: Losses,
+}
+
+/// What one side lost in a battle.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct Losses {
+    /// The fallen, by type.
+    pub troops: crate::Counts,
+    /// How many of them were civilians: of a type that has no defence.
+    pub civilians: u64,
+}

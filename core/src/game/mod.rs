@@ -1,0 +1,270 @@
+//! The kernel: one game, its modules and its event loop.
+
+mod clock;
+mod dispatch;
+mod handlers;
+mod protocol;
+mod save;
+mod schemas;
+mod start;
+mod turns;
+
+use std::{any::Any, collections::BTreeMap, fmt, sync::Arc};
+
+pub(crate) use handlers::declare;
+pub use protocol::Reply;
+pub use save::Save;
+pub use schemas::RequestInfo;
+use serde_json::value::RawValue;
+
+use crate::{
+    Actor, Code, Context, Effects, Filed, GameBuilder, GameRules, Millis, Module, Problem, Refusal,
+    Rolls, Roster, Standing,
+    bus::{Bus, Filing},
+    context::{Erased, Facts},
+    contracts::Contract,
+    events::{PlayerEliminated, PlayerRevived},
+    inbox::Inboxes,
+    wiring::{Slot, Wiring, own_mut},
+};
+
+/// What a load replaces, apart from the modules.
+struct State {
+    facts: Facts,
+    inboxes: Inboxes,
+    /// The rules in force by module id, those of absent modules included.
+    rules: BTreeMap<String, Box<RawValue>>,
+    /// The save sections of absent modules, byte for byte.
+    kept: BTreeMap<String, Box<RawValue>>,
+    /// Why the game has stopped, if a module ran away.
+    halted: Option<String>,
+}
+
+impl State {
+    fn new(seed: &str, roster: Roster, rules: GameRules) -> Self {
+        let inboxes = Inboxes::new(roster.seats().len());
+        let (rolls, seed) = (Rolls::new(seed), seed.to_owned());
+        let facts = Facts { rules, seed, rolls, roster, now: Millis::ZERO, turn: 1, active: None };
+        Self { facts, inboxes, rules: BTreeMap::new(), kept: BTreeMap::new(), halted: None }
+    }
+}
+
+type EventSink = Box<dyn FnMut(&Filed<'_>) + Send>;
+type ProgressSink = Box<dyn FnMut(Millis, Millis) + Send>;
+
+/// A running game. It does no I/O, reads no clock and starts no thread; it is `Send`.
+pub struct Game {
+    wiring: Arc<Wiring>,
+    modules: Vec<Erased>,
+    state: State,
+    bus: Bus,
+    warnings: Vec<Problem>,
+    recorded: Option<Vec<String>>,
+    event_sink: Option<EventSink>,
+    progress_sink: Option<ProgressSink>,
+}
+
+impl Game {
+    /// A builder without modules.
+    pub fn builder() -> GameBuilder {
+        GameBuilder::default()
+    }
+
+    pub(crate) fn new(wiring: Wiring, modules: Vec<Erased>) -> Self {
+        Self {
+            wiring: Arc::new(wiring),
+            modules,
+            state: State::new("", Roster::default(), GameRules::default()),
+            bus: Bus::default(),
+            warnings: Vec::new(),
+            recorded: None,
+            event_sink: None,
+            progress_sink: None,
+        }
+    }
+
+    /// The present.
+    pub fn now(&self) -> Millis {
+        self.state.facts.now
+    }
+
+    /// The ids of the game's modules, sorted.
+    pub fn module_ids(&self) -> Vec<&'static str> {
+        self.wiring.modules.iter().map(|module| module.id).collect()
+    }
+
+    /// What was allowed in the scenario, and probably not meant.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// The host's read access to the roster, the rolls and every contract. It hides nothing.
+    pub fn context(&self) -> Context<'_> {
+        let (facts, wiring) = (&self.state.facts, &*self.wiring);
+        Context { facts, wiring, before: &self.modules, after: &[], now: facts.now }
+    }
+
+    /// Streams every event out as it is filed, whatever the inboxes and the log have room for.
+    pub fn stream_events(&mut self, sink: impl FnMut(&Filed<'_>) + Send + 'static) {
+        self.event_sink = Some(Box::new(sink));
+    }
+
+    /// Reports the present and the target after each step of an advance.
+    pub fn stream_progress(&mut self, sink: impl FnMut(Millis, Millis) + Send + 'static) {
+        self.progress_sink = Some(Box::new(sink));
+    }
+
+    /// Lets the host publish the events of its own systems, such as its own combat. Like
+    /// [`with_module`](Self::with_module) this is no command, so a recording does not hold it.
+    ///
+    /// # Errors
+    /// `halted` if a module has run away.
+    pub fn act<T>(&mut self, act: impl FnOnce(&mut Effects<'_>) -> T) -> Result<T, Refusal> {
+        self.running()?;
+        let result = act(&mut self.effects());
+        self.conclude().map(|()| result)
+    }
+
+    /// Lets the host change a module of its own, such as its map.
+    ///
+    /// # Errors
+    /// `not_found` if the game has no `M`, `halted` if a module has run away.
+    pub fn with_module<M: Module, T>(
+        &mut self,
+        act: impl FnOnce(&mut M, &mut Effects<'_>) -> T,
+    ) -> Result<T, Refusal> {
+        self.running()?;
+        let slot = self.modules.iter().position(|module| module.is::<M>());
+        let slot = slot.ok_or_else(|| Refusal::not_found("module", M::ID))?;
+        let result = self.run(slot, |module, fx| act(own_mut(module), fx));
+        self.conclude().map(|()| result)
+    }
+
+    /// Lets the host call the `&mut` methods of a contract, as [`GameBuilder::wire`] does.
+    ///
+    /// # Errors
+    /// `not_found` if nobody lends `C` mutably, `halted` if a module has run away.
+    pub fn with_contract<C: Contract + ?Sized, T>(
+        &mut self,
+        act: impl FnOnce(&mut C, &mut Effects<'_>) -> T,
+    ) -> Result<T, Refusal> {
+        self.running()?;
+        let driver = self.wiring.driver::<C>();
+        let (slot, lend) = driver.ok_or_else(|| Refusal::not_found("contract", C::NAME))?;
+        let result = self.run(slot, |module, fx| act(lend(module), fx));
+        self.conclude().map(|()| result)
+    }
+
+    pub(crate) fn module(&self, slot: Slot) -> &dyn Any {
+        self.modules[slot].as_ref()
+    }
+
+    /// Runs one module mutably, with the rest lent to it. What it publishes waits on the bus.
+    pub(crate) fn run<T>(
+        &mut self,
+        slot: Slot,
+        run: impl FnOnce(&mut dyn Any, &mut Effects<'_>) -> T,
+    ) -> T {
+        let (facts, wiring) = (&self.state.facts, &*self.wiring);
+        let (module, context) = split(&mut self.modules, slot, facts, wiring, facts.now);
+        run(module, &mut Effects { context, bus: &mut self.bus })
+    }
+
+    /// For what the kernel itself publishes.
+    fn effects(&mut self) -> Effects<'_> {
+        let (facts, wiring) = (&self.state.facts, &*self.wiring);
+        let context = Context { facts, wiring, before: &self.modules, after: &[], now: facts.now };
+        Effects { context, bus: &mut self.bus }
+    }
+
+    /// Delivers everything on the bus, and whatever that causes.
+    fn settle(&mut self) {
+        loop {
+            match self.bus.next() {
+                Ok(None) => return,
+                Ok(Some(letter)) => {
+                    if let Some(filing) = &letter.filing {
+                        self.file(filing);
+                    }
+                    self.note_standing(letter.body.as_ref());
+                    self.deliver(letter.body.as_ref(), letter.time);
+                }
+                Err(name) => {
+                    return self.halt(format!("a cascade of events has no end, at {name}"));
+                }
+            }
+        }
+    }
+
+    fn deliver(&mut self, body: &dyn Any, time: Millis) {
+        let (facts, wiring) = (&self.state.facts, &*self.wiring);
+        for (slot, listen) in wiring.listeners.get(&body.type_id()).into_iter().flatten() {
+            let (module, context) = split(&mut self.modules, *slot, facts, wiring, time);
+            listen(module, body, &mut Effects { context, bus: &mut self.bus });
+        }
+    }
+
+    fn file(&mut self, filing: &Filing) {
+        let State { facts, inboxes, .. } = &mut self.state;
+        inboxes.file(filing, &facts.roster, &facts.rules);
+        if let Some(sink) = &mut self.event_sink {
+            sink(&Filed {
+                filing,
+                last_seq: &|reader: &Actor| inboxes.last_seq(reader, &facts.roster),
+            });
+        }
+    }
+
+    /// Whoever keeps the sites decides who is out; the roster follows, ahead of every listener.
+    fn note_standing(&mut self, body: &dyn Any) {
+        let (player, standing) = if let Some(PlayerEliminated { player }) = body.downcast_ref() {
+            (player, Standing::Eliminated)
+        } else if let Some(PlayerRevived { player }) = body.downcast_ref() {
+            (player, Standing::Playing)
+        } else {
+            return;
+        };
+        if let Ok(member) = self.state.facts.roster.get_mut(player) {
+            member.standing = standing;
+        }
+    }
+
+    /// Finishes a command: its events, whatever it made due, and the turns that play themselves.
+    fn conclude(&mut self) -> Result<(), Refusal> {
+        self.settle();
+        self.run_instant(false);
+        self.play_on();
+        self.running()
+    }
+
+    fn halt(&mut self, cause: String) {
+        self.state.halted.get_or_insert(cause);
+    }
+
+    fn running(&self) -> Result<(), Refusal> {
+        self.state.halted.as_ref().map_or(Ok(()), |cause| {
+            Err(Refusal::new(Code::HALTED, format!("the game has stopped: {cause}; load a save")))
+        })
+    }
+}
+
+/// One module mutably, and a context that lends all the others.
+fn split<'a>(
+    modules: &'a mut [Erased],
+    slot: Slot,
+    facts: &'a Facts,
+    wiring: &'a Wiring,
+    now: Millis,
+) -> (&'a mut dyn Any, Context<'a>) {
+    let (before, rest) = modules.split_at_mut(slot);
+    let (module, after) = rest.split_at_mut(1);
+    (module[0].as_mut(), Context { facts, wiring, before, after, now })
+}
+
+/// Shows nothing secret.
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut game = f.debug_struct("Game");
+        game.field("now", &self.now()).field("modules", &self.module_ids()).finish_non_exhaustive()
+    }
+}

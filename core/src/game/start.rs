@@ -1,0 +1,71 @@
+//! Setting a new game up from a scenario.
+
+use std::sync::Arc;
+
+use super::{Game, State};
+use crate::{
+    BuildError, Checker, GameRules, Millis, Registration, Roster, Rules, Scenario, Standing, json,
+};
+
+impl Game {
+    /// Goes on past a fault wherever it can, so that one run lists them all.
+    pub(crate) fn start(&mut self, scenario: &Scenario) -> Result<(), BuildError> {
+        let (wiring, check) = (Arc::clone(&self.wiring), Checker::default());
+        let mut roster = Roster::default();
+        for (index, player) in scenario.players.iter().enumerate() {
+            if let Err(refusal) = roster.add(player.clone(), Standing::Playing) {
+                check.at("players").at(index).error(refusal.message);
+            }
+        }
+        let (patch, in_rules) = (|id: &str| scenario.rules.get(id).cloned(), check.at("rules"));
+        let own =
+            GameRules::read(json::tree(&GameRules::default()), patch(GameRules::MODULE), &in_rules);
+        self.state = State::new(&scenario.seed, roster, own.unwrap_or_default());
+        for id in scenario.rules.keys().filter(|id| *id != GameRules::MODULE) {
+            self.report_stray(id, &[GameRules::MODULE], &in_rules);
+        }
+        scenario.sections.keys().for_each(|id| self.report_stray(id, Scenario::KEYS, &check));
+
+        let mut unread = Vec::new();
+        for (slot, id, lifecycle) in wiring.stateful() {
+            let rules =
+                lifecycle.read_rules(lifecycle.default_rules(), patch(id), &in_rules.at(id));
+            // Checking against rules or a provider that could not be read would invent faults.
+            let ready = !wiring.required_by(slot).any(|provider| unread.contains(&provider));
+            let read = rules.filter(|_| ready).is_some_and(|rules| {
+                let text = lifecycle.set_rules(self.modules[slot].as_mut(), rules);
+                self.state.rules.insert(id.to_owned(), text);
+                let section = scenario.sections.get(id).cloned().unwrap_or_default();
+                self.run(slot, |module, fx| lifecycle.set_up(module, section, fx, &check.at(id)))
+            });
+            if !read {
+                unread.push(slot);
+            }
+        }
+        self.warnings = check.finish()?;
+        self.fit_all();
+        self.announce(Millis::ZERO, Millis::ZERO);
+        Ok(self.conclude()?)
+    }
+
+    /// Reports `id` below `check` unless it is that of a stateful module of this game.
+    pub(super) fn report_stray(&self, id: &str, other_keys: &[&'static str], check: &Checker) {
+        let modules = || self.wiring.stateful().map(|(_, id, _)| id);
+        if modules().any(|module| module == id) {
+            return;
+        }
+        if Registration::all().iter().any(|registration| registration.id() == id) {
+            check.at(id).error(format!("the module {id:?} is not among this game's \"modules\""));
+        } else {
+            check.at(id).unknown("key", id, modules().chain(other_keys.iter().copied()));
+        }
+    }
+
+    /// Events are settled only once every module has its caches back.
+    pub(super) fn fit_all(&mut self) {
+        for (slot, _, lifecycle) in Arc::clone(&self.wiring).stateful() {
+            self.run(slot, |module, fx| lifecycle.fit(module, fx));
+        }
+        self.settle();
+    }
+}

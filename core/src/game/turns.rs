@@ -1,0 +1,124 @@
+//! `turns` pacing: who is active, AI seats, and questions that interrupt.
+
+use super::Game;
+use crate::{
+    Actor, Code, Floor, Member, Pacing, PlayerId, Refusal, Standing,
+    events::{AiTurn, FloorForfeited, TurnStarted},
+};
+
+impl Game {
+    fn takes_turns(&self) -> bool {
+        self.state.facts.rules.pacing == Pacing::Turns
+    }
+
+    fn floor(&self) -> Option<Floor> {
+        let ctx = self.context();
+        self.wiring.floors.iter().find_map(|(slot, floor)| floor(self.module(*slot), &ctx))
+    }
+
+    fn seated(&self) -> Option<&Member> {
+        self.state.facts.active.map(|seat| &self.state.facts.roster.seats()[seat])
+    }
+
+    /// Who must act.
+    pub(super) fn active(&self) -> Option<PlayerId> {
+        self.floor().map(|floor| floor.player).or_else(|| Some(self.seated()?.id.clone()))
+    }
+
+    /// Refuses a command that `player` may not send just now.
+    pub(super) fn check_turn(&self, player: &PlayerId, command: &str) -> Result<(), Refusal> {
+        if let Some(floor) = self.floor() {
+            if floor.player == *player && floor.answer == command {
+                return Ok(());
+            }
+            let message = format!("{:?} must first answer with {}", floor.player, floor.answer);
+            return Err(Refusal::new(Code::ANSWER_PENDING, message).with("active", floor.player));
+        }
+        let active = self.seated().map(|member| &member.id);
+        if self.takes_turns() && active != Some(player) {
+            let message = format!("it is not the turn of {player:?}");
+            return Err(Refusal::new(Code::NOT_YOUR_TURN, message).with("active", active));
+        }
+        Ok(())
+    }
+
+    pub(super) fn end_turn(&mut self, actor: &Actor) -> Result<(), Refusal> {
+        if let (Actor::Host, Some(floor)) = (actor, self.floor()) {
+            self.effects().send(FloorForfeited { player: floor.player });
+            return Ok(());
+        }
+        if !self.takes_turns() {
+            return Err(Refusal::new(Code::WRONG_PACING, "there are no turns to end in real time"));
+        }
+        self.check_advance(self.now() + self.state.facts.rules.turn_ms)?;
+        if self.has_human() {
+            self.pass_turn();
+        } else {
+            // Nobody would ever stop an all-AI game, so it plays one round for each call.
+            let turn = self.state.facts.turn;
+            while self.state.facts.turn == turn && self.state.halted.is_none() && self.play_seat() {
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays the seats that need nobody, until a human or the host must act.
+    pub(super) fn play_on(&mut self) {
+        if !self.takes_turns() {
+            self.state.facts.active = None;
+            return;
+        }
+        if self.state.facts.active.is_none() {
+            self.seat_from(0);
+        }
+        while self.state.halted.is_none() && self.floor().is_none() {
+            let Some(member) = self.seated() else { return };
+            let plays_itself =
+                member.standing != Standing::Playing || member.ai && self.has_human();
+            if !plays_itself || !self.play_seat() {
+                return;
+            }
+        }
+    }
+
+    fn has_human(&self) -> bool {
+        let mut members = self.state.facts.roster.iter();
+        members.any(|member| !member.ai && member.standing == Standing::Playing)
+    }
+
+    /// Lets an AI seat act, and passes the turn on. Returns false if a question interrupted it: the
+    /// seat is then asked again once that is answered.
+    fn play_seat(&mut self) -> bool {
+        if let Some(member) = self.seated().filter(|member| member.standing == Standing::Playing) {
+            let player = member.id.clone();
+            self.effects().send(AiTurn { player });
+            self.settle();
+            self.run_instant(false);
+        }
+        let uninterrupted = self.floor().is_none();
+        if uninterrupted {
+            self.pass_turn();
+        }
+        uninterrupted
+    }
+
+    fn pass_turn(&mut self) {
+        if !self.state.facts.active.is_some_and(|seat| self.seat_from(seat + 1)) {
+            let to = self.now() + self.state.facts.rules.turn_ms;
+            self.move_clock(to, to);
+            self.seat_from(0);
+        }
+    }
+
+    /// Starts the turn of the first player at or after `first` that still plays, if there is one.
+    fn seat_from(&mut self, first: usize) -> bool {
+        let facts = &mut self.state.facts;
+        let seats = facts.roster.seats();
+        facts.active = (first..seats.len()).find(|&seat| seats[seat].standing == Standing::Playing);
+        let Some(player) = self.seated().map(|member| member.id.clone()) else { return false };
+        let turn = self.state.facts.turn;
+        self.effects().publish(TurnStarted { player, turn });
+        self.settle();
+        true
+    }
+}

@@ -1,0 +1,223 @@
+//! The players' inboxes and the host's log.
+//!
+//! An event for everyone is filed once, in a list of its own, and merged into an inbox when that is
+//! read: each number that none of the player's own events took belongs to a shared one.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Actor, Audience, Checker, Entry, GameRules, Millis, Roster, Standing, bus::Filing,
+    event::Record, limits,
+};
+
+/// The newest of a numbered run of events.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Ring<T> {
+    /// How many there have ever been.
+    count: u64,
+    kept: VecDeque<T>,
+}
+
+impl<T> Ring<T> {
+    fn new() -> Self {
+        Self { count: 0, kept: VecDeque::new() }
+    }
+
+    fn push(&mut self, item: T) {
+        self.count += 1;
+        self.kept.push_back(item);
+    }
+
+    /// Returns the newest of those that it dropped.
+    fn trim(&mut self, size: u32) -> Option<T> {
+        let excess = self.kept.len().saturating_sub(size as usize);
+        self.kept.drain(..excess).next_back()
+    }
+
+    fn map<U>(&self, change: impl FnMut(&T) -> Option<U>) -> Option<Ring<U>> {
+        Some(Ring { count: self.count, kept: self.kept.iter().map(change).collect::<Option<_>>()? })
+    }
+
+    fn is_sound(&self) -> bool {
+        (self.kept.len() as u64..=limits::INTEGER / 4).contains(&self.count)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Inbox<R> {
+    /// Events for everyone that came before this player joined.
+    missed: u64,
+    /// The number of the newest own event that has been dropped.
+    dropped: u64,
+    /// Own events with their numbers.
+    own: Ring<(u64, R)>,
+}
+
+impl<R> Inbox<R> {
+    fn trim(&mut self, size: u32) {
+        if let Some((seq, _)) = self.own.trim(size) {
+            self.dropped = seq;
+        }
+    }
+}
+
+/// `R` is how an event is referred to: a pointer in memory, an index in a save.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Inboxes<R = Arc<Record>> {
+    everyone: Ring<R>,
+    /// By seat.
+    players: Vec<Inbox<R>>,
+    host: Ring<R>,
+}
+
+impl<R> Inboxes<R> {
+    fn map<U>(&self, mut change: impl FnMut(&R) -> Option<U>) -> Option<Inboxes<U>> {
+        let everyone = self.everyone.map(&mut change)?;
+        let players = self.players.iter().map(|inbox| {
+            let own = inbox.own.map(|(seq, record)| Some((*seq, change(record)?)))?;
+            Some(Inbox { missed: inbox.missed, dropped: inbox.dropped, own })
+        });
+        let players = players.collect::<Option<_>>()?;
+        Some(Inboxes { everyone, players, host: self.host.map(change)? })
+    }
+
+    fn last_of(&self, inbox: &Inbox<R>) -> u64 {
+        inbox.own.count + self.everyone.count - inbox.missed
+    }
+}
+
+impl Inboxes {
+    pub(crate) fn new(seats: usize) -> Self {
+        let mut inboxes = Self { everyone: Ring::new(), players: Vec::new(), host: Ring::new() };
+        (0..seats).for_each(|_| inboxes.open());
+        inboxes
+    }
+
+    /// Gives the next seat its inbox.
+    pub(crate) fn open(&mut self) {
+        self.players.push(Inbox { missed: self.everyone.count, dropped: 0, own: Ring::new() });
+    }
+
+    /// Empties a removed player's inbox.
+    pub(crate) fn close(&mut self, seat: usize) {
+        self.players[seat].trim(0);
+    }
+
+    pub(crate) fn file(&mut self, filing: &Filing, roster: &Roster, rules: &GameRules) {
+        let Filing { record, audience, of_record, .. } = filing;
+        if *of_record {
+            self.host.push(record.clone());
+            self.host.trim(rules.host_log_size);
+        }
+        if *audience == Audience::Everyone {
+            self.everyone.push(record.clone());
+            self.everyone.trim(rules.inbox_size);
+        }
+        for seat in audience.named().iter().filter_map(|player| roster.seat(player)) {
+            let seq = self.last_of(&self.players[seat]) + 1;
+            let inbox = &mut self.players[seat];
+            let again = inbox.own.kept.back().is_some_and(|(_, last)| Arc::ptr_eq(last, record));
+            if !again && roster.seats()[seat].standing != Standing::Removed {
+                inbox.own.push((seq, record.clone()));
+                inbox.trim(rules.inbox_size);
+            }
+        }
+    }
+
+    pub(crate) fn resize(&mut self, rules: &GameRules) {
+        self.host.trim(rules.host_log_size);
+        self.everyone.trim(rules.inbox_size);
+        self.players.iter_mut().for_each(|inbox| inbox.trim(rules.inbox_size));
+    }
+
+    /// The number of the reader's newest event, or `None` if it is not on the roster.
+    pub(crate) fn last_seq(&self, reader: &Actor, roster: &Roster) -> Option<u64> {
+        let Some(player) = reader.player() else { return Some(self.host.count) };
+        roster.get(player)?;
+        Some(self.last_of(&self.players[roster.seat(player)?]))
+    }
+
+    /// The events numbered above `after` that are still kept, oldest first. `seat` is `None` for
+    /// the host.
+    pub(crate) fn read(&self, seat: Option<usize>, after: u64, rules: &GameRules) -> Vec<Entry> {
+        let entry = |(seq, record): (u64, &Arc<Record>)| Entry { seq, record: record.clone() };
+        let down_from = |last: u64| (after.saturating_add(1)..=last).rev();
+        let mut entries: Vec<Entry> = match seat {
+            None => {
+                down_from(self.host.count).zip(self.host.kept.iter().rev()).map(entry).collect()
+            }
+            Some(seat) => {
+                let inbox = &self.players[seat];
+                let mut own = inbox.own.kept.iter().rev().peekable();
+                let mut shared = self.everyone.kept.iter().rev();
+                down_from(self.last_of(inbox))
+                    .take(rules.inbox_size as usize)
+                    .take_while(|seq| *seq > inbox.dropped)
+                    .map_while(|seq| match own.next_if(|(number, _)| *number == seq) {
+                        Some((_, record)) => Some((seq, record)),
+                        None => Some((seq, shared.next()?)),
+                    })
+                    .map(entry)
+                    .collect()
+            }
+        };
+        entries.reverse();
+        entries
+    }
+
+    /// What the state hash covers: everything but the host's log.
+    pub(crate) fn hashed(&self) -> impl Serialize {
+        (&self.everyone, &self.players)
+    }
+
+    /// Each event once, and the inboxes as indices into that list.
+    pub(crate) fn save(&self) -> (Vec<Arc<Record>>, Inboxes<usize>) {
+        let (mut events, mut indices) = (Vec::new(), BTreeMap::new());
+        let inboxes = self.map(|record| {
+            Some(*indices.entry(Arc::as_ptr(record)).or_insert_with(|| {
+                events.push(record.clone());
+                events.len() - 1
+            }))
+        });
+        (events, inboxes.expect("every event was given an index"))
+    }
+
+    pub(crate) fn restore(
+        events: &[Arc<Record>],
+        saved: &Inboxes<usize>,
+        seats: usize,
+        now: Millis,
+        check: &Checker,
+    ) -> Option<Self> {
+        for (index, event) in events.iter().enumerate() {
+            if event.time_ms > now || !event.fields.get().starts_with('{') {
+                check.at("events").at(index).error("it lies in the future, or has no fields");
+            }
+        }
+        let check = check.at("inboxes");
+        let sound = saved.everyone.is_sound() && saved.host.is_sound();
+        check.ensure(sound, "a count does not fit the events kept").then_some(())?;
+        check.ensure(saved.players.len() == seats, "there is not one inbox for each player");
+        for (seat, inbox) in saved.players.iter().enumerate() {
+            let sound = inbox.own.is_sound() && inbox.missed <= saved.everyone.count && {
+                let numbers = inbox.own.kept.iter().map(|(seq, _)| *seq);
+                let end = saved.last_of(inbox) + 1;
+                [inbox.dropped].into_iter().chain(numbers).chain([end]).is_sorted_by(|a, b| a < b)
+            };
+            if !sound {
+                check.at("players").at(seat).error("its events are not numbered in order");
+            }
+        }
+        let inboxes = saved.map(|index| events.get(*index).cloned());
+        check.ensure(inboxes.is_some(), "it refers to an event that is not in the save");
+        inboxes
+    }
+}

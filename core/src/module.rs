@@ -1,0 +1,111 @@
+//! The traits that make a type a module, and the registry that finds it.
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::{Checker, Context, Declaration, Effects, GameBuilder, Rules, Setup, json};
+
+/// A part of a game: one of Warfog's, a third party's, or a host's own provider of a contract.
+pub trait Module: Send + Sized + 'static {
+    /// Its id: the key of its scenario section, rules and save section, and the prefix of its
+    /// requests and events.
+    const ID: &'static str;
+
+    /// Says what it provides, needs, handles and listens for.
+    fn declare(module: &mut Declaration<'_, Self>);
+}
+
+/// One step in the chain that brings an old save section up to date. It returns the cause if the
+/// section is beyond repair.
+pub type Migration = fn(&mut Value) -> Result<(), String>;
+
+/// A module whose rules and state the kernel sets up, saves and loads. It opts in with
+/// [`Declaration::stateful`].
+///
+/// A module starts as its `Default`, the empty state, and gets [`set_rules`](Self::set_rules). Then
+/// comes [`set_up`](Self::set_up) in a new game, [`restore`](Self::restore) when a save has its
+/// section, or neither; these may read only the contracts that it requires. Last comes
+/// [`fit`](Self::fit).
+pub trait Stateful: Module + Default {
+    /// Its settings.
+    type Rules: Rules;
+    /// Its section of a scenario.
+    type Setup: Setup;
+    /// The first turns a section of version 1 into version 2, and so on. The version written is
+    /// one more than their number.
+    const MIGRATIONS: &'static [Migration] = &[];
+
+    /// Puts checked rules in force.
+    fn set_rules(&mut self, rules: Self::Rules);
+
+    /// Reports why a running game cannot change to `rules`, such as a removed row that is in use.
+    fn check_rules(&self, _rules: &Self::Rules, _ctx: &Context<'_>, _check: &Checker) {}
+
+    /// Reads its section of a scenario, and reports every fault in it.
+    fn set_up(&mut self, setup: Self::Setup, ctx: &Context<'_>, check: &Checker);
+
+    /// Its inputs, in an order that a reload does not change. Caches stay out.
+    fn save(&self) -> impl Serialize;
+
+    /// Reads what `save` wrote, and reports whatever could not have come from a real game. The
+    /// section may have been kept while the module was not installed, so the clock may have moved
+    /// on, and players or sites may have gone.
+    fn restore(&mut self, section: Section<'_>, ctx: &Context<'_>, check: &Checker);
+
+    /// Fits itself to the game as it stands, and rebuilds caches. It runs after a start, a load, a
+    /// change of anybody's rules and anybody's reset, and must change nothing that already fits.
+    /// The providers that it requires have been fitted; others may not have been yet.
+    fn fit(&mut self, _fx: &mut Effects<'_>) {}
+}
+
+/// A module's part of a save, already migrated to the present version.
+#[derive(Clone, Copy, Debug)]
+pub struct Section<'a>(pub(crate) &'a str);
+
+impl Section<'_> {
+    /// Reads it, or reports why not.
+    pub fn read<T: DeserializeOwned>(self, check: &Checker) -> Option<T> {
+        json::decode_text(self.0, check)
+    }
+}
+
+/// A module's entry in the registry, made by [`register!`](crate::register).
+pub struct Registration {
+    id: &'static str,
+    add: fn(GameBuilder) -> GameBuilder,
+}
+
+inventory::collect!(Registration);
+
+impl Registration {
+    /// The entry for `M`.
+    pub const fn of<M: Module + Default>() -> Self {
+        Self { id: M::ID, add: |builder| builder.module(M::default()) }
+    }
+
+    /// The entries of every crate linked into the program, by id.
+    pub fn all() -> Vec<&'static Self> {
+        let mut all: Vec<_> = inventory::iter::<Self>().collect();
+        all.sort_by_key(|registration| registration.id);
+        all
+    }
+
+    /// The module's id.
+    pub fn id(&self) -> &'static str {
+        self.id
+    }
+
+    /// Adds the module to a game that is being built.
+    pub fn add_to(&self, builder: GameBuilder) -> GameBuilder {
+        (self.add)(builder)
+    }
+}
+
+/// Submits a module to the registry. The program must still name the crate (`use weather as _`),
+/// or the linker drops it.
+#[macro_export]
+macro_rules! register {
+    ($module:ty) => {
+        $crate::__inventory::submit!($crate::Registration::of::<$module>());
+    };
+}

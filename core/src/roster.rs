@@ -1,0 +1,145 @@
+//! The players of a game.
+
+use std::collections::BTreeMap;
+
+use derive_new::new;
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Checker, Code, PlayerId, Refusal, check_id, check_name, limits};
+
+/// A player as a scenario lists it. As the host's command, it joins the end of the roster.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Player {
+    /// Its id: neither `host` nor `barbarian`, and never used before in this game.
+    #[new(into)]
+    #[setters(skip)]
+    pub id: PlayerId,
+    /// Its display name; the id by default.
+    #[new(default)]
+    pub name: Option<String>,
+    /// Its team, whose members are allies; a team of its own by default.
+    #[new(default)]
+    pub team: Option<String>,
+    /// Whether the engine plays this seat.
+    #[new(default)]
+    #[serde(default)]
+    pub ai: bool,
+}
+
+/// Whether a player is still in the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Standing {
+    /// It plays.
+    Playing,
+    /// It has lost its last site. Its queries still work, and gaining a site revives it.
+    Eliminated,
+    /// The host has removed it for good.
+    Removed,
+}
+
+/// A player's entry on the roster. All of it is public knowledge.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Member {
+    /// Its id.
+    pub id: PlayerId,
+    /// Its display name.
+    pub name: String,
+    /// Its team, or null for a team of its own.
+    pub team: Option<String>,
+    /// Whether the engine plays this seat.
+    pub ai: bool,
+    /// Whether it is still in the game.
+    pub standing: Standing,
+}
+
+/// Everybody who has ever joined, in order. A player's position, its *seat*, never changes, so a
+/// module can keep a vector by seat and compare no strings.
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    members: Vec<Member>,
+    seats: BTreeMap<PlayerId, usize>,
+}
+
+impl Roster {
+    /// Every entry by seat, removed players included.
+    pub fn seats(&self) -> &[Member] {
+        &self.members
+    }
+
+    /// The players that have not been removed, in order.
+    pub fn iter(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.standing != Standing::Removed)
+    }
+
+    /// A player's seat, even if it has been removed.
+    pub fn seat(&self, player: &PlayerId) -> Option<usize> {
+        self.seats.get(player).copied()
+    }
+
+    /// A player that has not been removed.
+    pub fn get(&self, player: &PlayerId) -> Option<&Member> {
+        let member = &self.members[self.seat(player)?];
+        (member.standing != Standing::Removed).then_some(member)
+    }
+
+    /// The player that a request names.
+    ///
+    /// # Errors
+    /// `not_found` if it never joined or has been removed.
+    pub fn find(&self, player: &PlayerId) -> Result<&Member, Refusal> {
+        self.get(player).ok_or_else(|| Refusal::not_found("player", player))
+    }
+
+    /// Whether a document's reference to `player` holds; if not, it is reported at `check`. A
+    /// removed player passes, since a section may have been kept while its module was away.
+    pub fn check(&self, player: &PlayerId, check: &Checker) -> bool {
+        let known = self.seats.contains_key(player);
+        if !known {
+            check.unknown("player", player.as_str(), self.seats.keys());
+        }
+        known
+    }
+
+    /// Whether the two are one player or team-mates.
+    pub fn allied(&self, a: &PlayerId, b: &PlayerId) -> bool {
+        let team = |player| self.get(player).and_then(|member| member.team.as_ref());
+        a == b || team(a).is_some_and(|mine| Some(mine) == team(b))
+    }
+
+    pub(crate) fn add(&mut self, player: Player, standing: Standing) -> Result<(), Refusal> {
+        let Player { id, name, team, ai } = player;
+        let name = name.unwrap_or_else(|| id.to_string());
+        check_id(id.as_str())
+            .and_then(|()| check_name(&name))
+            .and_then(|()| team.as_deref().map_or(Ok(()), check_id))
+            .map_err(Refusal::bad_request)?;
+        if id.is_reserved() {
+            return Err(Refusal::bad_request(format!("the id {id:?} is reserved")));
+        }
+        if self.seats.contains_key(&id) {
+            let message = format!("the player id {id:?} has been used already");
+            return Err(Refusal::new(Code::ALREADY_EXISTS, message).with("player", id));
+        }
+        if self.members.len() >= limits::PLAYERS {
+            let message = format!("a game has at most {} players", limits::PLAYERS);
+            return Err(Refusal::new(Code::TOO_LARGE, message));
+        }
+        self.seats.insert(id.clone(), self.members.len());
+        self.members.push(Member { id, name, team, ai, standing });
+        Ok(())
+    }
+
+    pub(crate) fn get_mut(&mut self, player: &PlayerId) -> Result<&mut Member, Refusal> {
+        self.find(player)?;
+        Ok(&mut self.members[self.seats[player]])
+    }
+}

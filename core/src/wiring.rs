@@ -1,0 +1,182 @@
+//! Everything that the modules of one game have declared. It is fixed once the game is built.
+
+use std::{
+    any::{Any, TypeId},
+    collections::BTreeMap,
+    sync::Arc,
+};
+
+use schemars::{JsonSchema, SchemaGenerator};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, value::RawValue};
+
+use crate::{
+    Access, Actor, Area, Checker, Command, Context, Effects, Floor, Game, Millis, Query, Refusal,
+    Stage, contracts::Contract, json, lifecycle::Lifecycle,
+};
+
+/// A module's place among the game's modules, which are sorted by id.
+pub(crate) type Slot = usize;
+pub(crate) type Describe = fn(&mut SchemaGenerator) -> schemars::Schema;
+pub(crate) type Lend<C> = Box<dyn Fn(&dyn Any) -> &C + Send + Sync>;
+pub(crate) type LendMut<C> = Box<dyn Fn(&mut dyn Any) -> &mut C + Send + Sync>;
+pub(crate) type Run = Box<dyn Fn(&mut dyn Any, &mut Effects<'_>) + Send + Sync>;
+pub(crate) type Answer = Result<Box<RawValue>, Refusal>;
+pub(crate) type View =
+    Box<dyn Fn(&dyn Any, &Actor, Option<Area>, &Context<'_>) -> Answer + Send + Sync>;
+type Read<T> = Box<dyn Fn(&dyn Any, &Context<'_>) -> T + Send + Sync>;
+type Listen = Box<dyn Fn(&mut dyn Any, &dyn Any, &mut Effects<'_>) + Send + Sync>;
+type Steps = Box<dyn Fn(&dyn Any, Millis) -> u64 + Send + Sync>;
+type Do<C, R> = Box<dyn Fn(&mut Game, &Actor, C) -> Result<R, Refusal> + Send + Sync>;
+type Get<Q, R> = Box<dyn Fn(&Game, &Actor, Q) -> Result<R, Refusal> + Send + Sync>;
+
+pub(crate) fn describe<T: JsonSchema>(generator: &mut SchemaGenerator) -> schemars::Schema {
+    generator.subschema_for::<T>()
+}
+
+/// Gives an erased value back the type that it was declared with.
+pub(crate) fn own<T: Any>(erased: &dyn Any) -> &T {
+    erased.downcast_ref().expect("a slot keeps the type that it was declared with")
+}
+
+pub(crate) fn own_mut<T: Any>(erased: &mut dyn Any) -> &mut T {
+    erased.downcast_mut().expect("a slot keeps the type that it was declared with")
+}
+
+#[derive(Default)]
+pub(crate) struct Declared {
+    pub id: &'static str,
+    pub lifecycle: Option<Box<dyn Lifecycle>>,
+    pub requires: Vec<(TypeId, &'static str)>,
+    pub uses: Vec<&'static str>,
+    pub view: Option<(View, Describe)>,
+}
+
+pub(crate) struct Provided {
+    pub contract: TypeId,
+    pub name: &'static str,
+    pub slot: Slot,
+    /// A `Lend<C>`.
+    pub lend: Box<dyn Any + Send + Sync>,
+}
+
+pub(crate) struct Timer {
+    pub stage: Stage,
+    pub slot: Slot,
+    pub due: Read<Option<Millis>>,
+    pub run: Run,
+}
+
+/// How a request that came as JSON is read and carried out.
+#[derive(Clone, Copy)]
+pub(crate) enum FromJson {
+    Command(fn(&mut Game, &Actor, Value) -> Answer),
+    Query(fn(&Game, &Actor, Value) -> Answer),
+}
+
+pub(crate) struct Handler {
+    pub access: Access,
+    /// A `Do` or a `Get`.
+    typed: Box<dyn Any + Send + Sync>,
+    pub from_json: FromJson,
+    pub arguments: Describe,
+    pub reply: Describe,
+}
+
+impl Handler {
+    pub(crate) fn command<C: Command>(&self) -> Option<&Do<C, C::Reply>> {
+        self.typed.downcast_ref()
+    }
+
+    pub(crate) fn query<Q: Query>(&self) -> Option<&Get<Q, Q::Reply>> {
+        self.typed.downcast_ref()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Wiring {
+    pub modules: Vec<Declared>,
+    /// Slots, with providers ahead of the modules that require them.
+    pub start_order: Vec<Slot>,
+    pub provided: Vec<Provided>,
+    /// A `LendMut<C>` for each contract that the wiring may drive.
+    pub driven: Vec<(Slot, Arc<dyn Any + Send + Sync>)>,
+    /// Looked up by type and never walked: the order of `TypeId`s differs between builds.
+    pub listeners: BTreeMap<TypeId, Vec<(Slot, Listen)>>,
+    pub timers: Vec<Timer>,
+    /// Sorted by stage and slot.
+    pub turn_steps: Vec<(Stage, Slot, Run)>,
+    pub floors: Vec<(Slot, Read<Option<Floor>>)>,
+    pub steps: Vec<(Slot, Steps)>,
+    pub requests: BTreeMap<&'static str, Handler>,
+    pub events: BTreeMap<&'static str, Describe>,
+    /// A request that was declared twice.
+    pub doubled: Option<&'static str>,
+}
+
+impl Wiring {
+    pub(crate) fn provider<C: Contract + ?Sized>(&self) -> Option<(Slot, &Lend<C>)> {
+        let provided = self.provided.iter().find(|p| p.contract == TypeId::of::<C>())?;
+        Some((provided.slot, provided.lend.downcast_ref()?))
+    }
+
+    /// The provider of a contract that can be borrowed mutably.
+    pub(crate) fn driver<C: Contract + ?Sized>(&self) -> Option<(Slot, Arc<LendMut<C>>)> {
+        self.driven.iter().find_map(|(slot, lend)| Some((*slot, lend.clone().downcast().ok()?)))
+    }
+
+    /// The stateful modules, in start order.
+    pub(crate) fn stateful(&self) -> impl Iterator<Item = (Slot, &'static str, &dyn Lifecycle)> {
+        self.start_order.iter().filter_map(|&slot| {
+            let module = &self.modules[slot];
+            Some((slot, module.id, module.lifecycle.as_deref()?))
+        })
+    }
+
+    /// The providers of the contracts that a module requires.
+    pub(crate) fn required_by(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        let required = &self.modules[slot].requires;
+        let wanted = move |p: &&Provided| required.iter().any(|(id, _)| *id == p.contract);
+        self.provided.iter().filter(wanted).map(|provided| provided.slot)
+    }
+
+    pub(crate) fn command<C: Command>(
+        &mut self,
+        access: Access,
+        run: impl Fn(&mut Game, &Actor, C) -> Result<C::Reply, Refusal> + Send + Sync + 'static,
+    ) {
+        let from_json = FromJson::Command(|game, actor, json| {
+            answer(game.command(actor, arguments::<C>(json)?))
+        });
+        let typed = Box::new(Box::new(run) as Do<C, C::Reply>);
+        let (arguments, reply) = (describe::<C>, describe::<C::Reply>);
+        self.handle(C::NAME, Handler { access, typed, from_json, arguments, reply });
+    }
+
+    pub(crate) fn query<Q: Query>(
+        &mut self,
+        access: Access,
+        run: impl Fn(&Game, &Actor, Q) -> Result<Q::Reply, Refusal> + Send + Sync + 'static,
+    ) {
+        let from_json =
+            FromJson::Query(|game, actor, json| answer(game.query(actor, arguments::<Q>(json)?)));
+        let typed = Box::new(Box::new(run) as Get<Q, Q::Reply>);
+        let (arguments, reply) = (describe::<Q>, describe::<Q::Reply>);
+        self.handle(Q::NAME, Handler { access, typed, from_json, arguments, reply });
+    }
+
+    fn handle(&mut self, name: &'static str, handler: Handler) {
+        if self.requests.insert(name, handler).is_some() {
+            self.doubled = Some(name);
+        }
+    }
+}
+
+fn arguments<T: DeserializeOwned>(json: Value) -> Result<T, Refusal> {
+    let check = Checker::default();
+    json::decode(json, &check).ok_or_else(|| check.problems().into())
+}
+
+pub(crate) fn answer<T: Serialize>(result: Result<T, Refusal>) -> Answer {
+    result.map(|reply| json::raw(&reply))
+}
