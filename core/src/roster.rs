@@ -1,6 +1,6 @@
 //! The players of a game.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use derive_new::new;
 use derive_setters::Setters;
@@ -67,6 +67,8 @@ pub struct Member {
 pub struct Roster {
     members: Vec<Member>,
     seats: BTreeMap<PlayerId, usize>,
+    /// The seats of each named team, removed players included.
+    teams: BTreeMap<String, BTreeSet<usize>>,
 }
 
 impl Roster {
@@ -115,6 +117,36 @@ impl Roster {
         a == b || team(a).is_some_and(|mine| Some(mine) == team(b))
     }
 
+    /// A player and its team-mates, in order. It costs no more in a game with many other teams.
+    pub fn allies(&self, player: &PlayerId) -> impl Iterator<Item = &PlayerId> + use<'_> {
+        let team = self.get(player).and_then(|member| self.teams.get(member.team.as_ref()?));
+        let alone = self.seat(player).filter(|_| team.is_none());
+        let members =
+            team.into_iter().flatten().copied().chain(alone).map(|seat| &self.members[seat]);
+        members.filter(|member| member.standing != Standing::Removed).map(|member| &member.id)
+    }
+
+    /// Returns whether the team has changed.
+    pub(crate) fn set_team(
+        &mut self,
+        player: &PlayerId,
+        team: Option<String>,
+    ) -> Result<bool, Refusal> {
+        let old = std::mem::replace(&mut self.get_mut(player)?.team, team.clone());
+        let (seat, changed) = (self.seats[player], old != team);
+        if let Some(seats) = old.and_then(|old| self.teams.get_mut(&old)) {
+            seats.remove(&seat);
+        }
+        self.enrol(seat);
+        Ok(changed)
+    }
+
+    fn enrol(&mut self, seat: usize) {
+        if let Some(team) = &self.members[seat].team {
+            self.teams.entry(team.clone()).or_default().insert(seat);
+        }
+    }
+
     pub(crate) fn add(&mut self, player: Player, standing: Standing) -> Result<(), Refusal> {
         let Player { id, name, team, ai } = player;
         let name = name.unwrap_or_else(|| id.to_string());
@@ -135,11 +167,36 @@ impl Roster {
         }
         self.seats.insert(id.clone(), self.members.len());
         self.members.push(Member { id, name, team, ai, standing });
+        self.enrol(self.members.len() - 1);
         Ok(())
     }
 
     pub(crate) fn get_mut(&mut self, player: &PlayerId) -> Result<&mut Member, Refusal> {
         self.find(player)?;
         Ok(&mut self.members[self.seats[player]])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn allies_follow_team_changes_and_removals() {
+        let mut roster = Roster::default();
+        for player in
+            [Player::new("a").team("north"), Player::new("b"), Player::new("c").team("north")]
+        {
+            roster.add(player, Standing::Playing).unwrap();
+        }
+        let allies = |roster: &Roster, id: &str| -> String {
+            roster.allies(&id.into()).map(PlayerId::as_str).collect()
+        };
+        assert_eq!([allies(&roster, "c"), allies(&roster, "b")], ["ac", "b"]);
+        assert_eq!(roster.set_team(&"b".into(), Some("north".into())), Ok(true));
+        assert_eq!(roster.set_team(&"a".into(), None), Ok(true));
+        assert_eq!([allies(&roster, "c"), allies(&roster, "a")], ["bc", "a"]);
+        roster.get_mut(&"c".into()).unwrap().standing = Standing::Removed;
+        assert_eq!([allies(&roster, "c"), allies(&roster, "b")], ["", "b"]);
     }
 }

@@ -4,12 +4,14 @@
 //! can read each other. It hides nothing: the caller decides what a player may see. With the
 //! `mocks` feature each has a `mockall` mock beside it.
 
+mod battlefield;
 mod diplomacy;
 mod intelligence;
 mod marches;
 mod sites;
 mod world_map;
 
+pub use battlefield::*;
 pub use diplomacy::*;
 pub use intelligence::*;
 pub use marches::*;

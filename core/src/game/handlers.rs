@@ -79,9 +79,7 @@ impl Game {
 
     fn set_team(&mut self, SetTeam { player, team }: SetTeam) -> Result<(), Refusal> {
         team.as_deref().map_or(Ok(()), check_id).map_err(Refusal::bad_request)?;
-        let member = self.state.facts.roster.get_mut(&player)?;
-        if member.team != team {
-            member.team.clone_from(&team);
+        if self.state.facts.roster.set_team(&player, team.clone())? {
             self.effects().publish(TeamChanged { player, team });
         }
         Ok(())
