@@ -13,7 +13,7 @@ pub const CELL: i32 = 1000;
 macro_rules! pair {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(Serialize, Deserialize, JsonSchema)]
         #[serde(from = "[i32; 2]", into = "[i32; 2]")]
         pub struct $name {

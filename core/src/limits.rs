@@ -14,7 +14,7 @@ pub const HALF_MAP: i32 = 2048;
 pub const AREA_CELLS: u64 = 1024 * 1024;
 /// Soldiers of one type, or units of one resource, in one place.
 pub const COUNT: u64 = 1_000_000_000_000;
-/// Troop types or resources in one place, and rows in one rules table.
+/// Rows in one rules table.
 pub const KINDS: usize = 1000;
 /// The last moment that the clock can reach, about 142,000 years in.
 pub const END_OF_TIME_MS: u64 = 1 << 52;

@@ -1,0 +1,180 @@
+//! What World tells a player about its own things. The events that other modules hear are in core.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use warfog_core::{ArmyId, Audience, Counts, MapPoint, Millis, PlayerId, SiteId};
+
+use crate::Purpose;
+
+warfog_core::events! {
+    "world.march_started": MarchStarted, |e| Audience::from(&e.player),
+        "{player} sends {soldiers} soldiers from {from} to {to} ({purpose}, march {march})";
+    "world.march_arrived": MarchArrived, |e| Audience::from(&e.player),
+        "march {march} of {player} arrives at {at}";
+    "world.march_turned_back": MarchTurnedBack, |e| Audience::from(&e.player),
+        "march {march} of {player} turns back: {reason}";
+    "world.march_returned": MarchReturned, |e| Audience::from(&e.player),
+        "march {march} of {player} is back in {site} with {troops}, carrying {cargo}";
+    "world.march_lost": MarchLost, |e| Audience::from(&e.player), "march {march} of {player} is lost";
+    "world.gather_ended": GatherEnded, |e| Audience::from(&e.player),
+        "march {march} of {player} has gathered {cargo} at {site}";
+    "world.attack_ended": AttackEnded, |e| Audience::from(&e.player),
+        "{player} attacks {site}: {outcome}, losing {losses}, looting {loot}";
+    "world.defence_ended": DefenceEnded, |e| Audience::from(&e.player),
+        "{site} of {player} is attacked by {attacker}: {outcome}, losing {losses}";
+}
+
+/// A march has set out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct MarchStarted {
+    /// Its owner.
+    pub player: PlayerId,
+    /// The march.
+    pub march: ArmyId,
+    /// What it is for.
+    pub purpose: Purpose,
+    /// The site that it left.
+    pub from: SiteId,
+    /// Where it goes.
+    pub to: crate::Destination,
+    /// Its head count.
+    pub soldiers: u64,
+    /// When it will be there.
+    pub arrives_ms: Millis,
+}
+
+/// A march has reached its target to stand, gather or join the garrison.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct MarchArrived {
+    /// Its owner.
+    pub player: PlayerId,
+    /// The march.
+    pub march: ArmyId,
+    /// Where.
+    pub at: MapPoint,
+}
+
+/// Why a march goes home with its errand undone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Setback {
+    /// Its owner has recalled it.
+    Recalled,
+    /// The site is razed or, for reinforcements, lost; or the army was not found or has left.
+    TargetGone,
+    /// The site is now its owner's, or an ally's.
+    TargetFriendly,
+    /// The site's owner is at peace with its owner.
+    AtPeace,
+    /// The camp or the resource point stands empty.
+    TargetEmpty,
+}
+
+/// A march goes home intact, with its errand undone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct MarchTurnedBack {
+    /// Its owner.
+    pub player: PlayerId,
+    /// The march.
+    pub march: ArmyId,
+    /// Why.
+    pub reason: Setback,
+}
+
+/// A march is home, and has left the map.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct MarchReturned {
+    /// Its owner.
+    pub player: PlayerId,
+    /// The march.
+    pub march: ArmyId,
+    /// The site that it joined.
+    pub site: SiteId,
+    /// Its soldiers.
+    pub troops: Counts,
+    /// What it brought.
+    pub cargo: Counts,
+}
+
+/// A march is wiped out, or disbanded because its owner is out of the game. Nobody came back to
+/// tell more.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct MarchLost {
+    /// Its owner.
+    pub player: PlayerId,
+    /// The march.
+    pub march: ArmyId,
+}
+
+/// A march is full, or its resource point is spent or expired.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct GatherEnded {
+    /// Its owner.
+    pub player: PlayerId,
+    /// The march.
+    pub march: ArmyId,
+    /// The resource point.
+    pub site: SiteId,
+    /// What it takes home.
+    pub cargo: Counts,
+}
+
+/// How a battle ended for the site.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The garrison won.
+    Repelled,
+    /// The attacker won, and left with the loot.
+    Raided,
+    /// The attacker won, and stayed.
+    Captured,
+}
+
+/// What the survivors of an attack report.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AttackEnded {
+    /// The attacker.
+    pub player: PlayerId,
+    /// Its march.
+    pub march: ArmyId,
+    /// The site.
+    pub site: SiteId,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The attacker's fallen.
+    pub losses: Counts,
+    /// The garrison's.
+    pub enemy_losses: Counts,
+    /// What the survivors carry away.
+    pub loot: Counts,
+}
+
+/// What a site's owner learns of an attack on it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DefenceEnded {
+    /// The defender.
+    pub player: PlayerId,
+    /// The site.
+    pub site: SiteId,
+    /// Who attacked.
+    pub attacker: PlayerId,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The garrison's fallen.
+    pub losses: Counts,
+    /// The attacker's.
+    pub enemy_losses: Counts,
+    /// What was carried away.
+    pub loot: Counts,
+}

@@ -1,0 +1,159 @@
+//! World's settings.
+
+use std::collections::BTreeMap;
+
+use derive_new::new;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use warfog_core::{Checker, Counts, Millis, Module, Refusal, Rules, unknown};
+
+use crate::World;
+
+/// What one soldier of a type is worth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TroopType {
+    /// Its strength in an attack.
+    #[schemars(range(max = 1_000_000))]
+    pub attack: u32,
+    /// Its strength in a garrison. A type with none is a civilian.
+    #[schemars(range(max = 1_000_000))]
+    pub defence: u32,
+    /// The units of resources that it carries.
+    #[schemars(range(max = 1_000_000))]
+    pub carry: u32,
+}
+
+/// World's settings, under `world` in a scenario's `rules`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct WorldRules {
+    /// The time that an army takes to cross one cell.
+    #[schemars(range(min = 1, max = 86_400_000))]
+    pub march_ms_per_cell: Millis,
+    /// The troop types.
+    pub troops: BTreeMap<String, TroopType>,
+    /// The plainest type: that of conscripts and patrols, and what a forecast assumes.
+    pub default_troop: String,
+    /// What the hero adds to either side's strength.
+    #[schemars(range(max = 1000))]
+    pub hero_percent: u32,
+    /// What each level of walls adds to the defence.
+    #[schemars(range(max = 1000))]
+    pub wall_percent: u32,
+    /// The share that a winner loses against an equal; less against a weaker side.
+    #[schemars(range(max = 100))]
+    pub winner_loss_percent: u32,
+    /// The share of a beaten attacker that gets away.
+    #[schemars(range(max = 99))]
+    pub retreat_percent: u32,
+    /// How long a beaten camp stands empty.
+    #[schemars(range(min = 1))]
+    pub camp_respawn_ms: Millis,
+    /// The time that a march takes to gather one unit.
+    #[schemars(range(min = 1, max = 86_400_000))]
+    pub gather_ms_per_unit: Millis,
+    /// How long a full resource point lasts before it expires; null for ever.
+    #[schemars(range(min = 1))]
+    pub resource_lifetime_ms: Option<Millis>,
+    /// How long a spent or expired resource point stands empty.
+    #[schemars(range(min = 1))]
+    pub resource_respawn_ms: Millis,
+    /// Whether patrols go out, as test traffic for the fog.
+    pub patrols_enabled: bool,
+    /// A patrol may leave at each multiple of this.
+    #[schemars(range(min = 1))]
+    pub patrol_interval_ms: Millis,
+    /// None leaves while this many are out.
+    #[schemars(range(max = 10_000))]
+    pub patrol_max_active: u32,
+    /// The fewest soldiers in a patrol.
+    #[schemars(range(min = 1))]
+    pub patrol_soldiers_min: u32,
+    /// The most.
+    #[schemars(range(min = 1))]
+    pub patrol_soldiers_max: u32,
+}
+
+impl Default for WorldRules {
+    fn default() -> Self {
+        let troops = [
+            ("spearman", TroopType::new(10, 12, 10)),
+            ("archer", TroopType::new(12, 10, 5)),
+            ("horseman", TroopType::new(20, 8, 20)),
+            ("worker", TroopType::new(0, 0, 40)),
+        ];
+        Self {
+            march_ms_per_cell: Millis::new(30_000),
+            troops: troops.map(|(name, troop)| (name.to_owned(), troop)).into(),
+            default_troop: "spearman".into(),
+            hero_percent: 20,
+            wall_percent: 25,
+            winner_loss_percent: 50,
+            retreat_percent: 0,
+            camp_respawn_ms: Millis::new(3_600_000),
+            gather_ms_per_unit: Millis::new(1000),
+            resource_lifetime_ms: Some(Millis::new(14_400_000)),
+            resource_respawn_ms: Millis::new(3_600_000),
+            patrols_enabled: false,
+            patrol_interval_ms: Millis::new(600_000),
+            patrol_max_active: 3,
+            patrol_soldiers_min: 10,
+            patrol_soldiers_max: 40,
+        }
+    }
+}
+
+impl Rules for WorldRules {
+    const MODULE: &'static str = World::ID;
+
+    fn check(&self, check: &Checker) {
+        check.at("default_troop").accept(self.check_type(&self.default_troop));
+        check.at("patrol_soldiers_min").ensure(
+            self.patrol_soldiers_min <= self.patrol_soldiers_max,
+            format_args!("it is over patrol_soldiers_max, {}", self.patrol_soldiers_max),
+        );
+    }
+}
+
+impl WorldRules {
+    pub(crate) fn check_type(&self, name: &str) -> Result<(), String> {
+        if self.troops.contains_key(name) {
+            return Ok(());
+        }
+        Err(unknown("troop type", name, self.troops.keys()))
+    }
+
+    pub(crate) fn check_troops(&self, troops: &Counts, check: &Checker) {
+        for (name, _) in troops.iter() {
+            if let Err(message) = self.check_type(name) {
+                check.at(name).error(message);
+            }
+        }
+    }
+
+    /// Refuses troops that could not be an army.
+    pub(crate) fn check_army(&self, troops: &Counts) -> Result<(), Refusal> {
+        let check = Checker::default().at("troops");
+        self.check_troops(troops, &check);
+        check.ensure(!troops.is_empty(), "a march needs at least one soldier");
+        check.finish().map(drop).map_err(Refusal::from)
+    }
+
+    /// One property of the types, summed over `troops`.
+    pub(crate) fn sum(&self, troops: &Counts, property: fn(&TroopType) -> u32) -> u128 {
+        let each = |name| self.troops.get(name).map_or(0, property);
+        troops.iter().map(|(name, count)| u128::from(count) * u128::from(each(name))).sum()
+    }
+
+    /// The units of resources that `troops` can carry.
+    pub(crate) fn capacity(&self, troops: &Counts) -> u64 {
+        u64::try_from(self.sum(troops, |troop| troop.carry)).unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn militia(&self, soldiers: u64) -> Counts {
+        [(self.default_troop.as_str(), soldiers)].into()
+    }
+}
