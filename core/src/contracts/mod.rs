@@ -5,17 +5,21 @@
 //! `mocks` feature each has a `mockall` mock beside it.
 
 mod battlefield;
+mod cities;
 mod diplomacy;
 mod intelligence;
 mod marches;
 mod sites;
+mod territory;
 mod world_map;
 
 pub use battlefield::*;
+pub use cities::*;
 pub use diplomacy::*;
 pub use intelligence::*;
 pub use marches::*;
 pub use sites::*;
+pub use territory::*;
 pub use world_map::*;
 
 /// Marks a trait object as a contract: `impl Contract for dyn Weather`.

@@ -1,0 +1,178 @@
+//! The causes of mood, and the ledger in which their faces are entered.
+
+use std::ops::{Index, IndexMut};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use warfog_core::PlayerId;
+
+/// Why citizens feel as they do, in the order in which a mood lists them.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// Buildings in the city.
+    Building,
+    /// Buildings in the owner's other cities.
+    RemoteBuilding,
+    /// The garrison.
+    Police,
+    /// Citizens lost to hurrying.
+    Hurry,
+    /// Citizens lost to the draft.
+    Draft,
+    /// Commerce spent on luxury.
+    LuxurySpending,
+    /// Entertainers.
+    Entertainers,
+    /// The kinds of luxury that reach the city.
+    Luxuries,
+    /// What a marketplace makes of them.
+    Marketplace,
+    /// Wars that have cost too much.
+    WarWeariness,
+    /// Wars that the enemy began.
+    WarEnthusiasm,
+    /// Foreign citizens whose homeland is the enemy.
+    HomelandWar,
+    /// Citizens of barbarian origin.
+    BarbarianOrigin,
+}
+
+/// The two sums that faces go into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Pool {
+    /// Makes the unhappy content, and nobody happy.
+    Content,
+    /// Makes labourers happy or, below 0, unhappy.
+    Happy,
+}
+
+impl Cause {
+    pub(crate) const ALL: [Self; 13] = [
+        Self::Building,
+        Self::RemoteBuilding,
+        Self::Police,
+        Self::Hurry,
+        Self::Draft,
+        Self::LuxurySpending,
+        Self::Entertainers,
+        Self::Luxuries,
+        Self::Marketplace,
+        Self::WarWeariness,
+        Self::WarEnthusiasm,
+        Self::HomelandWar,
+        Self::BarbarianOrigin,
+    ];
+
+    /// The pool that its faces go into.
+    pub fn pool(self) -> Pool {
+        match self {
+            Self::Building | Self::RemoteBuilding | Self::Police => Pool::Content,
+            _ => Pool::Happy,
+        }
+    }
+}
+
+/// The faces of one cause.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Influence {
+    /// The cause.
+    pub cause: Cause,
+    /// The pool that it feeds.
+    pub pool: Pool,
+    /// Its faces, never 0.
+    pub faces: i64,
+    /// Its parts, which add up to `faces`. A cause without parts has none.
+    pub sources: Vec<Source>,
+}
+
+/// One part of a cause, such as `{"building": "temple", "faces": 1}`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Source {
+    /// What it is.
+    #[serde(flatten)]
+    pub origin: Origin,
+    /// Its faces.
+    pub faces: i64,
+}
+
+/// What a part of a cause is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Origin {
+    /// A building.
+    Building(String),
+    /// A kind of luxury.
+    Luxury(String),
+    /// A nation that the owner is at war with.
+    Opponent(PlayerId),
+    /// A building that eases war weariness.
+    Relief(String),
+    /// The correction that keeps a war's faces within 0 and the city's size: the bound it met.
+    Limit(u32),
+}
+
+/// The faces of every cause.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Faces([i64; Cause::ALL.len()]);
+
+impl Faces {
+    pub(crate) fn sum(&self, pool: Pool) -> i64 {
+        Cause::ALL.into_iter().filter(|cause| cause.pool() == pool).map(|cause| self[cause]).sum()
+    }
+}
+
+impl Index<Cause> for Faces {
+    type Output = i64;
+    fn index(&self, cause: Cause) -> &i64 {
+        &self.0[cause as usize]
+    }
+}
+
+impl IndexMut<Cause> for Faces {
+    fn index_mut(&mut self, cause: Cause) -> &mut i64 {
+        &mut self.0[cause as usize]
+    }
+}
+
+/// Collects faces. A turn boundary needs only the sums, so parts are kept only on request.
+#[derive(Default)]
+pub(crate) struct Ledger {
+    pub(crate) faces: Faces,
+    parts: Option<Vec<(Cause, Source)>>,
+}
+
+impl Ledger {
+    pub(crate) fn itemised() -> Self {
+        Self { faces: Faces::default(), parts: Some(Vec::new()) }
+    }
+
+    pub(crate) fn enter(&mut self, cause: Cause, faces: i64) {
+        self.faces[cause] += faces;
+    }
+
+    pub(crate) fn enter_part(&mut self, cause: Cause, faces: i64, origin: impl FnOnce() -> Origin) {
+        self.enter(cause, faces);
+        if let Some(parts) = self.parts.as_mut().filter(|_| faces != 0) {
+            parts.push((cause, Source { origin: origin(), faces }));
+        }
+    }
+
+    /// An entry for each cause whose faces are not 0.
+    pub(crate) fn influences(&self) -> Vec<Influence> {
+        let influence = |cause: Cause| {
+            let parts = self.parts.iter().flatten().filter(|(of, _)| *of == cause);
+            let sources = parts.map(|(_, source)| source.clone()).collect();
+            Influence { cause, pool: cause.pool(), faces: self.faces[cause], sources }
+        };
+        Cause::ALL.into_iter().filter(|&cause| self.faces[cause] != 0).map(influence).collect()
+    }
+}

@@ -1,0 +1,241 @@
+//! The settings under `rules.city-culture`.
+
+use std::collections::BTreeMap;
+
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use warfog_core::{Checker, check_id, limits};
+
+use crate::tables::{self, Building, Difficulty, Government};
+
+/// The most citizens in one city. Growth stops there.
+pub const MAX_POPULATION: u32 = 1_000_000;
+
+/// Every number of culture, borders, mood and city life.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Years that a building ages at each turn boundary.
+    pub years_per_turn: u32,
+    /// How a building's age multiplies its culture.
+    pub age_bonus: AgeBonus,
+    /// The age, in years, that earns the bonus.
+    #[schemars(range(min = 1))]
+    pub age_bonus_years: u32,
+    /// What the bonus multiplies by.
+    #[schemars(range(min = 1))]
+    pub age_bonus_factor: u32,
+    /// A city's level is the number of digits of its culture in this base.
+    #[schemars(range(min = 2))]
+    pub level_base: u32,
+    /// The highest rank at which a city holds ocean.
+    pub ocean_rank: u32,
+
+    /// Whether culture can win the game.
+    pub cultural_victory: bool,
+    /// Culture in one city that wins.
+    #[schemars(range(min = 1, max = limits::INTEGER))]
+    pub victory_city_culture: u64,
+    /// Culture in all of a nation's cities that wins, given the lead.
+    #[schemars(range(min = 1, max = limits::INTEGER))]
+    pub victory_total_culture: u64,
+    /// The lead that such a win needs, as a percentage of the best rival's culture.
+    pub victory_lead_percent: u32,
+
+    /// Soldiers of the garrison that make one police unit.
+    #[schemars(range(min = 1))]
+    pub soldiers_per_police: u32,
+    /// The luxury rate at which all commerce is spent on luxury.
+    #[schemars(range(min = 1, max = 100))]
+    pub max_luxury_rate: u32,
+    /// Happy faces for each entertainer.
+    #[schemars(range(max = 1000))]
+    pub entertainer_faces: u32,
+    /// Happy faces for each kind of luxury.
+    #[schemars(range(max = 1000))]
+    pub luxury_faces: u32,
+    /// Unhappy faces for each citizen whose homeland the owner is at war with.
+    #[schemars(range(max = 1000))]
+    pub homeland_war_faces: u32,
+    /// Unhappy faces for each citizen of barbarian origin.
+    #[schemars(range(max = 1000))]
+    pub barbarian_faces: u32,
+    /// The share of a city's citizens whose war weariness a `local` relief building lifts.
+    #[schemars(range(max = 100))]
+    pub local_relief_percent: u32,
+    /// Faces of war weariness that each `global` relief building lifts in every city.
+    #[schemars(range(max = 1000))]
+    pub global_relief_faces: u32,
+    /// Happy faces that make a content labourer happy.
+    #[schemars(range(min = 1))]
+    pub content_to_happy_faces: u32,
+    /// Happy faces that make an unhappy labourer happy.
+    #[schemars(range(min = 1))]
+    pub unhappy_to_happy_faces: u32,
+
+    /// Food that makes a new citizen.
+    #[schemars(range(min = 1))]
+    pub food_per_citizen: u32,
+    /// Missing shields that one citizen makes up for when hurrying.
+    #[schemars(range(min = 1))]
+    pub shields_per_citizen: u32,
+    /// The largest share of a city that one hurry may cost.
+    #[schemars(range(max = 99))]
+    pub hurry_max_percent: u32,
+    /// Turns that each hurried citizen adds to the hurry timer.
+    pub hurry_turns: u32,
+    /// Turns on the hurry timer that make one unhappy face.
+    #[schemars(range(min = 1))]
+    pub hurry_turns_per_face: u32,
+    /// The price of a missing shield when hurrying with gold.
+    #[schemars(range(max = 1_000_000))]
+    pub gold_per_shield: u32,
+    /// The smallest city that can draft.
+    #[schemars(range(min = 2))]
+    pub draft_min_population: u32,
+    /// Soldiers that a drafted citizen becomes.
+    #[schemars(range(min = 1))]
+    pub draft_soldiers: u32,
+    /// Turns that each drafted citizen adds to the draft timer.
+    pub draft_turns: u32,
+    /// Turns on the draft timer that make one unhappy face.
+    #[schemars(range(min = 1))]
+    pub draft_turns_per_face: u32,
+
+    /// The share that resists a captor with `resistance_ratio` times less culture than the loser.
+    #[schemars(range(max = 100))]
+    pub resistance_weak_percent: u32,
+    /// The share that resists a captor with as much culture as the loser.
+    #[schemars(range(max = 100))]
+    pub resistance_even_percent: u32,
+    /// The share that resists a captor with `resistance_ratio` times the loser's culture.
+    #[schemars(range(max = 100))]
+    pub resistance_strong_percent: u32,
+    /// The ratio of cultures beyond which resistance changes no further.
+    #[schemars(range(min = 2, max = 1000))]
+    pub resistance_ratio: u32,
+    /// Resisters that one police unit quells each turn.
+    pub quelled_per_police: u32,
+
+    /// Turns of anarchy between two governments.
+    pub anarchy_turns: u32,
+    /// The government that a nation starts with, and returns to after a revolution.
+    #[setters(into)]
+    pub default_government: String,
+    /// The government that stands for anarchy.
+    #[setters(into)]
+    pub anarchy_government: String,
+    /// The difficulty that a nation starts with.
+    #[setters(into)]
+    pub default_difficulty: String,
+
+    /// The difficulties, by name.
+    pub difficulties: BTreeMap<String, Difficulty>,
+    /// The governments, by name.
+    pub governments: BTreeMap<String, Government>,
+    /// The buildings and wonders, by name.
+    pub buildings: BTreeMap<String, Building>,
+}
+
+/// How a building's age multiplies its culture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AgeBonus {
+    /// Once, from `age_bonus_years` on.
+    DoubleOnce,
+    /// Again for each full `age_bonus_years`.
+    Compounding,
+    /// Age counts for nothing.
+    None,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            years_per_turn: 50,
+            age_bonus: AgeBonus::DoubleOnce,
+            age_bonus_years: 1000,
+            age_bonus_factor: 2,
+            level_base: 10,
+            ocean_rank: 2,
+            cultural_victory: false,
+            victory_city_culture: 20_000,
+            victory_total_culture: 100_000,
+            victory_lead_percent: 200,
+            soldiers_per_police: 1,
+            max_luxury_rate: 10,
+            entertainer_faces: 1,
+            luxury_faces: 1,
+            homeland_war_faces: 1,
+            barbarian_faces: 1,
+            local_relief_percent: 25,
+            global_relief_faces: 1,
+            content_to_happy_faces: 1,
+            unhappy_to_happy_faces: 2,
+            food_per_citizen: 20,
+            shields_per_citizen: 20,
+            hurry_max_percent: 50,
+            hurry_turns: 20,
+            hurry_turns_per_face: 20,
+            gold_per_shield: 4,
+            draft_min_population: 7,
+            draft_soldiers: 1,
+            draft_turns: 20,
+            draft_turns_per_face: 20,
+            resistance_weak_percent: 90,
+            resistance_even_percent: 60,
+            resistance_strong_percent: 40,
+            resistance_ratio: 3,
+            quelled_per_police: 1,
+            anarchy_turns: 4,
+            default_government: "despotism".into(),
+            anarchy_government: "anarchy".into(),
+            default_difficulty: "regent".into(),
+            difficulties: tables::difficulties(),
+            governments: tables::governments(),
+            buildings: tables::buildings(),
+        }
+    }
+}
+
+impl warfog_core::Rules for Rules {
+    const MODULE: &'static str = crate::ID;
+
+    fn check(&self, check: &Checker) {
+        self.check_government(&self.default_government, &check.at("default_government"));
+        self.check_government(&self.anarchy_government, &check.at("anarchy_government"));
+        self.check_difficulty(&self.default_difficulty, &check.at("default_difficulty"));
+        for (name, building) in &self.buildings {
+            let check = check.at("buildings").at(name);
+            if let Some(government) = &building.requires_government {
+                self.check_government(government, &check.at("requires_government"));
+            }
+            if let Some(tech) = &building.obsolete_by {
+                check.at("obsolete_by").accept(check_id(tech));
+            }
+        }
+    }
+}
+
+impl Rules {
+    pub(crate) fn check_government(&self, name: &str, check: &Checker) {
+        check_row("government", &self.governments, name, check);
+    }
+
+    pub(crate) fn check_difficulty(&self, name: &str, check: &Checker) {
+        check_row("difficulty", &self.difficulties, name, check);
+    }
+
+    pub(crate) fn check_building(&self, name: &str, check: &Checker) {
+        check_row("building", &self.buildings, name, check);
+    }
+}
+
+fn check_row<Row>(what: &str, table: &BTreeMap<String, Row>, name: &str, check: &Checker) {
+    if !table.contains_key(name) {
+        check.unknown(what, name, table.keys());
+    }
+}

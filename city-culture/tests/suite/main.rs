@@ -1,0 +1,7 @@
+//! The module alone, over mocks of its neighbours.
+
+mod borders;
+mod input;
+mod life;
+mod mood;
+mod table;
