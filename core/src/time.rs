@@ -14,6 +14,8 @@ use crate::limits;
 /// beyond the end of the clock, so a saturated deadline simply never comes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(transparent)]
+// Behind a reference, `#[schemars(range(..))]` on a setting of this type would be dropped.
+#[schemars(inline)]
 pub struct Millis(u64);
 
 impl Millis {
