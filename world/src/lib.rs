@@ -6,6 +6,7 @@ mod battle;
 mod commands;
 mod contracts;
 mod events;
+mod field;
 mod gather;
 mod host;
 mod launch;
@@ -25,6 +26,13 @@ mod watch;
 
 pub use commands::*;
 pub use events::*;
+pub use field::{
+    AddJamming, AddMast, AddSoldier, AddWall, CrateView, EnlistSoldier, FieldRules, FieldSetup,
+    FieldView, Figure, GetField, GetSightLine, GetWalls, JammingView, KillSoldier, LaySmoke,
+    MastView, MoveSoldier, RemoveJamming, RemoveMast, RemoveSoldier, RemoveWall, RespawnSoldier,
+    SetWeather, Side, Silhouette, SmokeView, SoldierKilled, SoldierRespawned, SoldierView, Stance,
+    UpdateSoldier,
+};
 pub use rules::{TroopType, WorldRules};
 use serde::Serialize;
 pub use setup::{MapSetup, SiteSetup, WorldSetup};
@@ -37,8 +45,8 @@ use warfog_core::{
     },
 };
 
-/// The module that owns what physically exists. It provides [`WorldMap`], [`Sites`] and
-/// [`Marches`].
+/// The module that owns what physically exists. It provides [`WorldMap`], [`Sites`],
+/// [`Marches`] and [`Battlefield`](warfog_core::contracts::Battlefield).
 #[derive(Default)]
 pub struct World {
     rules: WorldRules,
@@ -48,6 +56,7 @@ pub struct World {
     launches: launch::Launches,
     agenda: agenda::Agenda,
     changes: contracts::ChangeLog,
+    field: field::Field,
 }
 
 warfog_core::register!(World);
@@ -94,6 +103,7 @@ impl Module for World {
             .publishes::<GatherEnded>()
             .publishes::<AttackEnded>()
             .publishes::<DefenceEnded>();
+        field::declare(module);
     }
 }
 
@@ -102,6 +112,7 @@ impl Stateful for World {
     type Setup = WorldSetup;
 
     fn set_rules(&mut self, rules: WorldRules) {
+        self.field.set_rules(rules.field.clone());
         self.rules = rules;
     }
 
@@ -127,5 +138,6 @@ impl Stateful for World {
         self.fit_to_roster(fx);
         self.fit_patrols(fx);
         self.plan_all();
+        self.field.fit(fx);
     }
 }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{Checker, Counts, Millis, Module, Refusal, Rules, unknown};
 
-use crate::World;
+use crate::{FieldRules, World};
 
 /// What one soldier of a type is worth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
@@ -75,6 +75,8 @@ pub struct WorldRules {
     /// The most.
     #[schemars(range(min = 1))]
     pub patrol_soldiers_max: u32,
+    /// The battlefield's settings.
+    pub field: FieldRules,
 }
 
 impl Default for WorldRules {
@@ -102,6 +104,7 @@ impl Default for WorldRules {
             patrol_max_active: 3,
             patrol_soldiers_min: 10,
             patrol_soldiers_max: 40,
+            field: FieldRules::default(),
         }
     }
 }
@@ -110,6 +113,7 @@ impl Rules for WorldRules {
     const MODULE: &'static str = World::ID;
 
     fn check(&self, check: &Checker) {
+        self.field.check(&check.at("field"));
         check.at("default_troop").accept(self.check_type(&self.default_troop));
         check.at("patrol_soldiers_min").ensure(
             self.patrol_soldiers_min <= self.patrol_soldiers_max,

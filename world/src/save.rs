@@ -8,6 +8,7 @@ use warfog_core::{
 
 use crate::{
     MapSetup, World, WorldRules,
+    field::SavedField,
     launch::Launches,
     map::Map,
     march::{Errand, March, MarchKey, Phase},
@@ -22,6 +23,7 @@ pub(crate) struct Saved<S = Site, M = March> {
     sites: Vec<S>,
     marches: Vec<M>,
     launches: Launches,
+    field: SavedField,
 }
 
 impl World {
@@ -31,12 +33,14 @@ impl World {
             sites: self.sites.iter().collect(),
             marches: self.marches.iter().map(|(_, march)| march).collect(),
             launches: self.launches.clone(),
+            field: self.field.save(),
         }
     }
 
     pub(crate) fn read_saved(&mut self, saved: Saved, ctx: &Context<'_>, check: &Checker) {
         self.map = Map::read(&saved.map, &check.at("map"));
         self.launches = saved.launches;
+        self.field.restore(saved.field, ctx, &check.at("field"));
         for (index, site) in saved.sites.into_iter().enumerate() {
             self.admit_site(site, ctx, &check.at("sites").at(index));
         }

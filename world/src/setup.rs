@@ -9,7 +9,7 @@ use warfog_core::{
     contracts::SiteKind,
 };
 
-use crate::{World, map::Map, site::Site};
+use crate::{FieldSetup, World, map::Map, site::Site};
 
 /// World's section of a scenario.
 #[derive(
@@ -25,6 +25,9 @@ pub struct WorldSetup {
     /// The sites, oldest first.
     #[new(default)]
     pub sites: Vec<SiteSetup>,
+    /// The battlefield; empty by default.
+    #[new(default)]
+    pub field: FieldSetup,
 }
 
 impl Setup for WorldSetup {
@@ -105,6 +108,7 @@ pub struct SiteSetup {
 impl World {
     pub(crate) fn read_setup(&mut self, setup: WorldSetup, ctx: &Context<'_>, check: &Checker) {
         self.map = Map::read(&setup.map, &check.at("map"));
+        self.field.set_up(setup.field, ctx, &check.at("field"));
         for (index, site) in setup.sites.into_iter().enumerate() {
             let (site, check) =
                 (Site::new(site, &self.rules, ctx.now()), check.at("sites").at(index));

@@ -5,12 +5,12 @@ use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Actor, Area, ArmyId, Context, Counts, MapPoint, Millis, PlayerId, Refusal, SiteId,
+    Actor, Area, ArmyId, Context, Counts, FieldBox, MapPoint, Millis, PlayerId, Refusal, SiteId,
     contracts::{Garrison, Landmark},
 };
 
 use crate::{
-    Purpose, World,
+    FieldView, Purpose, World,
     march::{MarchKey, Phase},
     site::SiteKey,
 };
@@ -133,6 +133,10 @@ pub struct WorldView {
     pub sites: Vec<OwnSite>,
     /// The caller's marches.
     pub marches: Vec<MarchView>,
+    /// What the caller sees of the battlefield.
+    pub field: FieldView,
+    /// The battlefield's walls.
+    pub field_walls: Vec<FieldBox>,
 }
 
 impl World {
@@ -146,6 +150,8 @@ impl World {
             map: self.map_view(actor, GetMap { area }, ctx)?,
             sites: self.site_views(actor, GetOwnSites {}, ctx)?,
             marches: self.march_views(actor, GetMarches {}, ctx)?,
+            field: self.field.view(actor, ctx),
+            field_walls: self.field.all_walls(),
         })
     }
 

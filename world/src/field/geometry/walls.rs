@@ -1,0 +1,58 @@
+//! The walls of a field.
+
+use std::collections::BTreeSet;
+
+use warfog_core::{FieldBox, FieldPoint};
+
+use super::{Along, Index, Ray};
+
+/// Boxes that stop sight. A wall is known by its corners, so two that are the same are one.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Walls {
+    boxes: BTreeSet<FieldBox>,
+    index: Index<FieldBox>,
+}
+
+impl Walls {
+    pub fn all(&self) -> &BTreeSet<FieldBox> {
+        &self.boxes
+    }
+
+    /// The walls that touch `area`, in order.
+    pub fn within(&self, area: FieldBox) -> Vec<FieldBox> {
+        let mut walls: Vec<_> =
+            self.index.near(area).copied().filter(|wall| wall.touches(area)).collect();
+        walls.sort_unstable();
+        walls
+    }
+
+    pub fn add(&mut self, wall: FieldBox) {
+        if self.boxes.insert(wall) {
+            self.index.insert(wall, &wall);
+        }
+    }
+
+    pub fn remove(&mut self, wall: FieldBox) {
+        if self.boxes.remove(&wall) {
+            self.index.remove(wall, &wall);
+        }
+    }
+
+    /// Whether a wall touches the ray anywhere up to `end`, which is at the point `to`.
+    #[inline]
+    pub fn stop(&self, ray: &Ray, end: Along, to: FieldPoint) -> bool {
+        self.index.any_along(ray.origin, to, |wall| ray.enters(wall, end).is_some())
+    }
+
+    /// Whether a wall touches the segment.
+    pub fn between(&self, from: FieldPoint, to: FieldPoint) -> bool {
+        self.stop(&Ray::new(from, to), Along::AIM, to)
+    }
+}
+
+impl FromIterator<FieldBox> for Walls {
+    fn from_iter<I: IntoIterator<Item = FieldBox>>(walls: I) -> Self {
+        let boxes = BTreeSet::from_iter(walls);
+        Self { index: boxes.iter().map(|&wall| (wall, wall)).collect(), boxes }
+    }
+}
