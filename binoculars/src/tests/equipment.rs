@@ -1,0 +1,79 @@
+use super::*;
+
+#[test]
+fn binoculars_wear_out_after_200_fixations_until_repaired() {
+    let mut rig = Rig::new("basic");
+    rig.play(json!([{"as": "red", "do": "binoculars.repair", "expect_error": "not_worn"}]));
+    rig.try_at(WOLF_CHEST).unwrap();
+    rig.game.command("red", CancelFixation::new()).unwrap();
+    (0..200).for_each(|_| rig.identify("wolf"));
+    assert_eq!(rig.try_at(WOLF_CHEST), Err("worn_out".into()));
+    rig.game.command("host", GrantLoot::new("hawk").materials([("rags", 2)])).unwrap();
+    let refusal = rig.game.command("red", Repair::new()).unwrap_err();
+    assert_eq!(
+        (refusal.code, &refusal.details["missing"]),
+        (codes::NOT_ENOUGH_MATERIALS, &json!({"grease": 1}))
+    );
+    rig.game.command("host", GrantLoot::new("hawk").materials([("grease", 1)])).unwrap();
+    rig.game.command("red", Repair::new()).unwrap();
+    assert_eq!(
+        (rig.state().binoculars.unwrap().wear, rig.state().materials),
+        (0, [("rags", 1)].into())
+    );
+    assert!(rig.try_at(WOLF_CHEST).is_ok());
+}
+
+#[test]
+fn engineers_and_the_rear_craft_staff_binoculars() {
+    for role in ["engineer", "rear"] {
+        let parts = json!({"materials": {"hawk": {"lenses": 3, "brass": 1, "leather_strap": 1}}});
+        let mut rig = Rig::start(parts, json!({})).unwrap();
+        rig.play(json!([{"as": "red", "do": "binoculars.craft", "expect_error": "wrong_role"}]));
+        rig.scene().add("hawk", "red", role, HAWK);
+        rig.play(json!([
+            {"as": "red", "do": "binoculars.craft", "tier": "registrar", "expect_error": "bad_request"},
+            {"as": "red", "do": "binoculars.craft"},
+            {"as": "red", "do": "binoculars.craft", "tier": "staff", "expect_error": "not_enough_materials"},
+        ]));
+        let state = rig.state();
+        assert_eq!(
+            (state.binoculars.unwrap().tier, state.materials),
+            ("staff".into(), [("lenses", 1)].into())
+        );
+    }
+}
+
+#[test]
+fn loot_is_the_hosts_to_grant_and_never_makes_a_soldier_worse_off() {
+    let mut rig = Rig::new("basic");
+    rig.try_at(WOLF_CHEST).unwrap();
+    rig.play(json!([
+        {"as": "red", "do": "binoculars.grant_loot", "soldier": "hawk", "loot": "staff_crate", "expect_error": "forbidden"},
+        {"as": "red", "do": "binoculars.equip", "soldier": "hawk", "tier": "staff", "expect_error": "forbidden"},
+        {"as": "host", "do": "binoculars.grant_loot", "soldier": "hawk", "expect_error": "bad_request"},
+        {"as": "host", "do": "binoculars.grant_loot", "soldier": "hawk", "loot": "gold", "expect_error": "bad_request"},
+        {"as": "host", "do": "binoculars.grant_loot", "soldier": "hawk", "tier": "opera", "expect_error": "bad_request"},
+        {"as": "host", "do": "binoculars.grant_loot", "soldier": "owl", "loot": "rear_supply", "expect_error": "not_found"},
+        {"as": "host", "do": "binoculars.grant_loot", "soldier": "hawk", "loot": "rear_supply"},
+        {"as": "red", "get": "binoculars.state", "expect": {"progress_percent": 0}},
+        {"as": "host", "do": "binoculars.grant_loot", "soldier": "hawk", "loot": "staff_crate"},
+        {"as": "host", "do": "binoculars.grant_loot", "soldier": "hawk", "loot": "recon_company", "materials": {"lenses": 5}},
+        {"as": "red", "get": "binoculars.state", "expect": {"raised": false, "binoculars": {"tier": "registrar"}, "materials": {"lenses": 7, "rags": 1}}},
+        {"as": "red", "get": "game.events", "kind": "binoculars.loot", "expect": [{"tier": null}, {"tier": "registrar"}, {"tier": null}]},
+        {"as": "host", "do": "binoculars.equip", "soldier": "hawk"},
+        {"as": "red", "do": "binoculars.raise", "expect_error": "no_binoculars"},
+    ]));
+}
+
+#[test]
+fn materials_are_bounded_in_amount_and_in_kinds() {
+    let mut rig = Rig::new("basic");
+    let mut grant =
+        |materials| rig.game.command("host", GrantLoot { materials, ..GrantLoot::new("hawk") });
+    for _ in 0..2 {
+        grant((0..1000).map(|n| (format!("m{n}"), u64::MAX)).collect()).unwrap();
+    }
+    assert_eq!(grant([("more", 1)].into()).unwrap_err().code.as_str(), "too_large");
+    assert_eq!(grant([("", 1)].into()).unwrap_err().code.as_str(), "bad_request");
+    testing::assert_reloads(&mut rig.game);
+}
