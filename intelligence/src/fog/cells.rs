@@ -1,0 +1,176 @@
+//! A sparse set of cells, as bits in chunks of 16 by 16.
+
+use warfog_core::{Area, Cell, limits};
+
+/// A word for each row, north first, with the westmost cell in the lowest bit.
+pub(crate) type Chunk = [u16; 16];
+
+/// A chunk's place. Keys sort west to east, and within a column north to south.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ChunkKey(u32);
+
+impl ChunkKey {
+    /// Keeps both halves of a key positive.
+    const BIAS: i32 = 1 << 15;
+
+    /// The chunk whose north-west cell is (16x, 16y).
+    #[inline]
+    pub(crate) fn new(x: i32, y: i32) -> Self {
+        Self(((x + Self::BIAS) as u32) << 16 | (y + Self::BIAS) as u32)
+    }
+
+    /// The chunk of a cell, unless it lies off every map.
+    #[inline]
+    pub(crate) fn of(cell: Cell) -> Option<Self> {
+        let on_a_map = -limits::HALF_MAP..limits::HALF_MAP;
+        (on_a_map.contains(&cell.x) && on_a_map.contains(&cell.y))
+            .then(|| Self::new(cell.x >> 4, cell.y >> 4))
+    }
+
+    /// The chunks that hold a part of `area`, which lies on a map, in order.
+    pub(crate) fn covering(area: Area) -> impl Iterator<Item = Self> {
+        let Area { min, max } = area;
+        (min.x >> 4..=max.x >> 4)
+            .flat_map(move |x| (min.y >> 4..=max.y >> 4).map(move |y| Self::new(x, y)))
+    }
+
+    #[inline]
+    pub(crate) fn xy(self) -> [i32; 2] {
+        [(self.0 >> 16) as i32 - Self::BIAS, (self.0 & 0xffff) as i32 - Self::BIAS]
+    }
+
+    /// Clears the cells of this chunk that lie outside `area`.
+    #[inline]
+    pub(super) fn clip(self, chunk: &mut Chunk, area: Area) {
+        let [x, y] = self.xy().map(|index| index * 16);
+        if area.contains(Cell::new(x, y)) && area.contains(Cell::new(x + 15, y + 15)) {
+            return;
+        }
+        let inside = (0..16).filter(|bit| (area.min.x..=area.max.x).contains(&(x + bit)));
+        let columns = inside.fold(0, |mask, bit| mask | 1 << bit);
+        for (row, word) in (y..).zip(chunk) {
+            *word &= if (area.min.y..=area.max.y).contains(&row) { columns } else { 0 };
+        }
+    }
+
+    fn cells(self, chunk: Chunk) -> impl Iterator<Item = Cell> {
+        let [x, y] = self.xy().map(|index| index * 16);
+        let set =
+            (0..256).filter(move |index| chunk[(index >> 4) as usize] >> (index & 15) & 1 == 1);
+        set.map(move |index| Cell::new(x + (index & 15), y + (index >> 4)))
+    }
+}
+
+/// A set of cells that takes memory only where it has some.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CellSet {
+    /// Sorted. No chunk is empty.
+    keys: Vec<ChunkKey>,
+    chunks: Vec<Chunk>,
+}
+
+impl CellSet {
+    /// Whether it holds `cell`.
+    pub fn contains(&self, cell: Cell) -> bool {
+        let index = ChunkKey::of(cell).and_then(|key| self.keys.binary_search(&key).ok());
+        index.is_some_and(|index| {
+            self.chunks[index][(cell.y & 15) as usize] >> (cell.x & 15) & 1 == 1
+        })
+    }
+
+    /// Its cells, chunk by chunk.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.chunks().flat_map(|(key, chunk)| key.cells(*chunk))
+    }
+
+    /// The bytes that it takes, its spare capacity included.
+    #[cfg(feature = "unstable-internals")]
+    pub fn bytes(&self) -> usize {
+        let heap = self.keys.capacity() * size_of::<ChunkKey>()
+            + self.chunks.capacity() * size_of::<Chunk>();
+        size_of::<Self>() + heap
+    }
+
+    pub(crate) fn keys(&self) -> &[ChunkKey] {
+        &self.keys
+    }
+
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = (ChunkKey, &Chunk)> {
+        self.keys.iter().copied().zip(&self.chunks)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.keys.clear();
+        self.chunks.clear();
+    }
+
+    /// Appends a chunk that sorts after all the others.
+    #[inline]
+    pub(super) fn push(&mut self, key: ChunkKey, chunk: Chunk) {
+        if chunk != Chunk::default() {
+            self.keys.push(key);
+            self.chunks.push(chunk);
+        }
+    }
+
+    /// Adds a cell, unless it lies off every map.
+    pub(crate) fn insert(&mut self, cell: Cell) {
+        let mut chunk = Chunk::default();
+        chunk[(cell.y & 15) as usize] = 1 << (cell.x & 15);
+        if let Some(key) = ChunkKey::of(cell) {
+            self.add(key, &chunk, 0);
+        }
+    }
+
+    /// Adds the cells of a chunk that is not empty, and returns its index. `hint` is tried first.
+    #[inline]
+    pub(crate) fn add(&mut self, key: ChunkKey, chunk: &Chunk, hint: usize) -> usize {
+        let found = if self.keys.get(hint) == Some(&key) {
+            Ok(hint)
+        } else {
+            self.keys.binary_search(&key)
+        };
+        match found {
+            Ok(index) => {
+                self.chunks[index] = std::array::from_fn(|row| self.chunks[index][row] | chunk[row])
+            }
+            Err(index) => {
+                self.keys.insert(index, key);
+                self.chunks.insert(index, *chunk);
+            }
+        }
+        found.unwrap_or_else(|index| index)
+    }
+
+    pub(crate) fn merge(&mut self, other: &Self) {
+        other.chunks().fold(0, |hint, (key, chunk)| self.add(key, chunk, hint) + 1);
+    }
+
+    /// Removes the cells that `other` holds too, and appends them to `taken`.
+    pub(crate) fn take_common(&mut self, other: &Self, taken: &mut Vec<Cell>) {
+        for (key, theirs) in other.chunks() {
+            let Ok(index) = self.keys.binary_search(&key) else { continue };
+            let mine = self.chunks[index];
+            let common = std::array::from_fn(|row| mine[row] & theirs[row]);
+            if common == mine {
+                self.keys.remove(index);
+                self.chunks.remove(index);
+            } else {
+                self.chunks[index] = std::array::from_fn(|row| mine[row] & !theirs[row]);
+            }
+            if common != Chunk::default() {
+                taken.extend(key.cells(common));
+            }
+        }
+    }
+
+    /// Drops the cells outside `area`.
+    pub(crate) fn clip(&mut self, area: Area) {
+        for (key, mut chunk) in
+            std::mem::take(&mut self.keys).into_iter().zip(std::mem::take(&mut self.chunks))
+        {
+            key.clip(&mut chunk, area);
+            self.push(key, chunk);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! The tuned pass against a plain one, which asks of each cell whether the rules show it.
+
+use std::collections::BTreeSet;
+
+use proptest::{prelude::*, test_runner::RngSeed};
+use warfog_core::{Area, Rolls};
+
+use super::*;
+
+fn in_circle(source: Source, cell: Cell) -> bool {
+    let square = |a: i32, b: i32| i128::from(a.abs_diff(b)).pow(2);
+    square(cell.centre().x, source.at.x) + square(cell.centre().y, source.at.y)
+        <= i128::from(source.radius).pow(2)
+}
+
+fn plain_pass(map: Area, sources: &[Source]) -> BTreeSet<Cell> {
+    map.cells().filter(|cell| sources.iter().any(|source| in_circle(*source, *cell))).collect()
+}
+
+fn plain_cast(map: Area, source: Source, blocks: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
+    let origin = source.at.cell();
+    let seen = shadowcast(origin, |cell| !map.contains(cell) || blocks(cell));
+    seen.into_iter().filter(|cell| map.contains(*cell) && in_circle(source, *cell)).collect()
+}
+
+/// Another author's implementation of the same algorithm, walled in by the edge of the map.
+fn shadowcast(origin: Cell, blocks: impl Fn(Cell) -> bool) -> Vec<Cell> {
+    let (cell, mut seen) = (|(x, y): (isize, isize)| Cell::new(x as i32, y as i32), Vec::new());
+    let origin = (origin.x as isize, origin.y as isize);
+    symmetric_shadowcasting::compute_fov(origin, &mut |at| blocks(cell(at)), &mut |at| {
+        seen.push(cell(at))
+    });
+    seen
+}
+
+/// Positions on, and just beside, cell edges and centres are the likeliest to go wrong.
+fn coordinate() -> impl Strategy<Value = i32> {
+    prop_oneof![-45_000..45_000, (-90..90, -1..=1).prop_map(|(half, nudge)| half * 500 + nudge)]
+}
+
+fn source() -> impl Strategy<Value = Source> {
+    let edges =
+        vec![0, 499, 500, 707, 708, 1000, 1100, 3900, 5000, 6500, 7999, 8000, Source::MOST_RADIUS];
+    let radius = prop_oneof![4 => prop::sample::select(edges), 1 => 8000..70_000u32];
+    (coordinate(), coordinate(), radius)
+        .prop_map(|(x, y, radius)| Source { at: MapPoint::new(x, y), radius })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 400, ..ProptestConfig::default() })]
+
+    #[test]
+    fn passes_equal_the_plain_pass(
+        half in [1..42, 1..42],
+        passes in prop::collection::vec(prop::collection::vec(source(), 0..7), 1..4),
+    ) {
+        let map = Area::of_map(half[0], half[1]);
+        let (mut fog, mut canvas, mut explored) = (Fog::default(), Canvas::new(map), BTreeSet::new());
+        for sources in passes {
+            fog.pass(&sources, &mut canvas, None);
+            let observed = plain_pass(map, &sources);
+            explored.extend(observed.iter().copied());
+            prop_assert_eq!(fog.observed.cells().collect::<BTreeSet<_>>(), observed);
+            prop_assert_eq!(&fog.explored.cells().collect::<BTreeSet<_>>(), &explored);
+        }
+    }
+
+    #[test]
+    fn blocked_sight_equals_symmetric_shadowcasting(
+        half in [20..70, 20..46], source in source(), percent in prop::sample::select(vec![0, 1, 10, 30, 70]), seed: u64,
+    ) {
+        let map = Area::of_map(half[0], half[1]);
+        prop_assume!(map.contains(source.at.cell()));
+        let roll = Rolls::new("walls").roll("cell").number(seed);
+        let blocked: BTreeSet<_> = map.cells().filter(|c| roll.number((c.x * 1000 + c.y) as u64).chance(percent)).collect();
+        let (mut fog, blocks) = (Fog::default(), |cell| blocked.contains(&cell));
+        fog.pass(&[source], &mut Canvas::new(map), Some(&Walls::new(map, blocks)));
+        prop_assert_eq!(fog.observed.cells().collect::<BTreeSet<_>>(), plain_cast(map, source, blocks));
+    }
+}
+
+#[test]
+fn the_corners_of_the_largest_map_and_points_far_beyond_it_are_safe() {
+    let map = Area::of_map(2048, 2048);
+    let at =
+        [[-2_048_000, -2_048_000], [2_047_999, 2_047_999], [i32::MIN, i32::MAX], [0, i32::MIN]];
+    let (mut fog, mut canvas) = (Fog::default(), Canvas::new(map));
+    fog.pass(&at.map(|at| Source { at: at.into(), radius: 1000 }), &mut canvas, None);
+    assert_eq!(fog.observed.cells().collect::<Vec<_>>(), [map.min, map.max]);
+}

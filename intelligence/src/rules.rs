@@ -1,0 +1,201 @@
+//! Intelligence's settings, and its section of a scenario.
+
+use std::collections::BTreeMap;
+
+use derive_new::new;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use warfog_core::{
+    CELL, Checker, Millis, Module, PlayerId, Rules, Setup,
+    contracts::{ReconSubject, SiteKind},
+};
+
+use crate::IntelligenceModule;
+
+pub(crate) const TOP_LEVEL: u8 = 3;
+
+/// How a window is put around a true number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum EstimateKind {
+    /// Its width is a share of the number, so a client that knows the share can work the number out.
+    Proportional,
+    /// It is one of a row of bands, and tells nothing but that the number is inside.
+    Masked,
+}
+
+/// Game hours of watching, for level II and level III.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ReconHours {
+    /// At a settlement.
+    pub settlement: [u32; 2],
+    /// At a castle.
+    pub castle: [u32; 2],
+    /// At a tower.
+    pub tower: [u32; 2],
+    /// At a camp.
+    pub camp: [u32; 2],
+    /// With an army.
+    pub army: [u32; 2],
+}
+
+impl Default for ReconHours {
+    fn default() -> Self {
+        Self { settlement: [2, 4], castle: [3, 6], tower: [2, 4], camp: [2, 4], army: [1, 2] }
+    }
+}
+
+impl ReconHours {
+    pub(crate) fn of(&self, subject: ReconSubject, level: u8) -> Option<u32> {
+        let hours = match subject {
+            ReconSubject::Site(SiteKind::Settlement) => self.settlement,
+            ReconSubject::Site(SiteKind::Castle) => self.castle,
+            ReconSubject::Site(SiteKind::Tower) => self.tower,
+            ReconSubject::Site(SiteKind::Camp) => self.camp,
+            ReconSubject::Army => self.army,
+            _ => return None,
+        };
+        hours.get(usize::from(level.checked_sub(2)?)).copied()
+    }
+}
+
+/// Intelligence's settings, under `intelligence` in a scenario's `rules`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct IntelligenceRules {
+    /// How many cells far a settlement or a castle sees.
+    #[schemars(range(max = 256))]
+    pub settlement_radius: u32,
+    /// How many cells far an army sees.
+    #[schemars(range(max = 256))]
+    pub army_radius: u32,
+    /// How many cells far a tower sees.
+    #[schemars(range(max = 256))]
+    pub tower_radius: u32,
+    /// How many cells far an army with the hero sees.
+    #[schemars(range(max = 256))]
+    pub hero_scout_radius: u32,
+    /// What observation levels 1, 2 and 3 add to every radius.
+    #[schemars(inner(range(max = 300)))]
+    pub observation_percent: [u32; 3],
+    /// Whether allies' sources count as a player's own.
+    pub share_vision: bool,
+    /// Whether mountains and forest hide the cells behind them.
+    pub terrain_blocks_sight: bool,
+    /// Whether sites on unexplored cells are left out of a player's list.
+    pub hide_unexplored_objects: bool,
+    /// Sight is evaluated on each multiple of this.
+    #[schemars(range(min = 1))]
+    pub sample_step_ms: Millis,
+    /// One advance observes at most this much of its end; null lifts the limit.
+    pub catch_up_limit_ms: Option<Millis>,
+    /// How long a last-contact marker stays.
+    pub last_contact_ms: Millis,
+    /// The chance that an observation tells whose army it is.
+    #[schemars(range(max = 100))]
+    pub identify_percent: u32,
+    /// How a window is put around a true number: `proportional` or `masked`.
+    pub estimate: EstimateKind,
+    /// How far an estimate of soldiers reaches to either side, on average.
+    #[schemars(range(max = 99))]
+    pub approx_percent: u32,
+    /// The same for resources in a report of level III.
+    #[schemars(range(max = 99))]
+    pub resource_estimate_percent: u32,
+    /// Game hours of watching, by target, for level II and level III.
+    pub recon_hours: ReconHours,
+    /// How many reports a player keeps.
+    #[schemars(range(min = 1, max = 100_000))]
+    pub reports_kept: u32,
+}
+
+impl Default for IntelligenceRules {
+    fn default() -> Self {
+        Self {
+            settlement_radius: 5,
+            army_radius: 1,
+            tower_radius: 8,
+            hero_scout_radius: 3,
+            observation_percent: [10, 20, 30],
+            share_vision: false,
+            terrain_blocks_sight: false,
+            hide_unexplored_objects: false,
+            sample_step_ms: Millis::new(10_000),
+            catch_up_limit_ms: Some(Millis::new(172_800_000)),
+            last_contact_ms: Millis::new(600_000),
+            identify_percent: 50,
+            estimate: EstimateKind::Proportional,
+            approx_percent: 20,
+            resource_estimate_percent: 15,
+            recon_hours: ReconHours::default(),
+            reports_kept: 30,
+        }
+    }
+}
+
+impl Rules for IntelligenceRules {
+    const MODULE: &'static str = IntelligenceModule::ID;
+}
+
+impl IntelligenceRules {
+    /// In cells, for the kinds of site that see.
+    pub(crate) fn site_radius(&self, kind: SiteKind) -> Option<u32> {
+        match kind {
+            SiteKind::Settlement | SiteKind::Castle => Some(self.settlement_radius),
+            SiteKind::Tower => Some(self.tower_radius),
+            _ => None,
+        }
+    }
+
+    /// In cells. An army with the hero is still an army, so it never sees less.
+    pub(crate) fn army_radius(&self, hero: bool) -> u32 {
+        if hero { self.army_radius.max(self.hero_scout_radius) } else { self.army_radius }
+    }
+
+    /// Milli-cells of sight for each cell of a radius, at an observation level.
+    pub(crate) fn scale(&self, level: u8) -> u32 {
+        let bonus =
+            level.checked_sub(1).map_or(0, |index| self.observation_percent[usize::from(index)]);
+        (100 + bonus) * (CELL as u32 / 100)
+    }
+
+    /// Warns if armies can cross a sight circle between two samples.
+    pub(crate) fn check_pace(&self, ms_per_cell: Millis, check: &Checker) {
+        let radii =
+            [self.settlement_radius, self.army_radius, self.tower_radius, self.army_radius(true)];
+        let Some(radius) = radii.into_iter().filter(|radius| *radius > 0).min() else { return };
+        let crossing = ms_per_cell.times(2 * u64::from(radius));
+        if crossing < self.sample_step_ms {
+            check.top().at("rules").at(Self::MODULE).at("sample_step_ms").warn(format!(
+                "armies cross a sight circle of radius {radius} in {crossing}, so they can pass unseen \
+                 between samples {} apart; sample more often, or slow them down",
+                self.sample_step_ms
+            ));
+        }
+    }
+}
+
+pub(crate) fn check_level(level: u8) -> Result<u8, String> {
+    if level > TOP_LEVEL {
+        return Err(format!("expected 0 to {TOP_LEVEL}, found {level}"));
+    }
+    Ok(level)
+}
+
+/// Intelligence's section of a scenario.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct IntelligenceSetup {
+    /// Each player's observation level, 0 to 3; 0 by default.
+    #[new(default)]
+    pub observation_level: BTreeMap<PlayerId, u8>,
+}
+
+impl Setup for IntelligenceSetup {
+    const MODULE: &'static str = IntelligenceModule::ID;
+}
