@@ -111,6 +111,32 @@ impl Game {
         self.serve(request, None)
     }
 
+    /// Reports every fault in the form of a request, without carrying it out. Who sends it, and
+    /// what it refers to, are not looked at.
+    pub fn check_request(&self, request: &Map<String, Value>, check: &Checker) {
+        let mut request = request.clone();
+        request.remove("request_id");
+        let envelope = Envelope::open(request.into()).map_err(|refusal| refusal.message);
+        let Some(Envelope { actor, name, is_command, arguments }) = check.accept(envelope) else {
+            return;
+        };
+        let (verb, requests) =
+            (check.at(if is_command { "do" } else { "get" }), &self.wiring.requests);
+        let Some(handler) = requests.get(name.as_str()) else {
+            return verb.unknown("request", &name, requests.keys());
+        };
+        verb.ensure(
+            is_command == matches!(handler.from_json, FromJson::Command(_)),
+            other_verb(&name, is_command),
+        );
+        check
+            .at("as")
+            .accept(handler.access.admit(&actor, &name).map_err(|refusal| refusal.message));
+        let mut arguments = Value::Object(arguments);
+        json::normalize(&mut arguments, check);
+        json::Schema::described(handler.arguments).read::<serde::de::IgnoredAny>(arguments, check);
+    }
+
     fn serve(&mut self, mut request: Value, text: Option<&str>) -> Reply {
         let request_id = request.as_object_mut().and_then(|map| map.remove("request_id"));
         let answer = Envelope::open(request).and_then(|envelope| self.answer(envelope, text));
@@ -131,12 +157,13 @@ impl Game {
         match handler.from_json {
             FromJson::Command(run) if is_command => run(self, &actor, arguments),
             FromJson::Query(run) if !is_command => run(self, &actor, arguments),
-            _ => {
-                let verb = if is_command { "get" } else { "do" };
-                Err(Refusal::new(Code::UNKNOWN_REQUEST, format!("{name} goes with {verb:?}")))
-            }
+            _ => Err(Refusal::new(Code::UNKNOWN_REQUEST, other_verb(&name, is_command))),
         }
     }
+}
+
+fn other_verb(name: &str, is_command: bool) -> String {
+    format!("{name} goes with {:?}", if is_command { "get" } else { "do" })
 }
 
 /// Takes the save from the request's own text, since a parsed tree would not keep the sections of

@@ -37,15 +37,10 @@ impl Game {
     pub fn scenario_schema(&self) -> Value {
         let mut generator = SchemaSettings::draft2020_12().into_generator();
         let (mut rules, mut sections) = (Map::new(), Map::new());
-        rules.insert(GameRules::MODULE.into(), describe::<GameRules>(&mut generator).into());
+        rules.insert(GameRules::MODULE.into(), patch_schema(describe::<GameRules>));
         for (_, id, lifecycle) in self.wiring.stateful() {
             let [of_rules, of_setup] = lifecycle.describe();
-            // Inlined, since a table's schema is about to be loosened for this use alone.
-            let mut inline =
-                SchemaSettings::draft2020_12().with(|s| s.inline_subschemas = true).into();
-            let mut patch = of_rules(&mut inline).to_value();
-            allow_patches(&mut patch);
-            rules.insert(id.into(), patch);
+            rules.insert(id.into(), patch_schema(of_rules));
             sections.insert(id.into(), of_setup(&mut generator).into());
         }
         let mut schema = generator.into_root_schema_for::<Outline>().to_value();
@@ -94,6 +89,14 @@ impl Game {
             "$defs": generator.take_definitions(true),
         })
     }
+}
+
+/// Inlined, so that loosening it leaves other uses of the same types alone.
+fn patch_schema(rules: Describe) -> Value {
+    let mut generator = SchemaSettings::draft2020_12().with(|s| s.inline_subschemas = true).into();
+    let mut schema = rules(&mut generator).to_value();
+    allow_patches(&mut schema);
+    schema
 }
 
 /// Rules in a scenario are a patch: any key may be left out, a row may be null, and a table may say

@@ -13,12 +13,12 @@ const REPLACE: &str = "replace";
 impl Schema {
     /// Merges `patch` into `base`, key by key.
     pub(crate) fn merge(&self, base: &mut Value, patch: Value, check: &Checker) {
-        self.merge_at(&self.0, base, patch, check);
+        self.merge_at(&self.root, base, patch, check);
     }
 
     /// Turns complete rules into a patch that gives exactly them, whatever it is merged into.
     pub(crate) fn overriding(&self, mut rules: Value) -> Value {
-        self.mark_tables(&self.0, &mut rules);
+        self.mark_tables(&self.root, &mut rules);
         rules
     }
 

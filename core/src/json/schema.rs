@@ -4,23 +4,35 @@
 //! enforces `#[schemars(range(..))]` and `length(..)`, so a limit is written once and is also
 //! published. It reads only the keywords that `schemars` writes; serde has the last word.
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, SchemaGenerator};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::{Checker, limits};
+use crate::{
+    Checker, limits,
+    wiring::{Describe, describe},
+};
 
-pub(crate) struct Schema(pub(super) Value);
+pub(crate) struct Schema {
+    pub(super) root: Value,
+    definitions: Map<String, Value>,
+}
 
 impl Schema {
     pub(crate) fn of<T: JsonSchema>() -> Self {
-        Self(schemars::schema_for!(T).to_value())
+        Self::described(describe::<T>)
+    }
+
+    pub(crate) fn described(describe: Describe) -> Self {
+        let mut generator = SchemaGenerator::default();
+        let root = describe(&mut generator);
+        Self { root: root.to_value(), definitions: generator.take_definitions(true) }
     }
 
     /// Reads a `T` from `value`. Unknown keys are reported and passed over, so that the caller can
     /// go on to find further faults.
     pub(crate) fn read<T: DeserializeOwned>(&self, mut value: Value, check: &Checker) -> Option<T> {
-        self.walk(&self.0, &mut value, check).then(|| super::decode(value, check)).flatten()
+        self.walk(&self.root, &mut value, check).then(|| super::decode(value, check)).flatten()
     }
 
     /// The schema for `value` behind references and alternatives.
@@ -36,7 +48,7 @@ impl Schema {
     }
 
     fn target(&self, node: &Value) -> Option<&Value> {
-        self.0["$defs"].get(node.get("$ref")?.as_str()?.strip_prefix("#/$defs/")?)
+        self.definitions.get(node.get("$ref")?.as_str()?.strip_prefix("#/$defs/")?)
     }
 
     fn alternatives<'s>(&'s self, node: &'s Value) -> impl Iterator<Item = &'s Value> {

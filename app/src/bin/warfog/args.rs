@@ -1,0 +1,160 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+/// Plays, checks and serves Warfog scenarios. Without a command it plays the built-in one.
+#[derive(Parser)]
+#[command(name = "warfog", version, after_help = AFTER_HELP)]
+pub struct Args {
+    #[command(subcommand)]
+    pub action: Option<Action>,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  warfog run --as blue               the built-in scenario, as the other side sees it
+  warfog run tests/*.json            a designer's test suite
+  warfog run a.toml --save game.json
+  warfog pipe a.toml < requests.jsonl
+
+Exit status: 0 if all is well, 1 if a check has failed, 2 if the input cannot be used.";
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Play a scenario's script, and show the timeline and the map as one player sees them
+    Run(Run),
+    /// Set a scenario up, then answer each line of JSON on standard input with one line
+    Pipe(Pipe),
+    /// List every problem in scenarios, without playing them
+    Check(Check),
+    /// Play a recording again and verify its hashes
+    Replay(Replay),
+    /// Print the default rules with their meanings, as a TOML file for --rules
+    Rules(Rules),
+    /// Print a JSON Schema
+    Schema(Schema),
+    /// Read one player's section in the line format into a game, and save that
+    ImportIntelligence(Import),
+    /// Print one player's section of a save in the line format
+    ExportIntelligence(Export),
+}
+
+impl Default for Action {
+    fn default() -> Self {
+        Self::Run(Run::default())
+    }
+}
+
+/// What a game starts from, beside its scenario.
+#[derive(clap::Args, Default)]
+pub struct Start {
+    /// Rules in JSON or TOML, laid over the scenario's or the save's
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    /// Start from this save. A scenario then gives only the modules and the script
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Run {
+    /// JSON or TOML. Several are run as a test suite; none means the built-in one
+    #[arg(value_name = "SCENARIO")]
+    pub scenarios: Vec<PathBuf>,
+    #[command(flatten)]
+    pub start: Start,
+    /// Whose view to show: a player, or "host"; the first player by default
+    #[arg(long = "as", value_name = "PLAYER")]
+    pub viewer: Option<String>,
+    /// Print one line of JSON for each scenario
+    #[arg(long)]
+    pub json: bool,
+    /// Save the game here once the script has passed
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Record the commands and hashes here, for `warfog replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Pipe {
+    /// JSON or TOML. Its script is not played
+    #[arg(required_unless_present = "load")]
+    pub scenario: Option<PathBuf>,
+    #[command(flatten)]
+    pub start: Start,
+}
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// JSON or TOML
+    #[arg(value_name = "SCENARIO", required_unless_present = "rules")]
+    pub scenarios: Vec<PathBuf>,
+    /// Rules in JSON or TOML, laid over each scenario's
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Replay {
+    /// What `warfog run --record` wrote
+    pub recording: PathBuf,
+    /// Also show the timeline and the map of this player, or of "host"
+    #[arg(long = "as", value_name = "PLAYER")]
+    pub viewer: Option<String>,
+    /// Stop after this many commands
+    #[arg(long, value_name = "STEP")]
+    pub until: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct Rules {
+    /// Only this module's, or "game" for the kernel's
+    pub module: Option<String>,
+    /// Print the values alone, as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Schema {
+    /// Which one; by default both, under these names
+    pub subject: Option<Subject>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Subject {
+    /// Scenario files
+    Scenario,
+    /// Requests, replies, events and views
+    Protocol,
+}
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// The section
+    pub lines: PathBuf,
+    /// Whose it is
+    #[arg(long = "as", value_name = "PLAYER")]
+    pub player: String,
+    /// Import into a new game of this scenario
+    #[arg(long, value_name = "FILE", required_unless_present = "load")]
+    pub scenario: Option<PathBuf>,
+    #[command(flatten)]
+    pub start: Start,
+    /// Where to save the game, which is first advanced to the section's tick if it is behind
+    #[arg(long, value_name = "FILE")]
+    pub save: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// A saved game
+    pub save: PathBuf,
+    /// Whose section
+    #[arg(long = "as", value_name = "PLAYER")]
+    pub player: String,
+}

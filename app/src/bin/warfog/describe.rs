@@ -1,0 +1,92 @@
+//! `warfog rules` and `warfog schema`: what the installed modules say about themselves.
+
+use std::{
+    fmt::Write as _,
+    io::{self, Write},
+};
+
+use anyhow::{Result, anyhow};
+use serde_json::{Value, json};
+use warfog::{Actor, Game, GameModules, Scenario, requests::GetRules};
+
+use crate::{
+    Verdict,
+    args::{self, Subject},
+};
+
+fn empty_game() -> Result<Game> {
+    Ok(GameModules::new().start(&Scenario::default())?)
+}
+
+pub fn schema(args: &args::Schema) -> Verdict {
+    let game = empty_game()?;
+    let schema = match args.subject {
+        Some(Subject::Scenario) => game.scenario_schema(),
+        Some(Subject::Protocol) => game.protocol_schema(),
+        None => json!({"scenario": game.scenario_schema(), "protocol": game.protocol_schema()}),
+    };
+    writeln!(io::stdout(), "{schema:#}")?;
+    Ok(true)
+}
+
+pub fn rules(args: &args::Rules) -> Verdict {
+    let game = empty_game()?;
+    let mut rules = game.query(Actor::Host, GetRules::new())?;
+    if let Some(id) = &args.module {
+        let known = rules.as_object().into_iter().flat_map(|modules| modules.keys());
+        rules = json!({id: rules.get(id).ok_or_else(|| anyhow!(warfog::unknown("module", id, known)))?});
+    }
+    let mut text = format!("{rules:#}\n");
+    if !args.json {
+        text = "# The default rules. TOML has no null: write \"null\".\n".into();
+        table(&mut text, "", &rules, &game.scenario_schema()["properties"]["rules"])?;
+    }
+    io::stdout().write_all(text.as_bytes())?;
+    Ok(true)
+}
+
+/// Writes the settings of one table, then the tables below it.
+fn table(out: &mut String, path: &str, values: &Value, schema: &Value) -> std::fmt::Result {
+    let entries = || values.as_object().into_iter().flatten();
+    let row = &schema["additionalProperties"]["anyOf"][0];
+    let schema_of = |key: &str| schema["properties"].get(key).unwrap_or(row);
+    for (key, value) in entries().filter(|(_, value)| !value.is_object()) {
+        comment(out, schema_of(key))?;
+        writeln!(out, "{key} = {}", inline(value))?;
+    }
+    for (index, (key, value)) in entries().filter(|(_, value)| value.is_object()).enumerate() {
+        let path = if path.is_empty() { key.clone() } else { format!("{path}.{key}") };
+        // A table's rows are all alike, so only the first is explained.
+        let schema = if index == 0 || !row.is_object() { schema_of(key) } else { &Value::Null };
+        writeln!(out)?;
+        comment(out, schema)?;
+        writeln!(out, "[{path}]")?;
+        table(out, &path, value, schema)?;
+    }
+    Ok(())
+}
+
+fn comment(out: &mut String, schema: &Value) -> std::fmt::Result {
+    let range = match (schema["minimum"].as_i64(), schema["maximum"].as_i64()) {
+        (Some(least), Some(most)) => format!(" ({least} to {most})"),
+        (Some(least @ 1..), None) => format!(" ({least} or more)"),
+        _ => String::new(),
+    };
+    let Some(meaning) = schema["description"].as_str() else { return Ok(()) };
+    format!("{meaning}{range}").lines().try_for_each(|line| writeln!(out, "# {line}"))
+}
+
+fn inline(value: &Value) -> String {
+    match value {
+        Value::Null => "\"null\"".into(),
+        Value::Array(items) => {
+            format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(map) => {
+            let entries: Vec<_> =
+                map.iter().map(|(key, value)| format!("{key} = {}", inline(value))).collect();
+            format!("{{ {} }}", entries.join(", "))
+        }
+        scalar => scalar.to_string(),
+    }
+}

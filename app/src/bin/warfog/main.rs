@@ -1,0 +1,48 @@
+//! The `warfog` program.
+
+mod args;
+mod check;
+mod describe;
+mod exchange;
+mod input;
+mod pipe;
+mod recording;
+mod replay;
+mod run;
+mod show;
+
+use std::{io, process::ExitCode};
+
+use args::{Action, Args};
+use clap::Parser;
+
+/// Whether what was checked holds. Anything else that goes wrong is an error.
+type Verdict = anyhow::Result<bool>;
+
+fn main() -> ExitCode {
+    let verdict = match Args::parse().action.unwrap_or_default() {
+        Action::Run(args) => run::run(&args),
+        Action::Pipe(args) => pipe::pipe(&args),
+        Action::Check(args) => check::check(&args),
+        Action::Replay(args) => replay::replay(&args),
+        Action::Rules(args) => describe::rules(&args),
+        Action::Schema(args) => describe::schema(&args),
+        Action::ImportIntelligence(args) => exchange::import(&args),
+        Action::ExportIntelligence(args) => exchange::export(&args),
+    };
+    match verdict {
+        Ok(holds) => ExitCode::from(u8::from(!holds)),
+        // The reader has gone, as `head` does, and nothing was checked to the end.
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::from(141)
+        }
+        Err(error) => {
+            show::complain("error", &format!("{error:#}"));
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! `warfog run`: plays scripts.
+
+use std::{
+    io::{self, Write},
+    path::Path,
+};
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use warfog::{Key, Mismatch};
+
+use crate::{
+    Verdict, args,
+    input::{self, Started, text},
+    recording::Recorder,
+    show::{self, Progress, Timeline},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Output {
+    Story,
+    Json,
+    /// One line for each scenario.
+    Suite,
+}
+
+pub fn run(args: &args::Run) -> Verdict {
+    let is_suite = args.scenarios.len() > 1;
+    let output = match (args.json, is_suite) {
+        (true, _) => Output::Json,
+        (false, true) => Output::Suite,
+        (false, false) => Output::Story,
+    };
+    if !is_suite {
+        return play(args.scenarios.first().map(|path| path.as_path()), args, output);
+    }
+    ensure!(args.save.is_none() && args.record.is_none(), "--save and --record take one scenario");
+    let mut failed = 0;
+    for path in &args.scenarios {
+        let result = play(Some(path), args, output);
+        let passed = matches!(result, Ok(true));
+        failed += usize::from(!passed);
+        let (name, error) =
+            (path.display().to_string(), result.err().map(|error| format!("{error:#}")));
+        error.iter().for_each(|error| show::complain("error", error));
+        if output == Output::Suite {
+            writeln!(
+                io::stdout(),
+                "{} {}",
+                if passed { "ok    " } else { "FAILED" },
+                show::plain(&name)
+            )?;
+        } else if error.is_some() {
+            writeln!(io::stdout(), "{}", json!({"file": name, "passed": false, "error": error}))?;
+        }
+    }
+    if output == Output::Suite {
+        writeln!(io::stdout(), "{} passed, {failed} failed", args.scenarios.len() - failed)?;
+    }
+    Ok(failed == 0)
+}
+
+fn play(path: Option<&Path>, args: &args::Run, output: Output) -> Verdict {
+    let mut started = input::start(path, &args.start)?;
+    let Started { game, scenario, .. } = &mut started;
+    let (mut out, timeline) =
+        (anstream::stdout().lock(), Timeline::follow(game, args.viewer.as_deref())?);
+    let progress = Progress::follow(game, scenario.script.len());
+    let loaded = args.start.load.is_some();
+    let mut recorder =
+        args.record.as_ref().map(|_| Recorder::start(game, scenario, loaded)).transpose()?;
+    if output == Output::Story {
+        timeline.print_title(&mut out, scenario)?;
+    }
+
+    let (mut steps, mut failure) = (Vec::new(), None);
+    for (index, step) in scenario.script.iter().enumerate() {
+        let before = game.now();
+        let reply = progress.during(index, || step.send(game));
+        recorder.iter_mut().try_for_each(|recorder| recorder.note(game))?;
+        match output {
+            Output::Story => timeline.print_step(&mut out, before, step, &reply)?,
+            Output::Json if timeline.may_show(step) => {
+                steps.push(json!({"step": index + 1, "request": step.request, "reply": reply}));
+            }
+            Output::Json => {}
+            Output::Suite => drop(timeline.take_entries()),
+        }
+        if let Err(mismatch) = step.judge(&reply) {
+            failure = Some((index, mismatch));
+            break;
+        }
+    }
+
+    if let (Some(path), Some(recorder)) = (&args.record, &recorder) {
+        text::write(path, recorder.text())?;
+    }
+    if let Some(path) = args.save.as_ref().filter(|_| failure.is_none()) {
+        text::write(path, game.save()?.as_str())?;
+    }
+    match output {
+        Output::Story => show::map(&mut out, game, timeline.viewer())?,
+        Output::Json => print_json(&mut out, &started, &timeline, steps, failure.as_ref())?,
+        Output::Suite => {}
+    }
+    if let Some((index, mismatch)) = &failure {
+        report(&started, *index, mismatch);
+    }
+    Ok(failure.is_none())
+}
+
+fn print_json(
+    out: &mut impl Write,
+    Started { game, scenario, sources }: &Started,
+    timeline: &Timeline,
+    steps: Vec<Value>,
+    failure: Option<&(usize, Box<Mismatch>)>,
+) -> Result<()> {
+    let view = show::view(game, timeline.viewer());
+    let result = json!({
+        "file": sources.as_ref().map(|sources| &sources.scenario.name),
+        "name": scenario.name,
+        "passed": failure.is_none(),
+        "failure": failure.map(|(index, mismatch)| {
+            let Mismatch { place, expected, actual, .. } = &**mismatch;
+            json!({"step": index + 1, "place": place, "expected": expected, "actual": actual})
+        }),
+        "as": timeline.viewer(),
+        "steps": steps,
+        "events": timeline.take_entries(),
+        "view": view,
+    });
+    Ok(writeln!(out, "{result}")?)
+}
+
+fn report(Started { scenario, sources, .. }: &Started, index: usize, mismatch: &Mismatch) {
+    let file = sources.as_ref().map_or_else(String::new, |sources| {
+        let (line, _) = sources.scenario.locate(&[&["script".into(), Key::Index(index)]])[0];
+        format!("{}:{line}: ", sources.scenario.name)
+    });
+    let (step, Mismatch { place, expected, actual, .. }) = (&scenario.script[index], mismatch);
+    let note =
+        step.note.as_ref().map_or_else(String::new, |note| format!(" ({})", show::plain(note)));
+    let (number, request) = (index + 1, Value::from(step.request.clone()));
+    let details = format!(
+        "  request:  {request}\n  at:       {place}\n  expected: {expected}\n  actual:   {actual}"
+    );
+    show::complain("failed", &format!("{file}step {number}{note}\n{details}"));
+}

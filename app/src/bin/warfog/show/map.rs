@@ -1,0 +1,191 @@
+//! The map as one viewer knows it. It is drawn from that viewer's `game.view` and nothing else.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
+
+use warfog::{
+    Actor, Area, Cell, Game, MapPoint, Module,
+    contracts::{Contact, Landmark, SiteKind, WorldMap},
+    intelligence::{IntelligenceModule, IntelligenceView, Knowledge, KnownGarrison, KnownSite},
+    requests::{GameView, GetView},
+    world::{GetOwnSites, World, WorldView},
+};
+
+use super::{clock, plain, value};
+
+/// The cells drawn at most, from west to east and from north to south.
+const WINDOW: [i32; 2] = [48, 40];
+/// Lines under the map for each sort of thing.
+const LISTED: usize = 12;
+
+const OWN: &str = "1;32";
+const FOREIGN: &str = "1;31";
+const NEUTRAL: &str = "1;33";
+const DIM: &str = "90";
+
+/// The viewer's `game.view` of the whole map, or if that is too large, of the window that is drawn.
+pub fn view(game: &Game, viewer: &Actor) -> Option<GameView> {
+    game.query(viewer, GetView::new()).ok().or_else(|| window_view(game, viewer))
+}
+
+fn window_view(game: &Game, viewer: &Actor) -> Option<GameView> {
+    let map = game.context().get::<dyn WorldMap>()?.area();
+    let sites = game.query(viewer, GetOwnSites::new()).unwrap_or_default();
+    let home = sites.first().map(|site| site.landmark.at.cell()).unwrap_or_default();
+    let first = |centre: i32, size: i32, min: i32, max: i32| {
+        (centre - size / 2).min(max + 1 - size).max(min)
+    };
+    let min = [
+        first(home.x, WINDOW[0], map.min.x, map.max.x),
+        first(home.y, WINDOW[1], map.min.y, map.max.y),
+    ];
+    let window = Area::new(min, [min[0] + WINDOW[0] - 1, min[1] + WINDOW[1] - 1]).intersect(map);
+    game.query(viewer, GetView::new().area(window)).ok()
+}
+
+/// A character and its colour.
+type Mark = (char, &'static str);
+
+pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> {
+    let Some(view) = window_view(game, viewer) else { return Ok(()) };
+    let Some(world) = view.module::<WorldView>(World::ID) else { return Ok(()) };
+    let known = view.module::<IntelligenceView>(IntelligenceModule::ID);
+    let area = world.map.area;
+
+    let mut marks: BTreeMap<Cell, Mark> = BTreeMap::new();
+    for (index, cell) in area.cells().enumerate() {
+        let (row, column) = (index / area.width() as usize, index % area.width() as usize);
+        let terrain = char::from(world.map.terrain[row].as_bytes()[column]);
+        match known.as_ref().map_or(b'.', |known| known.fog.rows[row].as_bytes()[column]) {
+            b'.' => marks.insert(cell, (terrain, terrain_colour(terrain))),
+            b'-' => marks.insert(cell, (if terrain == '.' { '-' } else { terrain }, DIM)),
+            _ => None,
+        };
+    }
+    let (mut sites, mut armies) = (Vec::new(), Vec::new());
+    match &known {
+        Some(known) => sites.extend(
+            known.sites.iter().map(|site| site_entry(&site.landmark, viewer, &knowledge(site))),
+        ),
+        None => sites.extend(world.sites.iter().map(|site| {
+            site_entry(&site.landmark, viewer, &format!("{} soldiers", site.garrison.soldiers))
+        })),
+    }
+    for march in &world.marches {
+        let [purpose, state] = [serde_json::json!(march.purpose), serde_json::json!(march.state)]
+            .map(|v| value::inline("", &v));
+        let text = format!("{} soldiers of {}: {purpose}, {state}", march.soldiers, march.owner);
+        armies.push((march.at, ('@', OWN), text));
+    }
+    armies.extend(
+        known.iter().flat_map(|known| &known.contacts).map(|contact| contact_entry(contact, game)),
+    );
+    let things = armies.iter().chain(&sites).filter(|(at, ..)| area.contains(at.cell()));
+    marks.extend(things.map(|(at, mark, _)| (at.cell(), *mark)));
+
+    writeln!(
+        out,
+        "\n\x1b[1mThe map at {}\x1b[0m, turn {}",
+        clock(view.game.time_ms),
+        view.game.turn
+    )?;
+    draw(out, &marks, area)?;
+    for list in [sites, armies] {
+        for (at, (symbol, colour), text) in list.iter().take(LISTED) {
+            writeln!(
+                out,
+                "  \x1b[{colour}m{symbol}\x1b[0m {:<17} {}",
+                at.to_string(),
+                plain(text)
+            )?;
+        }
+        if list.len() > LISTED {
+            writeln!(out, "  and {} more", list.len() - LISTED)?;
+        }
+    }
+    Ok(())
+}
+
+/// Draws the part of `area` that holds the marks.
+fn draw(out: &mut impl Write, marks: &BTreeMap<Cell, Mark>, area: Area) -> io::Result<()> {
+    let around = marks.keys().map(|&Cell { x, y }| Area::new([x - 1, y - 1], [x + 1, y + 1]));
+    let hull = |a: Area, b: Area| {
+        Area::new(
+            [a.min.x.min(b.min.x), a.min.y.min(b.min.y)],
+            [a.max.x.max(b.max.x), a.max.y.max(b.max.y)],
+        )
+    };
+    let Some(Area { min, max }) = around.reduce(hull).map(|shown| shown.intersect(area)) else {
+        return writeln!(out, "  nothing has been explored");
+    };
+    for y in min.y..=max.y {
+        write!(out, " ")?;
+        for x in min.x..=max.x {
+            let (symbol, colour) = marks.get(&Cell::new(x, y)).unwrap_or(&('#', "2;90"));
+            write!(out, " \x1b[{colour}m{symbol}\x1b[0m")?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(
+        out,
+        "  Cells {min} to {max}: # unexplored, - explored, . in sight, f forest, h hills, ^ mountain, ~ o water\n"
+    )
+}
+
+fn terrain_colour(terrain: char) -> &'static str {
+    match terrain {
+        'f' => "32",
+        'h' => "33",
+        '~' | 'o' => "34",
+        _ => "0",
+    }
+}
+
+fn site_entry(site: &Landmark, viewer: &Actor, knowledge: &str) -> (MapPoint, Mark, String) {
+    let (symbol, kind) = match site.kind {
+        SiteKind::Settlement => ('S', "settlement"),
+        SiteKind::Castle => ('C', "castle"),
+        SiteKind::Tower => ('T', "tower"),
+        SiteKind::Camp => ('X', "camp"),
+        _ => ('$', "resource point"),
+    };
+    let (colour, owner) = match &site.owner {
+        None => (NEUTRAL, String::new()),
+        Some(owner) => {
+            (if viewer.speaks_for(Some(owner)) { OWN } else { FOREIGN }, format!(" of {owner}"))
+        }
+    };
+    let name = site.name.as_deref().unwrap_or(site.id.as_str());
+    (site.at, (symbol, colour), format!("{name}, {kind}{owner}: {knowledge}"))
+}
+
+fn knowledge(site: &KnownSite) -> String {
+    let contents = match (&site.garrison, &site.resources) {
+        (_, Some(stock)) if site.landmark.kind == SiteKind::Resource => {
+            value::inline("", &serde_json::json!(stock))
+        }
+        (Some(KnownGarrison::Exact(garrison)), _) => format!("{} soldiers", garrison.soldiers),
+        (Some(KnownGarrison::Estimate(size)), _) => format!("~{}-{} soldiers", size.min, size.max),
+        _ => "unknown, out of sight".into(),
+    };
+    match (site.source, site.age_ms, site.refills_ms) {
+        (.., Some(refills)) => format!("empty until {}", clock(refills)),
+        (Knowledge::Report, Some(age), _) => {
+            format!("{contents} by a report of {} min ago", age.get() / 60_000)
+        }
+        _ => contents,
+    }
+}
+
+fn contact_entry(contact: &Contact, game: &Game) -> (MapPoint, Mark, String) {
+    let owner =
+        contact.owner.as_ref().map_or(", unidentified".into(), |owner| format!(" of {owner}"));
+    let text = format!("~{}-{} soldiers{owner}", contact.min, contact.max);
+    if contact.visible {
+        return (contact.at, ('!', FOREIGN), format!("{text}, heading for {}", contact.to));
+    }
+    let minutes = (game.now() - contact.seen_ms).get() / 60_000;
+    (contact.at, ('?', "31"), format!("{text}, last seen {minutes} min ago"))
+}

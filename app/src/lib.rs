@@ -1,0 +1,10 @@
+#![doc = include_str!("../README.md")]
+
+mod file;
+mod modules;
+
+pub use file::write_atomically;
+pub use modules::GameModules;
+pub use warfog_core::*;
+pub use warfog_intelligence as intelligence;
+pub use warfog_world as world;

@@ -1,0 +1,18 @@
+//! What the tests across modules share.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use warfog::{Game, GameModules};
+
+/// A file or folder of this crate.
+pub fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
+}
+
+/// A new game of the scenario that this JSON describes.
+#[track_caller]
+pub fn start(scenario: Value) -> Game {
+    let scenario = warfog_core::testing::scenario(scenario);
+    GameModules::new().start(&scenario).unwrap_or_else(|error| panic!("{error}"))
+}

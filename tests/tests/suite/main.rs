@@ -1,0 +1,3 @@
+//! One test program, since each one more costs a link.
+
+mod scripts;
