@@ -10,8 +10,8 @@ use std::ops::RangeInclusive;
 
 use warfog_core::{FieldBox, FieldPoint};
 
-/// The narrowest bands are 2^15 mm, about 33 m, wide.
-const NARROWEST: u32 = 15;
+/// The narrowest bands are 2^16 mm, about 66 m, wide. A further band costs more than a longer run.
+const NARROWEST: u32 = 16;
 /// Each layer's bands are 2^2 times as wide as those of the one before.
 const LAYER_STEP: usize = 2;
 /// Fractional bits of a slope: enough to err by less than a millimetre across the whole field.

@@ -23,7 +23,7 @@ fn coordinate() -> impl Strategy<Value = i32> {
     prop_oneof![
         -FIELD_MM..=FIELD_MM,
         -200_000..200_000,
-        (-6..6, -2..=2).prop_map(|(band, off)| (band << 15) + off),
+        (-6..6, -2..=2).prop_map(|(band, off)| (band << 16) + off),
         select(vec![-FIELD_MM, 1 - FIELD_MM, -1, 0, 1, FIELD_MM - 1, FIELD_MM]),
     ]
 }
