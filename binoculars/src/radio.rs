@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// How many entries binoculars that export can post at once.
-pub(crate) const EXPORT_LIMIT: u32 = 10_000;
+pub(crate) const EXPORT_LIMIT: u32 = 1000;
 
 /// The boards and the channels. They belong to a side, not to those who are on it at present.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
