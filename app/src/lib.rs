@@ -5,6 +5,7 @@ mod modules;
 
 pub use file::write_atomically;
 pub use modules::GameModules;
+pub use warfog_binoculars as binoculars;
 pub use warfog_core::*;
 pub use warfog_intelligence as intelligence;
 pub use warfog_world as world;

@@ -7,6 +7,7 @@ use warfog_core::{
 };
 
 static STANDARD: &[Registration] = &[
+    Registration::of::<warfog_binoculars::Binoculars>(),
     Registration::of::<warfog_intelligence::IntelligenceModule>(),
     Registration::of::<warfog_world::World>(),
 ];

@@ -1,3 +1,4 @@
 //! One test program, since each one more costs a link.
 
+mod binoculars;
 mod scripts;
