@@ -66,6 +66,10 @@ impl WorldMap for World {
         armies.extend(self.marches.iter().map(|(_, march)| march.army(time)));
     }
 
+    fn armies_of(&self, player: &PlayerId, time: Millis) -> Vec<Army> {
+        self.marches.owned_by(player).map(|key| self.marches[key].army(time)).collect()
+    }
+
     fn terrain(&self, cell: Cell) -> Terrain {
         self.map.terrain(cell)
     }

@@ -25,6 +25,14 @@ pub trait WorldMap: Send {
     /// its army has left the map.
     fn armies_at(&self, time: Millis, armies: &mut Vec<Army>);
 
+    /// One player's armies at `time`, in any order.
+    fn armies_of(&self, player: &PlayerId, time: Millis) -> Vec<Army> {
+        let mut armies = Vec::new();
+        self.armies_at(time, &mut armies);
+        armies.retain(|army| army.owner == *player);
+        armies
+    }
+
     /// The terrain of a cell of the map. It never changes during a game.
     fn terrain(&self, _cell: Cell) -> Terrain {
         Terrain::Plains
