@@ -6,7 +6,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use criterion::{BatchSize, Criterion, Throughput};
-use warfog_city_culture::{CityCulture, CitySetup, GetBorders, GetCity, Rules, Setup};
+use warfog_city_culture::{
+    CityCulture, CityCultureRules, CityCultureSetup, CitySetup, GetBorders, GetCity,
+};
 use warfog_core::{
     Cell, Game, Millis, Player, PlayerId, Scenario, SiteId,
     contracts::{Army, Landmark, SiteKind, SiteState, Sites, Terrain, WorldMap},
@@ -67,7 +69,7 @@ impl Sites for Plain {
 
 /// Each owner has `culture` in its city, and the next player has enough there for level 4.
 fn game(culture: u64) -> Game {
-    let setup = (0..CITIES).fold(Setup::default(), |setup, n| {
+    let setup = (0..CITIES).fold(CityCultureSetup::default(), |setup, n| {
         let city = CitySetup::default()
             .population(5)
             .commerce(10)
@@ -76,7 +78,7 @@ fn game(culture: u64) -> Game {
         setup.city(site(n).id, city)
     });
     let scenario = Scenario::new((0..PLAYERS).map(|n| Player::new(player(n))))
-        .rules(&Rules::default().level_base(BASE as u32))
+        .rules(&CityCultureRules::default().level_base(BASE as u32))
         .setup(&setup.deposit("furs", site(0).at));
     let builder = Game::builder().module(CityCulture::default());
     let builder = builder.provider::<dyn WorldMap>(Box::new(Plain));

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use warfog_core::{Cell, PlayerId, SiteId};
 
 use crate::{
-    Rules,
+    CityCultureRules,
     borders::{Claim, Holder},
     culture,
 };
@@ -121,7 +121,7 @@ impl City {
         self.owner.as_ref().and_then(|owner| self.culture.get(owner)).copied().unwrap_or(0)
     }
 
-    pub(crate) fn claim(&self, rules: &Rules) -> Option<Claim> {
+    pub(crate) fn claim(&self, rules: &CityCultureRules) -> Option<Claim> {
         let holder = Holder { owner: self.owner.clone()?, city: self.id.clone() };
         let culture = self.own_culture();
         Some(Claim { holder, cell: self.cell, level: culture::level(culture, rules), culture })

@@ -8,7 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{Area, MapPoint, PlayerId, Refusal, SiteId, unknown};
 
-use crate::{BordersView, CityView, NationView, Price, Rules, Specialists, TerritoryView};
+use crate::{
+    BordersView, CityCultureRules, CityView, NationView, Price, Specialists, TerritoryView,
+};
 
 warfog_core::requests! {
     Command "city-culture.set_luxury_rate": SetLuxuryRate => ();
@@ -28,7 +30,7 @@ warfog_core::requests! {
     Query "city-culture.calming_rate": GetCalmingRate => Option<u32>;
     Query "city-culture.territory": GetTerritory => TerritoryView;
     Query "city-culture.borders": GetBorders => BordersView;
-    Query "city-culture.rules": GetCityRules => Rules;
+    Query "city-culture.rules": GetCityRules => CityCultureRules;
 }
 
 warfog_core::plain_requests! {

@@ -2,7 +2,7 @@
 
 use warfog_core::{PlayerId, limits};
 
-use crate::{AgeBonus, Rules};
+use crate::{AgeBonus, CityCultureRules};
 
 /// `a + b`, saturating at the largest integer that the wire can carry.
 pub(crate) fn add(a: u64, b: u64) -> u64 {
@@ -10,18 +10,18 @@ pub(crate) fn add(a: u64, b: u64) -> u64 {
 }
 
 /// The number of digits of `culture`.
-pub(crate) fn level(culture: u64, rules: &Rules) -> u32 {
+pub(crate) fn level(culture: u64, rules: &CityCultureRules) -> u32 {
     culture.max(1).ilog(rules.level_base.into()) + 1
 }
 
 /// The culture at which the next level begins, unless totals saturate before it.
-pub(crate) fn next_level_at(culture: u64, rules: &Rules) -> Option<u64> {
+pub(crate) fn next_level_at(culture: u64, rules: &CityCultureRules) -> Option<u64> {
     let threshold = u64::from(rules.level_base).checked_pow(level(culture, rules))?;
     (threshold <= limits::INTEGER).then_some(threshold)
 }
 
 /// The number of times that the age bonus applies to a building of this age.
-fn bonuses(age_years: u64, rules: &Rules) -> u64 {
+fn bonuses(age_years: u64, rules: &CityCultureRules) -> u64 {
     let ages = age_years / u64::from(rules.age_bonus_years);
     match rules.age_bonus {
         AgeBonus::DoubleOnce => ages.min(1),
@@ -30,23 +30,23 @@ fn bonuses(age_years: u64, rules: &Rules) -> u64 {
     }
 }
 
-pub(crate) fn age_multiplier(age_years: u64, rules: &Rules) -> u64 {
+pub(crate) fn age_multiplier(age_years: u64, rules: &CityCultureRules) -> u64 {
     let bonuses = u32::try_from(bonuses(age_years, rules)).unwrap_or(u32::MAX);
     u64::from(rules.age_bonus_factor).saturating_pow(bonuses).min(limits::INTEGER)
 }
 
 /// A building's age after `turns` boundaries.
-pub(crate) fn aged(age_years: u64, turns: u64, rules: &Rules) -> u64 {
+pub(crate) fn aged(age_years: u64, turns: u64, rules: &CityCultureRules) -> u64 {
     add(age_years, turns.saturating_mul(rules.years_per_turn.into()))
 }
 
 /// What a building that gives `culture` when new gives at this age.
-pub(crate) fn paid(culture: u32, age_years: u64, rules: &Rules) -> u64 {
+pub(crate) fn paid(culture: u32, age_years: u64, rules: &CityCultureRules) -> u64 {
     age_multiplier(age_years, rules).saturating_mul(culture.into()).min(limits::INTEGER)
 }
 
 /// The boundaries until a building's pay next rises, if it ever does.
-fn turns_to_next_bonus(age: u64, rules: &Rules) -> Option<u64> {
+fn turns_to_next_bonus(age: u64, rules: &CityCultureRules) -> Option<u64> {
     let period = u64::from(rules.age_bonus_years);
     let next = (age / period + 1) * period;
     let rises = age_multiplier(next, rules) > age_multiplier(age, rules);
@@ -60,7 +60,7 @@ pub(crate) fn turns_to_earn(
     mut missing: u64,
     extra: u64,
     buildings: &[(u32, u64)],
-    rules: &Rules,
+    rules: &CityCultureRules,
 ) -> Option<u64> {
     // Income is level between two bonuses, and a multiplier saturates within 53 of them.
     let mut turns = 0;
@@ -91,7 +91,7 @@ pub(crate) struct Standing<'a> {
 pub(crate) fn victor<'a, 's>(
     standings: &'s mut [Standing<'a>],
     allied: impl Fn(&PlayerId, &PlayerId) -> bool,
-    rules: &Rules,
+    rules: &CityCultureRules,
 ) -> Option<&'s Standing<'a>> {
     standings.sort_by_key(|standing| std::cmp::Reverse(standing.total));
     let leads = |nation: &Standing<'_>| {
@@ -108,7 +108,7 @@ pub(crate) fn victor<'a, 's>(
 
 /// The percentage of a captured city's people who resist: a straight line from parity to each of
 /// the two ends, in the ratio of the greater culture to the lesser.
-pub(crate) fn resistance_percent(captor: u64, loser: u64, rules: &Rules) -> u32 {
+pub(crate) fn resistance_percent(captor: u64, loser: u64, rules: &CityCultureRules) -> u32 {
     let end = if captor > loser {
         rules.resistance_strong_percent
     } else {
@@ -133,7 +133,7 @@ mod tests {
 
     #[test]
     fn a_level_is_exact_at_every_power_of_ten() {
-        let rules = Rules::default();
+        let rules = CityCultureRules::default();
         assert_eq!([0, 1, 9].map(|culture| level(culture, &rules)), [1; 3]);
         for digits in 1..=15 {
             let power = 10u64.pow(digits);
@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn the_three_age_rules() {
         let by_age = |bonus| {
-            let rules = Rules::default().age_bonus(bonus);
+            let rules = CityCultureRules::default().age_bonus(bonus);
             [0, 999, 1000, 3999, limits::INTEGER].map(|age| age_multiplier(age, &rules))
         };
         assert_eq!(by_age(AgeBonus::DoubleOnce), [1, 1, 2, 2, 2]);
@@ -156,9 +156,9 @@ mod tests {
 
     #[test]
     fn resistance_falls_as_the_captors_culture_rises() {
-        let percent = |captor| resistance_percent(captor, 300, &Rules::default());
+        let percent = |captor| resistance_percent(captor, 300, &CityCultureRules::default());
         assert_eq!([0, 100, 150, 300, 600, 900, 9000].map(percent), [90, 90, 75, 60, 50, 40, 40]);
-        assert_eq!(resistance_percent(0, 0, &Rules::default()), 60);
+        assert_eq!(resistance_percent(0, 0, &CityCultureRules::default()), 60);
     }
 
     proptest! {
@@ -176,7 +176,7 @@ mod tests {
             bonus in prop::sample::select(&[AgeBonus::DoubleOnce, AgeBonus::Compounding, AgeBonus::None]),
             years in 0..400u32,
         ) {
-            let rules = Rules::default().age_bonus(bonus).years_per_turn(years);
+            let rules = CityCultureRules::default().age_bonus(bonus).years_per_turn(years);
             let forecast = turns_to_earn(missing, extra, &buildings, &rules);
             let mut earned = 0;
             let played = (1..=5000).find(|_| {

@@ -30,7 +30,7 @@ impl Memory {
             let cluster;
             (cluster, changes) = changes.split_at(changes.iter().take_while(near).count());
             let area = cluster.iter().fold(Area::new(*first, *first), |area, change| {
-                crate::borders::hull(area, Area::new(change.cell, change.cell))
+                area.hull(Area::new(change.cell, change.cell))
             });
             for player in sight.explorers(area) {
                 let cells = self.note_for(&player, cluster, sight);

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Building, Government, Relief, Rules,
+    Building, CityCultureRules, Government, Relief,
     borders::CityNo,
     city::City,
     trade::{Luxuries, Network},
@@ -74,7 +74,7 @@ impl Building {
 
 pub(crate) fn far_reaching<'a>(
     cities: impl Iterator<Item = &'a City>,
-    rules: &Rules,
+    rules: &CityCultureRules,
 ) -> FarReaching {
     let mut counts = FarReaching::new();
     for city in cities {
@@ -86,7 +86,7 @@ pub(crate) fn far_reaching<'a>(
 }
 
 impl Nation {
-    pub(crate) fn new(rules: &Rules) -> Self {
+    pub(crate) fn new(rules: &CityCultureRules) -> Self {
         Self {
             government: rules.default_government.clone(),
             anarchy: None,
@@ -99,11 +99,11 @@ impl Nation {
         }
     }
 
-    pub(crate) fn government<'r>(&self, rules: &'r Rules) -> &'r Government {
+    pub(crate) fn government<'r>(&self, rules: &'r CityCultureRules) -> &'r Government {
         &rules.governments[&self.government]
     }
 
-    pub(crate) fn in_anarchy(&self, rules: &Rules) -> bool {
+    pub(crate) fn in_anarchy(&self, rules: &CityCultureRules) -> bool {
         self.anarchy.is_some() || self.government == rules.anarchy_government
     }
 
@@ -122,7 +122,12 @@ impl Nation {
     }
 
     /// The part of `commerce` that goes to luxury at `rate`.
-    pub(crate) fn luxury_spending(&self, commerce: u64, rate: u32, rules: &Rules) -> u64 {
+    pub(crate) fn luxury_spending(
+        &self,
+        commerce: u64,
+        rate: u32,
+        rules: &CityCultureRules,
+    ) -> u64 {
         let rate = if self.in_anarchy(rules) { 0 } else { u64::from(rate) };
         commerce * rate / u64::from(rules.max_luxury_rate)
     }

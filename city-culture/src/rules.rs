@@ -16,7 +16,7 @@ pub const MAX_POPULATION: u32 = 1_000_000;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Rules {
+pub struct CityCultureRules {
     /// Years that a building ages at each turn boundary.
     pub years_per_turn: u32,
     /// How a building's age multiplies its culture.
@@ -152,7 +152,7 @@ pub enum AgeBonus {
     None,
 }
 
-impl Default for Rules {
+impl Default for CityCultureRules {
     fn default() -> Self {
         Self {
             years_per_turn: 50,
@@ -201,7 +201,7 @@ impl Default for Rules {
     }
 }
 
-impl warfog_core::Rules for Rules {
+impl warfog_core::Rules for CityCultureRules {
     const MODULE: &'static str = crate::ID;
 
     fn check(&self, check: &Checker) {
@@ -220,7 +220,7 @@ impl warfog_core::Rules for Rules {
     }
 }
 
-impl Rules {
+impl CityCultureRules {
     pub(crate) fn check_government(&self, name: &str, check: &Checker) {
         check_row("government", &self.governments, name, check);
     }

@@ -8,8 +8,8 @@ use warfog_core::{
 };
 
 use crate::{
-    CityCulture, Deposit, MAX_POPULATION, Rules, Setup, Yields, borders::Holder, city::City,
-    nation::Nation,
+    CityCulture, CityCultureRules, CityCultureSetup, Deposit, MAX_POPULATION, Yields,
+    borders::Holder, city::City, nation::Nation,
 };
 
 /// Borrowed for writing and owned for reading. Borders and trade follow from it.
@@ -25,14 +25,14 @@ struct Saved<Nations, OneCity> {
 }
 
 impl Stateful for CityCulture {
-    type Rules = Rules;
-    type Setup = Setup;
+    type Rules = CityCultureRules;
+    type Setup = CityCultureSetup;
 
-    fn set_rules(&mut self, rules: Rules) {
+    fn set_rules(&mut self, rules: CityCultureRules) {
         self.rules = rules;
     }
 
-    fn check_rules(&self, rules: &Rules, _: &Context<'_>, check: &Checker) {
+    fn check_rules(&self, rules: &CityCultureRules, _: &Context<'_>, check: &Checker) {
         fn keep<Row>(table: &BTreeMap<String, Row>, name: &str, user: &str, check: &Checker) {
             if !table.contains_key(name) {
                 check.at(name).error(format!("this row cannot be removed: {user:?} uses it"));
@@ -54,7 +54,7 @@ impl Stateful for CityCulture {
         }
     }
 
-    fn set_up(&mut self, setup: Setup, ctx: &Context<'_>, check: &Checker) {
+    fn set_up(&mut self, setup: CityCultureSetup, ctx: &Context<'_>, check: &Checker) {
         self.read_setup(setup, ctx, check);
     }
 
@@ -126,7 +126,7 @@ fn check_amounts<'a>(amounts: impl IntoIterator<Item = (&'a str, u64)>, check: &
 }
 
 impl Nation {
-    pub(crate) fn check(&self, rules: &Rules, check: &Checker) {
+    pub(crate) fn check(&self, rules: &CityCultureRules, check: &Checker) {
         rules.check_government(&self.government, &check.at("government"));
         rules.check_difficulty(&self.difficulty, &check.at("difficulty"));
         if let Some(anarchy) = &self.anarchy {

@@ -21,7 +21,7 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Setup {
+pub struct CityCultureSetup {
     /// Nations, by player.
     pub nations: BTreeMap<PlayerId, NationSetup>,
     /// Cities, by settlement. An unowned one keeps all this for its first owner.
@@ -30,7 +30,7 @@ pub struct Setup {
     pub deposits: Vec<Deposit>,
 }
 
-impl Setup {
+impl CityCultureSetup {
     /// Adds a nation.
     #[must_use]
     pub fn nation(mut self, player: impl Into<PlayerId>, nation: NationSetup) -> Self {
@@ -53,7 +53,7 @@ impl Setup {
     }
 }
 
-impl warfog_core::Setup for Setup {
+impl warfog_core::Setup for CityCultureSetup {
     const MODULE: &'static str = crate::ID;
 }
 
@@ -168,8 +168,13 @@ pub struct Deposit {
 }
 
 impl CityCulture {
-    pub(crate) fn read_setup(&mut self, setup: Setup, ctx: &Context<'_>, check: &Checker) {
-        let Setup { nations, mut cities, deposits } = setup;
+    pub(crate) fn read_setup(
+        &mut self,
+        setup: CityCultureSetup,
+        ctx: &Context<'_>,
+        check: &Checker,
+    ) {
+        let CityCultureSetup { nations, mut cities, deposits } = setup;
         for (player, setup) in nations {
             let check = check.at("nations").at(&player);
             ctx.roster().check(&player, &check);

@@ -8,7 +8,7 @@ use warfog_core::{
 };
 
 use crate::{
-    Building, Rules,
+    Building, CityCultureRules,
     borders::{Borders, CityNo},
     city::City,
     culture,
@@ -21,7 +21,7 @@ use crate::{
 /// `Territory` and `Cities`.
 #[derive(Default)]
 pub struct CityCulture {
-    pub(crate) rules: Rules,
+    pub(crate) rules: CityCultureRules,
     /// In the order of founding. A razed city leaves a hole until the next load.
     pub(crate) cities: Vec<Option<City>>,
     pub(crate) numbers: BTreeMap<SiteId, CityNo>,
@@ -42,7 +42,7 @@ pub(crate) struct Town<'a> {
     pub city: &'a City,
     pub owner: &'a PlayerId,
     pub nation: &'a Nation,
-    pub rules: &'a Rules,
+    pub rules: &'a CityCultureRules,
     module: &'a CityCulture,
 }
 

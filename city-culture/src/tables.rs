@@ -29,6 +29,7 @@ pub struct Government {
     /// Citizens that one city can draft in one turn.
     pub draft_limit: u32,
     /// The weariness mode, which tells diplomacy how hard a war bears on the people.
+    #[schemars(range(max = 2))]
     pub weariness: u8,
 }
 

@@ -130,6 +130,15 @@ impl Area {
         )
     }
 
+    /// The smallest area that holds both.
+    #[must_use]
+    pub fn hull(self, other: Self) -> Self {
+        Self::new(
+            [self.min.x.min(other.min.x), self.min.y.min(other.min.y)],
+            [self.max.x.max(other.max.x), self.max.y.max(other.max.y)],
+        )
+    }
+
     /// Every cell, row by row from the north.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         let Self { min, max } = self;

@@ -60,14 +60,6 @@ pub(crate) fn grown(area: Area, margin: u32) -> Area {
     )
 }
 
-/// The smallest area that holds both.
-pub(crate) fn hull(a: Area, b: Area) -> Area {
-    Area::new(
-        [a.min.x.min(b.min.x), a.min.y.min(b.min.y)],
-        [a.max.x.max(b.max.x), a.max.y.max(b.max.y)],
-    )
-}
-
 impl Claim {
     /// Every cell whose holder can depend on this city: its claim, and the gaps beside that.
     pub(crate) fn reach(&self) -> Area {

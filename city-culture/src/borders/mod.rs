@@ -11,7 +11,7 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(crate) use claim::{CityNo, Claim, Ground, Holder, hull, rank};
+pub(crate) use claim::{CityNo, Claim, Ground, Holder, rank};
 use claim::{fill_gap, grown, square};
 use warfog_core::{Area, Cell};
 
@@ -173,7 +173,7 @@ impl Borders {
     fn mark(&mut self, area: Area) {
         for key in tile_keys(area) {
             let part = tile_area(key).intersect(area);
-            self.stale.entry(key).and_modify(|stale| *stale = hull(*stale, part)).or_insert(part);
+            self.stale.entry(key).and_modify(|stale| *stale = stale.hull(part)).or_insert(part);
         }
     }
 

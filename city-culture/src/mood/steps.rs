@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::cause::{Cause, Faces, Pool};
-use crate::Rules;
+use crate::CityCultureRules;
 
 /// How a labourer feels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -97,7 +97,12 @@ fn net(content: i64, happy: i64) -> [u64; 3] {
 }
 
 /// Steps 2 to 7.
-fn run(mut now: Labourers, faces: &Faces, rules: &Rules, mut moved: impl FnMut(Move)) -> Labourers {
+fn run(
+    mut now: Labourers,
+    faces: &Faces,
+    rules: &CityCultureRules,
+    mut moved: impl FnMut(Move),
+) -> Labourers {
     use Feeling::{Content, Happy, Unhappy};
     let mut purses = net(faces.sum(Pool::Content), faces.sum(Pool::Happy));
     for (from, to, purse, price, most) in [
@@ -121,7 +126,7 @@ fn run(mut now: Labourers, faces: &Faces, rules: &Rules, mut moved: impl FnMut(M
 }
 
 /// The labourers after all steps.
-pub(crate) fn settle(born: Labourers, faces: &Faces, rules: &Rules) -> Labourers {
+pub(crate) fn settle(born: Labourers, faces: &Faces, rules: &CityCultureRules) -> Labourers {
     run(born, faces, rules, |_| {})
 }
 
@@ -130,7 +135,7 @@ pub(crate) fn settle(born: Labourers, faces: &Faces, rules: &Rules) -> Labourers
 pub(crate) fn explain(
     born: Labourers,
     faces: &Faces,
-    rules: &Rules,
+    rules: &CityCultureRules,
 ) -> (Labourers, Vec<Transition>) {
     let mut unspent = Cause::ALL.map(|cause| faces[cause].unsigned_abs());
     let mut transitions = Vec::new();
@@ -170,7 +175,7 @@ mod tests {
     /// Happy, content and unhappy of six labourers, two of them born content.
     fn six(content: i64, happy: i64) -> [u32; 3] {
         let faces = faces(&[(Cause::Building, content), (Cause::Luxuries, happy)]);
-        let result = settle(Labourers::born(6, 2), &faces, &Rules::default());
+        let result = settle(Labourers::born(6, 2), &faces, &CityCultureRules::default());
         [result.happy, result.content, result.unhappy]
     }
 
@@ -204,7 +209,7 @@ mod tests {
         use Cause::*;
         let faces =
             faces(&[(Building, 1), (Police, 1), (Hurry, -1), (LuxurySpending, 5), (Luxuries, 3)]);
-        let (_, transitions) = explain(Labourers::born(8, 2), &faces, &Rules::default());
+        let (_, transitions) = explain(Labourers::born(8, 2), &faces, &CityCultureRules::default());
         let paid: Vec<Vec<_>> = transitions.into_iter().map(|t| Vec::from_iter(t.paid)).collect();
         assert_eq!(
             paid,
@@ -233,7 +238,7 @@ mod tests {
             prices in (1..3u32, 1..5u32),
         ) {
             let rules =
-                Rules::default().content_to_happy_faces(prices.0).unhappy_to_happy_faces(prices.1);
+                CityCultureRules::default().content_to_happy_faces(prices.0).unhappy_to_happy_faces(prices.1);
             let faces = faces(&Vec::from_iter(Cause::ALL.into_iter().zip(amounts)));
             let mut replayed = Labourers::born(labourers, born_content);
             let (result, transitions) = explain(replayed, &faces, &rules);

@@ -84,7 +84,8 @@ fn a_continental_effect_stops_at_the_shore() {
 fn every_cause_is_listed_in_order_with_its_parts_and_survives_a_load() {
     let war_mood =
         WarMood::new(vec![("blue".into(), 6), ("green".into(), 3)], vec![("green".into(), 3)]);
-    let facts = Facts { garrison: 9, war: Some(true), war_mood, ..Facts::three_cities() };
+    let mut facts = Facts { garrison: 9, war: Some(true), ..Facts::three_cities() };
+    facts.war_mood[0] = war_mood;
     let section = json!({
         "nations": {"red": {"luxury_rate": 3, "luxuries": ["furs", "gems", "wines"]}},
         "cities": {
@@ -136,7 +137,7 @@ fn war_faces_are_kept_within_the_citys_size_after_relief() {
     let section = json!({"cities": {"kiev": {"population": 8, "buildings": ["police_station"]}}});
     let mut table = Table::new(facts, section);
     let each = |faces| ["blue", "green"].map(|opponent| (opponent.into(), faces)).to_vec();
-    table.facts().war_mood = WarMood::new(each(8), each(5));
+    table.facts().war_mood[0] = WarMood::new(each(8), each(5));
     let capped = |cause, faces, by| json!({"cause": cause, "faces": faces, "sources": by});
     table.expect(
         "kiev",
@@ -145,8 +146,40 @@ fn war_faces_are_kept_within_the_citys_size_after_relief() {
             capped("war_enthusiasm", 8, json!([{}, {}, {"limit": 8, "faces": -2}])),
         ]}}),
     );
-    table.facts().war_mood = WarMood::new(vec![("blue".into(), 1)], vec![]);
+    table.facts().war_mood[0] = WarMood::new(vec![("blue".into(), 1)], vec![]);
     table.expect("kiev", json!({"mood": {"causes": []}}));
+}
+
+#[test]
+fn fourteen_invented_governments_feel_a_war_by_their_mode_and_one_has_relief() {
+    let by_mode = [
+        &["band", "clan", "horde", "khanate", "junta", "synod", "hive"][..],
+        &["league", "estates"],
+        &["veche", "moot", "forum", "commune", "lottery"],
+    ];
+    let mut governments = json!({"replace": true});
+    for (mode, names) in by_mode.iter().enumerate() {
+        names.iter().for_each(|name| governments[name] = json!({"weariness": mode}));
+    }
+    let tribune = json!({"weariness_relief": "local", "requires_government": "forum"});
+    let rules = json!({
+        "governments": governments, "default_government": "clan", "anarchy_government": "band",
+        "buildings": {"replace": true, "tribune": tribune},
+    });
+    for (names, faces) in by_mode.into_iter().zip([0, -6, -12]) {
+        for name in names {
+            let war_mood =
+                [0, 6, 12].map(|faces| WarMood::new(vec![("blue".into(), faces)], vec![]));
+            let facts = Facts { war: Some(true), war_mood, ..Facts::three_cities() };
+            let section = json!({
+                "nations": {"red": {"government": name}},
+                "cities": {"kiev": {"population": 12, "buildings": ["tribune"]}},
+            });
+            let causes = Table::with_rules(facts, rules.clone(), section).city("kiev").mood.causes;
+            let relief = if *name == "forum" { 3 } else { 0 };
+            assert_eq!(causes.iter().map(|c| c.faces).sum::<i64>(), faces + relief, "{name}");
+        }
+    }
 }
 
 #[test]

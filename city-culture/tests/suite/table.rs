@@ -26,7 +26,8 @@ pub struct Facts {
     pub ocean: BTreeSet<Cell>,
     /// Without it there is no `Diplomacy`. With it, red and blue are at war while it is true.
     pub war: Option<bool>,
-    pub war_mood: WarMood,
+    /// By weariness mode.
+    pub war_mood: [WarMood; 3],
     /// Without it there is no `Sight`. With it, this is red's, and nobody else has explored.
     pub sight: Option<BTreeMap<Cell, Visibility>>,
 }
@@ -95,7 +96,9 @@ impl Table {
                 let pair = [a.as_str(), b.as_str()];
                 facts.war == Some(true) && pair.contains(&"red") && pair.contains(&"blue")
             });
-            answer!(diplomacy.expect_war_mood(), |facts, _, _, _| facts.war_mood.clone());
+            answer!(diplomacy.expect_war_mood(), |facts, _, _, mode| facts.war_mood
+                [usize::from(mode)]
+            .clone());
             builder = builder.provider::<dyn Diplomacy>(Box::new(diplomacy));
         }
         if has_sight {

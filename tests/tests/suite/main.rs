@@ -1,4 +1,5 @@
 //! One test program, since each one more costs a link.
 
 mod binoculars;
+mod city;
 mod scripts;

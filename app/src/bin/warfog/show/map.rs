@@ -7,6 +7,7 @@ use std::{
 
 use warfog::{
     Actor, Area, Cell, Game, MapPoint, Module,
+    city_culture::{CityCulture, CityCultureView},
     contracts::{Contact, Landmark, SiteKind, WorldMap},
     intelligence::{IntelligenceModule, IntelligenceView, Knowledge, KnownGarrison, KnownSite},
     requests::{GameView, GetView},
@@ -64,6 +65,11 @@ pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> 
             _ => None,
         };
     }
+    let borders = view.module::<CityCultureView>(CityCulture::ID).map(|view| view.borders);
+    for (owner, cells) in borders.unwrap_or_default().cells {
+        let mark = if viewer.speaks_for(Some(&owner)) { ('+', "32") } else { ('x', "31") };
+        marks.extend(cells.into_iter().map(|cell| (cell, mark)));
+    }
     let (mut sites, mut armies) = (Vec::new(), Vec::new());
     match &known {
         Some(known) => sites.extend(
@@ -111,13 +117,8 @@ pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> 
 /// Draws the part of `area` that holds the marks.
 fn draw(out: &mut impl Write, marks: &BTreeMap<Cell, Mark>, area: Area) -> io::Result<()> {
     let around = marks.keys().map(|&Cell { x, y }| Area::new([x - 1, y - 1], [x + 1, y + 1]));
-    let hull = |a: Area, b: Area| {
-        Area::new(
-            [a.min.x.min(b.min.x), a.min.y.min(b.min.y)],
-            [a.max.x.max(b.max.x), a.max.y.max(b.max.y)],
-        )
-    };
-    let Some(Area { min, max }) = around.reduce(hull).map(|shown| shown.intersect(area)) else {
+    let Some(Area { min, max }) = around.reduce(Area::hull).map(|shown| shown.intersect(area))
+    else {
         return writeln!(out, "  nothing has been explored");
     };
     for y in min.y..=max.y {
@@ -130,7 +131,7 @@ fn draw(out: &mut impl Write, marks: &BTreeMap<Cell, Mark>, area: Area) -> io::R
     }
     writeln!(
         out,
-        "  Cells {min} to {max}: # unexplored, - explored, . in sight, f forest, h hills, ^ mountain, ~ o water\n"
+        "  Cells {min} to {max}: # unexplored, - explored, . in sight, f forest, h hills, ^ mountain, ~ o water,\n  + own land, x foreign land\n"
     )
 }
 
