@@ -114,7 +114,7 @@ impl FromStr for LineSection {
         }
         let missing = |key| LineError {
             line: last,
-            message: format!("the section ends without a {key}= line"),
+            message: format!("the section ends without its {key}= line"),
         };
         let (tick, level) = (tick.ok_or(missing("tick"))?, level.ok_or(missing("obzor"))?);
         if let Some((line, _)) = contacts.iter().find(|(_, contact)| contact.seen_ms > tick.1) {

@@ -9,6 +9,11 @@ use crate::{NO_ROUTE, map::Map};
 
 /// Cells that one search may visit: all of a map of 1024 by 1024.
 const SEARCH_CELLS: u32 = 1 << 20;
+/// Half the length in cells, and the corners nearby, up to which a way is the shortest of all.
+const EXACT_REACH: i32 = 128;
+const EXACT_CORNERS: usize = 200;
+/// Milli-cells that a way keeps from a corner, so that rounding does not put an army inside it.
+const CLEARANCE: i32 = 2;
 const STRAIGHT: u64 = 1_000_000;
 const DIAGONAL: u64 = 1_414_214;
 
@@ -39,7 +44,41 @@ pub(crate) fn find(map: &Map, from: MapPoint, to: MapPoint) -> Result<Vec<MapPoi
         }
     }
     corners.push(to);
-    Ok(corners)
+    let length = [start].iter().chain(&corners).zip(&corners).map(|(a, b)| a.distance(*b)).sum();
+    Ok(by_corners(map, start, to, length).unwrap_or(corners))
+}
+
+/// The shortest way of all, which bends only at the corners of obstacles. `bound` is the length of
+/// a known way. It gives up where there is too much ground or too many corners to try.
+fn by_corners(map: &Map, from: MapPoint, to: MapPoint, bound: u64) -> Option<Vec<MapPoint>> {
+    let middle = MapPoint::new(from.x.midpoint(to.x), from.y.midpoint(to.y)).cell();
+    let reach = i32::try_from(bound / 2000 + 1).ok().filter(|reach| *reach <= EXACT_REACH)?;
+    let ground =
+        Area::new([middle.x - reach, middle.y - reach], [middle.x + reach, middle.y + reach]);
+    let mut points = vec![to];
+    for cell in ground.intersect(map.area).cells().filter(|cell| !map.is_passable(*cell)) {
+        for (dx, dy) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
+            let is_open = |(dx, dy)| map.is_passable(Cell::new(cell.x + dx, cell.y + dy));
+            let (centre, out) = (cell.centre(), CELL / 2 + CLEARANCE);
+            let point = MapPoint::new(centre.x + dx * out, centre.y + dy * out);
+            let juts = [(dx, 0), (0, dy), (dx, dy)].into_iter().all(is_open);
+            if juts && from.distance(point) + point.distance(to) <= bound {
+                points.push(point);
+            }
+        }
+    }
+    if points.len() > EXACT_CORNERS {
+        return None;
+    }
+    let steps = |&at: &MapPoint| {
+        let steps = points.iter().map(move |&next| (next, at.distance(next) + 1));
+        steps.filter(move |&(next, length)| {
+            from.distance(at) + length + next.distance(to) <= bound + 1 && is_clear(map, at, next)
+        })
+    };
+    let (mut way, length) = astar(&from, steps, |at| at.distance(to), |at| *at == to)?;
+    way.remove(0);
+    (length <= bound && !way.is_empty()).then_some(way)
 }
 
 /// The legs through `corners`, leaving `from` at `now`.

@@ -1,5 +1,7 @@
 //! One test program, since each one more costs a link.
 
+mod architecture;
 mod binoculars;
 mod city;
 mod scripts;
+mod skirmish;

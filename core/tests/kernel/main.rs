@@ -1,0 +1,9 @@
+//! The kernel, driven through a small module of a third party's.
+
+mod clock;
+mod inbox;
+mod protocol;
+mod rules;
+mod saves;
+mod tally;
+mod wiring;

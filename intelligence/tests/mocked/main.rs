@@ -1,0 +1,6 @@
+//! Intelligence alone, over mocked contracts.
+
+mod contacts;
+mod fog;
+mod lines;
+mod stage;
