@@ -9,6 +9,7 @@ use warfog_core::{
 static STANDARD: &[Registration] = &[
     Registration::of::<warfog_binoculars::Binoculars>(),
     Registration::of::<warfog_city_culture::CityCulture>(),
+    Registration::of::<warfog_diplomacy::DiplomacyModule>(),
     Registration::of::<warfog_intelligence::IntelligenceModule>(),
     Registration::of::<warfog_world::World>(),
 ];

@@ -3,5 +3,6 @@
 mod architecture;
 mod binoculars;
 mod city;
+mod diplomacy;
 mod scripts;
 mod skirmish;

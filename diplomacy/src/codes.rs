@@ -1,0 +1,10 @@
+//! The refusals that are this module's own.
+
+use warfog_core::Code;
+
+/// The two are at war with each other.
+pub const ALREADY_AT_WAR: Code = Code::new("already_at_war");
+/// A treaty binds the two.
+pub const TREATY_ACTIVE: Code = Code::new("treaty_active");
+/// The caller has offered that opponent peace in this turn, or its last offer is still open.
+pub const ALREADY_PROPOSED: Code = Code::new("already_proposed");

@@ -1,0 +1,180 @@
+//! The settings under `rules.diplomacy`.
+
+use derive_new::new;
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use warfog_core::{Checker, Millis};
+
+/// Every number of war weariness, treaties and the AI's stance.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DiplomacyRules {
+    /// The points for each thing that can happen to a player.
+    pub points: Points,
+    /// The largest city whose loss costs only `points.small_city_lost`.
+    pub small_city_size: u32,
+    /// The fewest points that a quiet front still lowers.
+    #[schemars(range(min = 1))]
+    pub quiet_front_from: u32,
+    /// Each turn of peace takes off one part in this many, rounded up.
+    #[schemars(range(min = 1))]
+    pub peace_decay_divisor: u32,
+    /// The points at which levels 1, 2 and so on begin, rising.
+    #[schemars(length(max = 100))]
+    pub level_thresholds: Vec<u32>,
+    /// How governments of weariness mode 0 bear a war.
+    pub mode_0: Mode,
+    /// How governments of weariness mode 1 bear a war.
+    pub mode_1: Mode,
+    /// How governments of weariness mode 2 bear a war.
+    pub mode_2: Mode,
+    /// The share of a city that each opponent below 0 points makes enthusiastic.
+    #[schemars(range(max = 100))]
+    pub enthusiasm_percent: u32,
+    /// Entries kept in a player's journal for each opponent.
+    #[schemars(range(max = 10_000))]
+    pub journal_size: u32,
+
+    /// How long an offer waits in `realtime` pacing before silence is a refusal; null for ever.
+    #[schemars(range(min = 1))]
+    pub offer_timeout_ms: Option<Millis>,
+    /// Turns for which a treaty binds, the turn of its signing included.
+    pub treaty_turns: u32,
+    /// Treaties kept on record for each pair of players.
+    #[schemars(range(min = 1, max = 1000))]
+    pub treaties_kept: u32,
+    /// The reputation of a player that has kept its word.
+    #[schemars(range(max = 1_000_000))]
+    pub full_reputation: u32,
+    /// Reputation lost by breaking a treaty.
+    pub breach_penalty: u32,
+    /// Reputation regained at each turn boundary.
+    pub reputation_recovery: u32,
+
+    /// How the AI weighs peace.
+    pub ai: AiRules,
+}
+
+/// The points for each thing that can happen to a player.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Points {
+    /// The opponent declared war on it.
+    pub war_declared: i32,
+    /// A force of its own that can defend was attacked, win or lose.
+    pub unit_attacked: i32,
+    /// Its attacker was defeated.
+    pub attack_failed: i32,
+    /// It lost a civilian unit.
+    pub civilian_lost: i32,
+    /// A unit of its own was bombarded down to 1 HP.
+    pub bombarded: i32,
+    /// An improvement of its own was pillaged.
+    pub pillaged: i32,
+    /// It lost a city.
+    pub city_lost: i32,
+    /// It lost a city of at most `small_city_size` citizens.
+    pub small_city_lost: i32,
+    /// A turn of war ended with an army of its own on the opponent's territory.
+    pub army_abroad: i32,
+    /// A turn ended with neither side's army on the other's territory.
+    pub quiet_front: i32,
+}
+
+/// How the governments of one weariness mode bear a war.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Mode {
+    /// The share of a city that one opponent wearies at level 1, 2 and so on. Past the end of the
+    /// list its last share holds, and an empty list means that no war is felt.
+    #[schemars(length(max = 100), inner(range(max = 100)))]
+    pub percent: Vec<u32>,
+    /// The level at which the government falls, or null if it never does.
+    #[schemars(range(min = 1, max = 100))]
+    pub revolution_level: Option<u32>,
+}
+
+/// How the AI weighs peace. It accepts when its weariness points and the terms below add up to
+/// `accept_from` or more.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AiRules {
+    /// The lowest score at which it accepts an offer.
+    pub accept_from: i32,
+    /// The most that it adds when the forces it knows of outnumber its own.
+    pub outnumbered_weight: u32,
+    /// The most that it takes off when its own outnumber those it knows of.
+    pub advantage_weight: u32,
+    /// What it takes off for an opponent with no reputation left.
+    pub distrust_weight: u32,
+    /// The level from which it proposes peace, under a government that feels that level.
+    #[schemars(range(min = 1, max = 1000))]
+    pub propose_from_level: u32,
+}
+
+impl Default for DiplomacyRules {
+    fn default() -> Self {
+        Self {
+            points: Points::default(),
+            small_city_size: 1,
+            quiet_front_from: 31,
+            peace_decay_divisor: 20,
+            level_thresholds: vec![31, 61, 91, 121],
+            mode_0: Mode::new(vec![], None),
+            mode_1: Mode::new(vec![25, 50, 50, 100], None),
+            mode_2: Mode::new(vec![50, 100, 100, 100], Some(3)),
+            enthusiasm_percent: 25,
+            journal_size: 100,
+            offer_timeout_ms: Some(Millis::new(300_000)),
+            treaty_turns: 20,
+            treaties_kept: 20,
+            full_reputation: 100,
+            breach_penalty: 40,
+            reputation_recovery: 1,
+            ai: AiRules::default(),
+        }
+    }
+}
+
+impl Default for Points {
+    fn default() -> Self {
+        Self {
+            war_declared: -30,
+            unit_attacked: 2,
+            attack_failed: 2,
+            civilian_lost: 1,
+            bombarded: 1,
+            pillaged: 1,
+            city_lost: 17,
+            small_city_lost: 16,
+            army_abroad: 1,
+            quiet_front: -1,
+        }
+    }
+}
+
+impl Default for AiRules {
+    fn default() -> Self {
+        Self {
+            accept_from: 0,
+            outnumbered_weight: 60,
+            advantage_weight: 20,
+            distrust_weight: 100,
+            propose_from_level: 2,
+        }
+    }
+}
+
+impl warfog_core::Rules for DiplomacyRules {
+    const MODULE: &'static str = crate::ID;
+
+    fn check(&self, check: &Checker) {
+        let rising = self.level_thresholds.is_sorted_by(|lower, higher| lower < higher);
+        check.at("level_thresholds").ensure(rising, "each must be above the one before");
+    }
+}
