@@ -51,7 +51,7 @@ impl Game {
             return Err(Refusal::new(Code::WRONG_PACING, "there are no turns to end in real time"));
         }
         self.check_advance(self.now() + self.state.facts.rules.turn_ms)?;
-        if self.has_human() {
+        if self.human_from(0).is_some() {
             self.pass_turn();
         } else {
             // Nobody would ever stop an all-AI game, so it plays one round for each call.
@@ -71,19 +71,27 @@ impl Game {
         if self.state.facts.active.is_none() {
             self.seat_from(0);
         }
+        // Searching from the start for each of a long row of AI seats would be quadratic.
+        let mut human = 0;
         while self.state.halted.is_none() && self.floor().is_none() {
             let Some(member) = self.seated() else { return };
-            let plays_itself =
-                member.standing != Standing::Playing || member.ai && self.has_human();
-            if !plays_itself || !self.play_seat() {
+            if member.standing == Standing::Playing {
+                match member.ai.then(|| self.human_from(human)) {
+                    Some(Some(seat)) => human = seat,
+                    _ => return,
+                }
+            }
+            if !self.play_seat() {
                 return;
             }
         }
     }
 
-    fn has_human(&self) -> bool {
-        let mut members = self.state.facts.roster.iter();
-        members.any(|member| !member.ai && member.standing == Standing::Playing)
+    /// The seat of a human that still plays, looking from `first` on and then from the start.
+    fn human_from(&self, first: usize) -> Option<usize> {
+        let seats = self.state.facts.roster.seats();
+        let mut order = (first..seats.len()).chain(0..first);
+        order.find(|&seat| !seats[seat].ai && seats[seat].standing == Standing::Playing)
     }
 
     /// Lets an AI seat act, and passes the turn on. Returns false if a question interrupted it: the
