@@ -131,6 +131,11 @@ impl City {
         self.population - self.foreign.values().map(|group| group.count).sum::<u32>()
     }
 
+    /// A city that loses its owner has only foreigners left, so natives without one never had one.
+    pub(crate) fn awaits_first_owner(&self) -> bool {
+        self.owner.is_none() && self.natives() > 0
+    }
+
     pub(crate) fn resisting(&self) -> u32 {
         self.foreign.values().map(|group| group.resisting).sum()
     }

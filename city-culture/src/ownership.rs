@@ -91,8 +91,9 @@ impl CityCulture {
         });
         let no = known.unwrap_or_else(|| self.enrol(City::new(site.id.clone())));
         self.locate(no, site, fx);
+        let is_founded = self.city_mut(no).awaits_first_owner();
         self.pass(no, ruler);
-        if let Some(town) = self.town(no).filter(|_| known.is_none()) {
+        if let Some(town) = self.town(no).filter(|_| is_founded) {
             fx.publish(CityFounded::of(town));
         }
         if let Some((loser, percent)) = conquest {

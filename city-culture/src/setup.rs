@@ -24,7 +24,8 @@ use crate::{
 pub struct CityCultureSetup {
     /// Nations, by player.
     pub nations: BTreeMap<PlayerId, NationSetup>,
-    /// Cities, by settlement. An unowned one keeps all this for its first owner.
+    /// Cities, by settlement. An unowned one keeps its people, buildings and culture for its first
+    /// owner.
     pub cities: BTreeMap<SiteId, CitySetup>,
     /// Luxuries on the map.
     pub deposits: Vec<Deposit>,

@@ -77,6 +77,7 @@ fn a_settlement_is_a_city_only_while_it_has_an_owner() {
     assert_eq!(code(&table), Some(Code::NOT_FOUND));
     table.pass("uglich", "red", true);
     table.pass("ryazan", "red", true);
+    assert_eq!(table.heard("red"), ["city_founded"; 2]);
     table.turns(1);
     table.expect("uglich", json!({"citizens": [{"nation": "red", "count": 4}], "culture": 2}));
     table.expect("ryazan", json!({"population": 1}));
@@ -86,6 +87,7 @@ fn a_settlement_is_a_city_only_while_it_has_an_owner() {
     assert_reloads(&mut table.game);
     assert_eq!(code(&table), Some(Code::NOT_FOUND));
     table.pass("uglich", "blue", true);
+    assert_eq!(table.heard("blue"), [""; 0]);
     let citizens = json!([{"nation": "red", "count": 4, "resisting": 0}]);
     table.expect("uglich", json!({"citizens": citizens, "culture_by_player": {"red": 2}}));
 }

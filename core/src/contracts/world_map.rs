@@ -199,3 +199,31 @@ pub enum MapChange {
     /// This player has gained or lost a site.
     SitesOf(PlayerId),
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct TwoArmies;
+
+    impl WorldMap for TwoArmies {
+        fn half_width(&self) -> i32 {
+            1
+        }
+        fn half_height(&self) -> i32 {
+            1
+        }
+        fn sites_of(&self, _: &PlayerId) -> Vec<Landmark> {
+            Vec::new()
+        }
+        fn armies_at(&self, _: Millis, armies: &mut Vec<Army>) {
+            armies.extend(["red", "blue"].map(|owner| Army::new(owner, owner, [0, 0], 1)));
+        }
+    }
+
+    #[test]
+    fn the_four_required_methods_are_enough_to_list_one_players_armies() {
+        let armies = TwoArmies.armies_of(&"blue".into(), Millis::ZERO);
+        assert_eq!(armies, [Army::new("blue", "blue", [0, 0], 1)]);
+    }
+}
