@@ -133,7 +133,8 @@ impl Game {
         Clock { time_ms: self.now(), turn: self.state.facts.turn, active: self.active() }
     }
 
-    fn last_seq(&self, reader: &Actor) -> u64 {
+    /// The number of the newest event in a player's inbox or the host's log; 0 if there is none.
+    pub fn last_seq(&self, reader: &Actor) -> u64 {
         self.state.inboxes.last_seq(reader, &self.state.facts.roster).unwrap_or(0)
     }
 

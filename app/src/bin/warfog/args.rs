@@ -18,6 +18,7 @@ Examples:
   warfog run tests/*.json            a designer's test suite
   warfog run a.toml --save game.json
   warfog pipe a.toml < requests.jsonl
+  warfog serve a.toml                put it online, on this machine
 
 Exit status: 0 if all is well, 1 if a check has failed, 2 if the input cannot be used.";
 
@@ -27,6 +28,8 @@ pub enum Action {
     Run(Run),
     /// Set a scenario up, then answer each line of JSON on standard input with one line
     Pipe(Pipe),
+    /// Serve worlds over HTTP and WebSocket, and keep them in SQLite or PostgreSQL
+    Serve(Box<Serve>),
     /// List every problem in scenarios, without playing them
     Check(Check),
     /// Play a recording again and verify its hashes
@@ -86,6 +89,18 @@ pub struct Pipe {
     pub scenario: Option<PathBuf>,
     #[command(flatten)]
     pub start: Start,
+}
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// JSON or TOML. At the first start it becomes the world "main"; none means the built-in one
+    #[arg(env = "WARFOG_SCENARIO")]
+    pub scenario: Option<PathBuf>,
+    /// Rules in JSON or TOML, laid over the scenario's
+    #[arg(long, env = "WARFOG_RULES", value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: warfog_server::Settings,
 }
 
 #[derive(clap::Args)]

@@ -9,6 +9,7 @@ mod pipe;
 mod recording;
 mod replay;
 mod run;
+mod serve;
 mod show;
 
 use std::{io, process::ExitCode};
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
     let verdict = match Args::parse().action.unwrap_or_default() {
         Action::Run(args) => run::run(&args),
         Action::Pipe(args) => pipe::pipe(&args),
+        Action::Serve(args) => serve::serve(*args),
         Action::Check(args) => check::check(&args),
         Action::Replay(args) => replay::replay(&args),
         Action::Rules(args) => describe::rules(&args),

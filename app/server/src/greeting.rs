@@ -1,0 +1,36 @@
+//! What a starting server prints. It is no log: it goes to standard output, and at the first start
+//! it is the only place where the tokens ever appear.
+
+use std::io::{self, Write};
+
+use warfog_core::PlayerId;
+
+/// The tokens that the first start has made. There are none if the operator gave the host's, since
+/// the output of such a server is likely to be collected.
+#[derive(Default)]
+pub struct FirstTokens {
+    pub host: Option<String>,
+    pub players: Vec<(PlayerId, String)>,
+}
+
+pub fn print(url: &str, first_start: Option<&FirstTokens>) -> io::Result<()> {
+    let mut text = format!("Listening on {url}\n");
+    if let Some(FirstTokens { host, players }) = first_start {
+        text += "\nThe scenario is now the world \"main\".\n";
+        if let Some(host) = host {
+            text += "These tokens are shown once. Only their hashes are kept.\n\n";
+            text += &format!("  export WARFOG_HOST_TOKEN={host}\n\n");
+        }
+        for (player, token) in players {
+            text += &format!("  {token}  plays as {:?}\n", player.as_str());
+        }
+        let host = "-H \"Authorization: Bearer $WARFOG_HOST_TOKEN\"";
+        let world = format!("{url}/v1/worlds/main");
+        text += &format!(
+            "\nAsk the game:\n  curl {world}/requests {host} -d '{{\"get\": \"game.players\"}}'\n\
+             Issue a player's token:\n  curl {world}/tokens {host} -d '{{\"player\": \"ID\"}}'\n\
+             Events come over a WebSocket at {world}/events, and {url}/v1/openapi.json has the rest.\n"
+        );
+    }
+    io::stdout().write_all(text.as_bytes())
+}

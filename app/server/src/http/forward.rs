@@ -1,0 +1,77 @@
+//! Passing a request on to the server that runs its world. A redirect would not do: clients drop
+//! the token when they follow one, and browsers follow none for a WebSocket.
+
+use std::sync::Arc;
+
+use axum::{
+    body::Body,
+    extract::Request,
+    http::{HeaderValue, StatusCode, Uri, header},
+    response::Response,
+};
+use hyper_util::{
+    client::legacy::{Client, connect::HttpConnector},
+    rt::{TokioExecutor, TokioIo, TokioTimer},
+};
+use warfog_core::Refusal;
+
+use super::{App, connections::Connection};
+use crate::{Settings, cluster::Peer, refusals};
+
+/// Marks a request that is not to be passed on again. It grants nothing.
+pub const FORWARDED: &str = "warfog-forwarded";
+
+pub type Peers = Client<HttpConnector, Body>;
+
+pub fn peers(settings: &Settings) -> Peers {
+    let mut connector = HttpConnector::new();
+    connector.set_nodelay(true);
+    connector.set_connect_timeout(Some(settings.lease()));
+    // An idle connection is dropped here before the other end closes it.
+    let idle = settings.client_timeout() / 2;
+    let mut client = Client::builder(TokioExecutor::new());
+    client.pool_timer(TokioTimer::new()).pool_idle_timeout(idle).build(connector)
+}
+
+/// The other server checks the token and applies the limits.
+pub async fn pass_on(
+    app: Arc<App>,
+    world: String,
+    peer: Peer,
+    mut request: Request,
+) -> Result<Response, Refusal> {
+    app.shared.metrics.forwarded.inc();
+    let connection = request.extensions_mut().remove::<Connection>();
+    let client_side = hyper::upgrade::on(&mut request);
+    let path = request.uri().path_and_query().map_or("/", |path| path.as_str());
+    let uri = Uri::builder().scheme("http").authority(&*peer.address).path_and_query(path).build();
+    *request.uri_mut() = uri.map_err(|_| refusals::moving())?;
+    let headers = request.headers_mut();
+    // Both have been checked here, against the names of this server.
+    headers.remove(header::HOST);
+    headers.remove(header::ORIGIN);
+    headers.insert(FORWARDED, HeaderValue::from_static("1"));
+
+    let response = tokio::select! {
+        response = app.peers.request(request) => response,
+        () = app.cluster.moved(&world, &peer) => return Err(refusals::moving()),
+    };
+    let mut response = response.map_err(|error| {
+        tracing::debug!(peer = ?peer.address, %error, "a request could not be passed on");
+        refusals::moving()
+    })?;
+    if response.status() == StatusCode::SWITCHING_PROTOCOLS {
+        let peer_side = hyper::upgrade::on(&mut response);
+        tokio::spawn(async move {
+            let _connection = connection;
+            let Ok((client, other)) = tokio::try_join!(client_side, peer_side) else { return };
+            let (mut client, mut other) = (TokioIo::new(client), TokioIo::new(other));
+            tokio::select! {
+                biased;
+                _ = tokio::io::copy_bidirectional(&mut client, &mut other) => {}
+                () = app.cluster.moved(&world, &peer) => {}
+            }
+        });
+    }
+    Ok(response.map(Body::new))
+}

@@ -1,0 +1,214 @@
+//! A WebSocket: one reader's events, and requests with their replies.
+
+use std::{pin::Pin, sync::Arc};
+
+use axum::{
+    Extension,
+    extract::{
+        Query, State,
+        ws::{
+            CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code,
+            rejection::WebSocketUpgradeRejection,
+        },
+    },
+    http::{HeaderMap, Uri, header},
+    response::Response,
+};
+use serde_json::value::RawValue;
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::{Instant, interval_at, timeout},
+};
+use warfog_core::{Code, Refusal};
+
+use super::{
+    App, body,
+    connections::Connection,
+    reply::{Replied, Reply},
+    routes::play,
+    visit::{Target, Visit, bearer},
+};
+use crate::{
+    metrics::Counted,
+    refusals,
+    token::Caller,
+    wire::{self, Follow, Push, SignIn, json},
+    world::{Outbox, Task},
+};
+
+/// Messages that may wait for one client. The rest of its events wait in its inbox.
+const OUTBOX: usize = 4;
+
+/// Why a socket ends: a reason to tell the client, or none if the client has gone.
+type Ending = Option<Refusal>;
+
+pub async fn open(
+    State(app): State<Arc<App>>,
+    Extension(target): Extension<Target>,
+    Extension(connection): Extension<Connection>,
+    (headers, uri): (HeaderMap, Uri),
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Replied<Response> {
+    let visit = headers.contains_key(header::AUTHORIZATION).then(|| {
+        Visit::new(&app, target.clone(), bearer(&headers).ok_or_else(refusals::unauthorized)?)
+    });
+    let visit = visit.transpose()?;
+    let Query(follow) = Query::<Follow>::try_from_uri(&uri)
+        .map_err(|rejection| Refusal::bad_request(rejection.body_text()))?;
+    if let Some(visit) = &visit {
+        visit.caller.acting_as(follow.actor.as_deref())?;
+    }
+    let upgrade = upgrade.map_err(|rejection| {
+        Refusal::bad_request(format!("this route is a WebSocket: {}", rejection.body_text()))
+    })?;
+    let limit = app.shared.settings.max_body as usize;
+    let upgrade = upgrade.max_message_size(limit).max_frame_size(limit).read_buffer_size(4096);
+    Ok(upgrade.on_upgrade(async move |socket| {
+        let _held = (connection, Counted::new(&app.shared.metrics.sockets));
+        let mut client = Client { app, socket };
+        let Err(ending) = client.serve(target, visit, follow).await;
+        if let Some(reason) = ending {
+            client.close(reason).await;
+        }
+    }))
+}
+
+struct Client {
+    app: Arc<App>,
+    socket: WebSocket,
+}
+
+impl Client {
+    async fn serve(
+        &mut self,
+        target: Target,
+        visit: Option<Visit>,
+        Follow { after, actor }: Follow,
+    ) -> Result<std::convert::Infallible, Ending> {
+        let visit = match visit {
+            Some(visit) => visit,
+            None => self.sign_in(target).await?,
+        };
+        visit.caller.spend()?;
+        let _place = match &visit.caller {
+            Caller::Host => None,
+            Caller::Player(pass) => {
+                Some(pass.sockets.clone().try_acquire_owned().map_err(|_| {
+                    let limit = self.app.shared.settings.max_sockets;
+                    let message = format!("this token is at its limit of {limit} WebSockets");
+                    Refusal::new(refusals::TOO_MANY_CONNECTIONS, message).with("limit", limit)
+                })?)
+            }
+        };
+        let reader = visit.caller.acting_as(actor.as_deref())?;
+        let ((messages, mut pushed), (closing, closed)) =
+            (mpsc::channel(OUTBOX), oneshot::channel());
+        let outbox = Outbox { messages, closing };
+        let welcome = visit.ask(Task::Follow { reader, after, outbox }).await?;
+        let welcome = RawValue::from_string(welcome).map_err(|_| None)?;
+        self.send(json(&Push::Welcome(welcome)).into()).await?;
+
+        let patience = self.app.shared.settings.client_timeout();
+        let (mut pings, mut heard) = (interval_at(Instant::now() + patience, patience), true);
+        pings.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        // One request at a time, so replies come in order and a client cannot pile up work.
+        let mut playing: Option<Pin<Box<dyn Future<Output = Reply> + Send + '_>>> = None;
+        loop {
+            tokio::select! {
+                biased;
+                Some(reply) = async { Some(playing.as_mut()?.await) } => {
+                    playing = None;
+                    self.reply(reply).await?;
+                }
+                message = pushed.recv() => match message {
+                    Some(text) => self.send(text.into()).await?,
+                    None => break,
+                },
+                text = self.receive(), if playing.is_none() => {
+                    heard = true;
+                    if let Some(text) = text? {
+                        let visit = &visit;
+                        playing = Some(Box::pin(async move { play(visit, &text).await }));
+                    }
+                }
+                _ = pings.tick(), if playing.is_none() => {
+                    if !std::mem::take(&mut heard) {
+                        return Err(Some(refusals::too_slow("to read, and missed a ping")));
+                    }
+                    self.send(Message::Ping(Default::default())).await?;
+                }
+            }
+        }
+        if let Some(playing) = playing {
+            self.reply(playing.await).await?;
+        }
+        Err(Some(closed.await.unwrap_or_else(|_| refusals::moving())))
+    }
+
+    /// A browser can set no header on a WebSocket, and a token in the URL would end up in logs.
+    async fn sign_in(&mut self, target: Target) -> Result<Visit, Ending> {
+        let patience = self.app.shared.settings.client_timeout();
+        let first = async {
+            loop {
+                if let Some(text) = self.receive().await? {
+                    return Ok::<_, Ending>(text);
+                }
+            }
+        };
+        let text =
+            timeout(patience, first).await.map_err(|_| refusals::too_slow("to sign in"))??;
+        let expected = r#"the first message is {"token": "TOKEN"}"#;
+        let SignIn { token } =
+            body::parse(&text).map_err(|_| Refusal::new(refusals::UNAUTHORIZED, expected))?;
+        Ok(Visit::new(&self.app, target, &token)?)
+    }
+
+    /// The next message's text, or `None` for a ping or a pong.
+    async fn receive(&mut self) -> Result<Option<String>, Ending> {
+        match self.socket.recv().await.ok_or(None)? {
+            Ok(Message::Text(text)) => Ok(Some(text.as_str().to_owned())),
+            Ok(Message::Binary(_)) => Err(Some(Refusal::bad_request("messages are text"))),
+            // After a close the library answers it, and then ends the stream.
+            Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_)) => Ok(None),
+            Err(error) => Err(match error.into_inner().downcast_ref() {
+                Some(tungstenite::Error::Capacity(_)) => {
+                    Some(refusals::body_too_large(self.app.shared.settings.max_body))
+                }
+                Some(tungstenite::Error::Utf8(_)) => {
+                    Some(Refusal::bad_request("messages are UTF-8"))
+                }
+                _ => None,
+            }),
+        }
+    }
+
+    async fn reply(&mut self, Reply { answer, request_id }: Reply) -> Result<(), Ending> {
+        let code = answer.as_ref().map_or_else(|refusal| refusal.code.as_str(), |_| "ok");
+        self.app.shared.metrics.count_answer(code);
+        self.send(wire::reply(&answer, request_id.as_deref()).into()).await
+    }
+
+    async fn send(&mut self, message: Message) -> Result<(), Ending> {
+        let sent = timeout(self.app.shared.settings.client_timeout(), self.socket.send(message));
+        sent.await.map_err(|_| refusals::too_slow("to read"))?.map_err(|_| None)
+    }
+
+    async fn close(mut self, reason: Refusal) {
+        self.app.shared.metrics.count_answer(reason.code.as_str());
+        let code = match super::reply::status_of(&reason.code).is_server_error() {
+            true => close_code::AGAIN,
+            false if reason.code == Code::TOO_LARGE => close_code::SIZE,
+            false => close_code::POLICY,
+        };
+        let frame = CloseFrame { code, reason: reason.code.as_str().into() };
+        let patience = self.app.shared.settings.client_timeout();
+        let closing = async {
+            self.socket.send(json(&Push::Closed(reason)).into()).await?;
+            self.socket.send(Message::Close(Some(frame))).await?;
+            // Dropping a socket with unread input resets it, which could lose the reason.
+            while let Some(Ok(_)) = self.socket.recv().await {}
+            Ok::<_, axum::Error>(())
+        };
+        let _ = timeout(patience * 2, closing).await;
+    }
+}

@@ -1,0 +1,91 @@
+//! The list of worlds, and the host's token.
+
+use super::{
+    Snapshot, Store, Stored,
+    journal::{insert_tokens, read_clock},
+    sql::{Connection, params},
+};
+use crate::{token::Grant, world::SavedClock};
+
+pub struct NewWorld {
+    pub id: u64,
+    pub name: String,
+    pub snapshot: Snapshot,
+    pub clock: SavedClock,
+    pub grants: Vec<Grant>,
+}
+
+pub struct Listed {
+    pub id: u64,
+    pub name: String,
+    /// The id and the address of the server that holds it.
+    pub server: Option<(String, String)>,
+    pub failure: Option<String>,
+    pub time_ms: u64,
+    pub clock: SavedClock,
+}
+
+impl Store {
+    /// The digest of the host's token, which is there from the first start on.
+    pub fn host_digest(&self) -> Stored<Option<String>> {
+        let sql = "SELECT value FROM warfog_settings WHERE name = 'host_token'";
+        self.with(|db| db.first(sql, &[])?.map(|mut row| row.text()).transpose())
+    }
+
+    pub fn set_host_digest(&self, digest: &str) -> Stored<()> {
+        let sql = "UPDATE warfog_settings SET value = $1 WHERE name = 'host_token'";
+        self.with(|db| db.run(sql, params![digest]).map(drop))
+    }
+
+    /// Makes the first start, whole or not at all. Returns false if another server has made it.
+    pub fn found(&self, host_digest: &str, world: &NewWorld, server: &str) -> Stored<bool> {
+        let sql = "INSERT INTO warfog_settings (name, value) VALUES ('host_token', $1)
+                   ON CONFLICT DO NOTHING RETURNING name";
+        self.transaction(|db| {
+            Ok(db.first(sql, params![host_digest])?.is_some() && insert(db, world, server)?)
+        })
+    }
+
+    /// Returns false if the name is taken.
+    pub fn create(&self, world: &NewWorld, server: &str) -> Stored<bool> {
+        self.transaction(|db| insert(db, world, server))
+    }
+
+    pub fn list(&self) -> Stored<Vec<Listed>> {
+        let sql = "SELECT w.id, name, s.id, address, failure, time_ms,
+                          due_ms, wall_ms, speed_permille, paused
+                   FROM warfog_worlds w LEFT JOIN warfog_servers s ON s.id = w.server
+                   ORDER BY name";
+        let rows = self.with(|db| db.run(sql, &[]))?;
+        let listed = rows.into_iter().map(|mut row| {
+            Ok(Listed {
+                id: row.int()?,
+                name: row.text()?,
+                server: row.optional_text()?.zip(row.optional_text()?),
+                failure: row.optional_text()?,
+                time_ms: row.int()?,
+                clock: read_clock(&mut row)?,
+            })
+        });
+        listed.collect()
+    }
+}
+
+fn insert(db: &mut dyn Connection, world: &NewWorld, server: &str) -> Stored<bool> {
+    let NewWorld { id, name, snapshot, clock, grants } = world;
+    let SavedClock { due_ms, wall_ms, speed_permille, paused } = *clock;
+    let inserted = db.first(
+        "INSERT INTO warfog_worlds
+           (id, name, server, epoch, last_entry, time_ms, due_ms, wall_ms, speed_permille, paused)
+         VALUES ($1, $2, $3, 0, 0, $4, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING id",
+        params![*id, name, server, due_ms, wall_ms, speed_permille, paused],
+    )?;
+    if inserted.is_some() {
+        db.run(
+            "INSERT INTO warfog_snapshots (world, entry, digest, save) VALUES ($1, 0, $2, $3)",
+            params![*id, &snapshot.digest, &snapshot.save],
+        )?;
+        insert_tokens(db, *id, grants)?;
+    }
+    Ok(inserted.is_some())
+}

@@ -1,0 +1,58 @@
+//! Which server holds which world. Only the database's clock is consulted, so the servers' clocks
+//! need not agree.
+
+use std::time::Duration;
+
+use super::{Store, Stored, sql::params};
+
+const NOW_MS: &str = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint";
+
+impl Store {
+    /// Ends the leases of a starting server's earlier lives, so that it need not wait for them.
+    pub fn evict(&self, address: &str) -> Stored<()> {
+        self.with(|db| match self.is_shared() {
+            true => db.run("DELETE FROM warfog_servers WHERE address = $1", params![address]),
+            false => db.run("DELETE FROM warfog_servers", &[]),
+        })?;
+        Ok(())
+    }
+
+    pub fn join(&self, server: &str, address: &str, lease: Duration) -> Stored<()> {
+        let now = if self.is_shared() { NOW_MS } else { "0" };
+        let sql = format!(
+            "INSERT INTO warfog_servers (id, address, expires_ms) VALUES ($1, $2, {now} + $3)"
+        );
+        self.with(|db| db.run(&sql, params![server, address, lease.as_millis() as u64]).map(drop))
+    }
+
+    /// Returns false if the lease has been ended. That is final, since renewing and ending are
+    /// writes to one row.
+    pub fn renew(&self, server: &str, lease: Duration) -> Stored<bool> {
+        let sql = format!(
+            "UPDATE warfog_servers SET expires_ms = {NOW_MS} + $2 WHERE id = $1 RETURNING id"
+        );
+        self.with(|db| Ok(db.first(&sql, params![server, lease.as_millis() as u64])?.is_some()))
+    }
+
+    pub fn end_expired_leases(&self) -> Stored<()> {
+        let sql = format!("DELETE FROM warfog_servers WHERE expires_ms < {NOW_MS}");
+        self.with(|db| db.run(&sql, &[]).map(drop))
+    }
+
+    pub fn leave(&self, server: &str) -> Stored<()> {
+        self.with(|db| {
+            db.run("DELETE FROM warfog_servers WHERE id = $1", params![server]).map(drop)
+        })
+    }
+
+    /// Takes every world whose server has no lease. A row that is locked waits for the next call.
+    pub fn adopt(&self, server: &str) -> Stored<()> {
+        let unlocked = if self.is_shared() { "FOR UPDATE SKIP LOCKED" } else { "" };
+        let sql = format!(
+            "UPDATE warfog_worlds SET server = $1, epoch = epoch + 1 WHERE id IN (
+               SELECT id FROM warfog_worlds
+               WHERE server NOT IN (SELECT id FROM warfog_servers) {unlocked})"
+        );
+        self.transaction(|db| db.run(&sql, params![server]).map(drop))
+    }
+}

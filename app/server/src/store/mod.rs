@@ -1,0 +1,127 @@
+//! Everything that must outlive the process. Every call blocks.
+
+mod catalog;
+mod journal;
+mod leases;
+mod postgres;
+mod sql;
+mod sqlite;
+
+use std::{
+    fs::File,
+    path::PathBuf,
+    sync::atomic::{AtomicUsize, Ordering},
+    time::Duration,
+};
+
+pub use catalog::{Listed, NewWorld};
+pub use journal::{Commit, Entry, Fence, Opened, Receipt, Snapshot, Written};
+use parking_lot::Mutex;
+use sql::{Connection, params};
+pub use sql::{StoreError, Stored};
+use tokio::runtime::Handle;
+
+/// A released step is never edited: a change to the schema is a further step.
+const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql")];
+
+const POSTGRES_CONNECTIONS: usize = 8;
+
+#[derive(Clone)]
+enum Backend {
+    Sqlite(PathBuf),
+    Postgres(Box<postgres::Postgres>),
+}
+
+pub struct Store {
+    backend: Backend,
+    pool: Vec<Mutex<Option<Box<dyn Connection>>>>,
+    turn: AtomicUsize,
+    _reservation: Option<File>,
+}
+
+pub fn is_postgres(database: &str) -> bool {
+    database.starts_with("postgres://") || database.starts_with("postgresql://")
+}
+
+impl Store {
+    /// Opens a database, and brings its schema up to date.
+    pub fn open(database: &str, lease: Duration, runtime: Handle) -> Stored<Self> {
+        let store = if is_postgres(database) {
+            let postgres = postgres::Postgres::new(database, lease, runtime)?;
+            Self::new(Backend::Postgres(postgres.into()), POSTGRES_CONNECTIONS, None)
+        } else if database.contains("://") {
+            return Err(StoreError("expected a file's path or a postgres:// URL".into()));
+        } else {
+            // SQLite lets one connection write at a time, so more would only wait elsewhere.
+            Self::new(
+                Backend::Sqlite(database.into()),
+                1,
+                Some(sqlite::reserve(database.as_ref())?),
+            )
+        };
+        store.migrate(MIGRATIONS)?;
+        Ok(store)
+    }
+
+    fn new(backend: Backend, connections: usize, reservation: Option<File>) -> Self {
+        let pool = (0..connections).map(|_| Mutex::new(None)).collect();
+        Self { backend, pool, turn: AtomicUsize::new(0), _reservation: reservation }
+    }
+
+    /// The same database through a connection of its own, for work that must not queue.
+    pub fn aside(&self) -> Self {
+        Self::new(self.backend.clone(), 1, None)
+    }
+
+    /// Whether other servers may be using it too.
+    pub fn is_shared(&self) -> bool {
+        matches!(self.backend, Backend::Postgres(_))
+    }
+
+    fn with<T>(&self, work: impl FnOnce(&mut dyn Connection) -> Stored<T>) -> Stored<T> {
+        let mut slot = self.pool.iter().find_map(Mutex::try_lock).unwrap_or_else(|| {
+            self.pool[self.turn.fetch_add(1, Ordering::Relaxed) % self.pool.len()].lock()
+        });
+        let mut connection = match (slot.take().filter(|open| !open.is_closed()), &self.backend) {
+            (Some(open), _) => open,
+            (None, Backend::Sqlite(path)) => sqlite::connect(path)?,
+            (None, Backend::Postgres(postgres)) => postgres.connect()?,
+        };
+        // After an error the connection is dropped, which rolls back whatever it had begun.
+        let result = work(connection.as_mut())?;
+        *slot = Some(connection);
+        Ok(result)
+    }
+
+    fn transaction<T>(&self, work: impl FnOnce(&mut dyn Connection) -> Stored<T>) -> Stored<T> {
+        self.with(|db| {
+            db.script(if self.is_shared() { "BEGIN" } else { "BEGIN IMMEDIATE" })?;
+            let result = work(db)?;
+            db.script("COMMIT")?;
+            Ok(result)
+        })
+    }
+
+    fn migrate(&self, steps: &[&str]) -> Stored<()> {
+        self.transaction(|db| {
+            if self.is_shared() {
+                // Servers that start together take turns. The key spells "warfog".
+                db.script("SELECT pg_advisory_xact_lock(x'776172666f67'::bigint)")?;
+            }
+            db.script("CREATE TABLE IF NOT EXISTS warfog_schema (version BIGINT PRIMARY KEY)")?;
+            let row = db.first("SELECT coalesce(max(version), 0) FROM warfog_schema", &[])?;
+            let version = row.map_or(Ok(0), |mut row| row.int())?;
+            if version > steps.len() as u64 {
+                return Err(StoreError(format!(
+                    "its schema has version {version}, and this build reads up to {}",
+                    steps.len()
+                )));
+            }
+            for (step, version) in steps.iter().zip(1u64..).skip(version as usize) {
+                db.script(step)?;
+                db.run("INSERT INTO warfog_schema (version) VALUES ($1)", params![version])?;
+            }
+            Ok(())
+        })
+    }
+}

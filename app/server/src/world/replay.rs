@@ -1,0 +1,70 @@
+//! From a snapshot and the journal back to the game.
+
+use std::{collections::BTreeMap, time::Instant};
+
+use serde_json::value::RawValue;
+use warfog_core::Game;
+
+use super::{
+    Halt, World,
+    ledger::{Backlog, Trace},
+};
+use crate::{store::Entry, token::digest};
+
+pub fn rebuild(world: &World, last_entry: u64) -> Result<(Game, Backlog), Halt> {
+    let shared = &world.shared;
+    let snapshot = shared.store.snapshot(world.id)?;
+    let snapshot = snapshot.ok_or_else(|| Halt::Broken("its snapshot is missing".into()))?;
+    if digest(&snapshot.save) != snapshot.digest {
+        return Err(Halt::Broken("its snapshot does not match its recorded hash".into()));
+    }
+    let loaded = shared.engine.load(&snapshot.save);
+    let mut game = loaded.map_err(|error| Halt::Broken(format!("its snapshot: {error}")))?;
+
+    let (mut done, mut commands, started) = (snapshot.entry, 0, Instant::now());
+    while done < last_entry {
+        let entries = shared.store.entries(world.id, done)?;
+        let missing = |number| Halt::Broken(format!("journal entry {number} is missing"));
+        if entries.is_empty() {
+            return Err(missing(done + 1));
+        }
+        for entry in entries {
+            done += 1;
+            if entry.number != done {
+                return Err(missing(done));
+            }
+            if world.must_stop() {
+                return Err(Halt::Stopped);
+            }
+            let broken = |cause| Halt::Broken(format!("journal entry {done}: {cause}"));
+            commands += replay(&mut game, &entry).map_err(broken)?;
+        }
+    }
+    Ok((game, Backlog { commands, work: started.elapsed() }))
+}
+
+/// Returns how many commands there were.
+fn replay(game: &mut Game, entry: &Entry) -> Result<usize, String> {
+    let damaged = |error| format!("it is damaged: {error}");
+    let commands: Vec<&RawValue> = serde_json::from_str(&entry.commands).map_err(damaged)?;
+    let mut trace = Trace::default();
+    for (command, number) in commands.iter().zip(1..) {
+        match game.request(command.get()).text() {
+            Ok(reply) => trace.note(command.get(), reply),
+            Err(refusal) => return Err(format!("command {number} is now refused: {refusal}")),
+        }
+    }
+    if let Some(hashes) = &entry.hashes {
+        let recorded: BTreeMap<String, String> = serde_json::from_str(hashes).map_err(damaged)?;
+        let found = game.hash().modules;
+        if let Some(id) =
+            recorded.keys().chain(found.keys()).find(|&id| recorded.get(id) != found.get(id))
+        {
+            return Err(format!("the replay misses the recorded hash of {id:?}"));
+        }
+    }
+    if trace.finish() != entry.digest {
+        return Err("the replay misses the recorded hash of the commands and their replies".into());
+    }
+    Ok(commands.len())
+}

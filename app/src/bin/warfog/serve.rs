@@ -1,0 +1,29 @@
+//! `warfog serve`.
+
+use warfog::{BuildError, Game, GameModules, Scenario};
+use warfog_server::Engine;
+
+use crate::{
+    Verdict,
+    args::{Serve, Start},
+    input,
+};
+
+/// Every module in this program.
+struct Installed;
+
+impl Engine for Installed {
+    fn start(&self, scenario: &Scenario) -> Result<Game, BuildError> {
+        GameModules::new().start(scenario)
+    }
+
+    fn load(&self, save: &str) -> Result<Game, BuildError> {
+        GameModules::new().load(save)
+    }
+}
+
+pub fn serve(Serve { scenario, rules, settings }: Serve) -> Verdict {
+    let scenario = input::start(scenario.as_deref(), &Start { rules, load: None })?.scenario;
+    warfog_server::serve(settings, Installed, &scenario)?;
+    Ok(true)
+}

@@ -1,0 +1,122 @@
+//! The wall clock, downtime and catching up.
+
+use serde_json::json;
+
+use crate::{
+    client::HOST,
+    process::{Site, eventually, march, scenario},
+};
+
+const HOUR: u64 = 3_600_000;
+
+/// As if the server had been down for so long, or the system clock had been set back.
+fn pass_time(site: &Site, world: &str, ms: i64) {
+    site.sql(&format!(
+        "UPDATE warfog_worlds SET wall_ms = wall_ms - ({ms}) WHERE name = '{world}'"
+    ));
+}
+
+#[test]
+fn the_host_sets_speed_and_pause_and_skips_ahead() {
+    let site = Site::sqlite();
+    let server = site.serve(&["--paused"]);
+    let red = server.token("red");
+    let mut socket = server.follow(&red, "");
+    let arrives = server.ask(&red, march("red")).ok()["arrives_ms"].as_u64().unwrap();
+    assert_eq!(server.time(), 0);
+    server.set_clock(json!({"paused": false, "speed": 2000}));
+    assert_eq!(socket.next("clock")["speed"], 2000.0);
+    // Nobody asks, and the arrival is pushed.
+    let arrival = eventually("the arrival", || {
+        let events = socket.next("events").as_array().unwrap().clone();
+        events.into_iter().find(|event| event["kind"] == "world.march_arrived")
+    });
+    assert_eq!(arrival["time_ms"], arrives);
+
+    let paused =
+        server.set_clock(json!({"paused": true, "speed": 0.5}))["time_ms"].as_u64().unwrap();
+    server.ask(HOST, json!({"do": "game.advance", "by_ms": HOUR})).ok();
+    eventually("the skip", || (socket.next("clock")["time_ms"] == paused + HOUR).then_some(()));
+    drop(server);
+    pass_time(&site, "main", HOUR as i64);
+    let server = site.serve(&[]);
+    let clock = server.call("GET", "/v1/worlds/main", &red, "").ok()["clock"].take();
+    assert_eq!(clock, json!({"time_ms": paused + HOUR, "speed": 0.5, "paused": true}));
+    server.set_clock(json!({"paused": false}));
+    eventually("the clock", || (server.time() > paused + HOUR).then_some(()));
+}
+
+#[test]
+fn a_world_catches_up_and_a_returning_player_reads_what_happened() {
+    let site = Site::sqlite();
+    let server = site.serve(&[]);
+    let red = server.token("red");
+    server.ask(&red, march("red")).ok();
+    let seen = server.follow(&red, "").next("events").as_array().unwrap().len();
+    drop(server);
+    pass_time(&site, "main", 10 * HOUR as i64);
+    let server = site.serve(&[]);
+    assert!(server.time() >= 10 * HOUR);
+    let missed = server.follow(&red, &format!("after={seen}")).next("events");
+    assert_eq!(missed[0]["seq"], seen + 1);
+    assert!(missed.as_array().unwrap().iter().any(|event| event["kind"] == "world.march_returned"));
+
+    drop(server);
+    pass_time(&site, "main", 10 * HOUR as i64);
+    assert!(site.serve(&["--paused"]).time() < 20 * HOUR);
+}
+
+#[test]
+fn a_system_clock_that_jumps_back_does_no_harm() {
+    let site = Site::sqlite();
+    let server = site.serve(&[]);
+    let shown = eventually("the clock", || Some(server.time()).filter(|time| *time > 0));
+    drop(server);
+    pass_time(&site, "main", -10 * HOUR as i64);
+    let server = site.serve(&[]);
+    let resumed = server.time();
+    assert!(resumed >= shown);
+    eventually("the clock", || (server.time() > resumed).then_some(()));
+    drop(server);
+    pass_time(&site, "main", 10 * HOUR as i64);
+    assert!(site.serve(&[]).time() < 10 * HOUR, "the jump was counted as downtime");
+}
+
+#[test]
+fn the_wall_clock_leaves_a_world_in_turns_alone() {
+    let mut turns = scenario(&["red", "blue"]);
+    turns["rules"]["game"] = json!({"pacing": "turns"});
+    let site = Site::sqlite().with(&turns);
+    let server = site.serve(&[]);
+    for player in ["red", "blue"] {
+        server.ask(&server.token(player), json!({"do": "game.end_turn"})).ok();
+    }
+    drop(server);
+    pass_time(&site, "main", 10 * HOUR as i64);
+    let server = site.serve(&[]);
+    assert_eq!(server.time(), 300_000);
+    let realtime = json!({"do": "game.set_rules", "rules": {"game": {"pacing": "realtime"}}});
+    server.ask(HOST, realtime).ok();
+    assert!(eventually("the clock", || Some(server.time()).filter(|t| *t > 300_000)) < 10 * HOUR);
+}
+
+#[test]
+fn one_worlds_long_catch_up_does_not_hold_up_another() {
+    let site = Site::sqlite();
+    let server = site.serve(&[]);
+    let mut slow = scenario(&["red"]);
+    slow["rules"]["world"] = json!({"patrols_enabled": true});
+    slow["rules"]["intelligence"] = json!({"catch_up_limit_ms": null});
+    server.call("POST", "/v1/worlds", HOST, json!({"world": "slow", "scenario": slow})).ok();
+    server.call("PATCH", "/v1/worlds/slow/clock", HOST, json!({"speed": 100_000})).ok();
+    drop(server);
+    // Eleven thousand years of patrols, which no machine gets through during this test.
+    pass_time(&site, "slow", 1000 * HOUR as i64);
+    let server = site.serve(&[]);
+    server.insist(&server.token("red"), &march("red"));
+    let ask =
+        || server.call("POST", "/v1/worlds/slow/requests", HOST, json!({"get": "game.clock"}));
+    assert_eq!(ask().refusal(), (503, "catching_up"));
+    server.call("PATCH", "/v1/worlds/slow/clock", HOST, json!({"paused": true})).ok();
+    assert!(ask().ok()["time_ms"].as_u64().unwrap() > 0);
+}

@@ -1,0 +1,189 @@
+//! Starting and stopping servers, and reaching into their databases.
+
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader, Read},
+    ops::Deref,
+    path::PathBuf,
+    process::{Child, ChildStdout, Command, ExitStatus, Stdio},
+    sync::atomic::{AtomicU32, Ordering},
+    thread,
+    time::{Duration, Instant},
+};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::client::{Client, HOST};
+
+/// Only an end to a test that hangs, and far beyond what a busy machine needs.
+pub const PATIENCE: Duration = Duration::from_secs(90);
+
+/// Tries until it gives something.
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(result) = attempt() {
+            return result;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting for {what}");
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub const TROOPS: u64 = 1_000_000;
+
+/// Each player has a town named after it, out of the others' sight.
+pub fn scenario(players: &[&str]) -> Value {
+    let site = |(index, id): (usize, &&str)| {
+        let at = [index as i64 % 32 * 16_000 - 250_000, index as i64 / 32 * 16_000 - 250_000];
+        json!({"id": format!("{id}-town"), "kind": "settlement", "at": at, "owner": id,
+               "garrison": {"spearman": TROOPS}})
+    };
+    json!({
+        "seed": "a-small-seed",
+        "modules": ["world", "intelligence"],
+        "players": players.iter().map(|id| json!({"id": id})).collect::<Vec<_>>(),
+        "rules": {"world": {"patrols_enabled": false}},
+        "world": {
+            "map": {"half_width": 256, "half_height": 256},
+            "sites": players.iter().enumerate().map(site).collect::<Vec<_>>(),
+        },
+    })
+}
+
+/// A command that sends one soldier from the player's town to the first town's edge.
+pub fn march(player: &str) -> Value {
+    json!({"do": "world.march", "from": format!("{player}-town"), "to": [-250_000, -247_000],
+           "purpose": "scout", "troops": {"spearman": 1}})
+}
+
+/// A database and a scenario, for the servers of one test.
+pub struct Site {
+    pub folder: TempDir,
+    pub database: String,
+}
+
+impl Site {
+    pub fn sqlite() -> Self {
+        // Not the system's folder for temporary files, which may be memory.
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let database = folder.path().join("warfog.db").display().to_string();
+        Self { folder, database }.with(&scenario(&["red", "blue"]))
+    }
+
+    pub fn postgres() -> Self {
+        let server = std::env::var("WARFOG_TEST_POSTGRES")
+            .expect("WARFOG_TEST_POSTGRES is postgres://USER@HOST:PORT; see .ci/suites/postgres");
+        let mut site = Self { database: format!("{server}/postgres"), ..Self::sqlite() };
+        let name = site.folder.path().file_name().unwrap().to_str().unwrap().replace('.', "");
+        site.sql(&format!("CREATE DATABASE \"{name}\""));
+        site.database = format!("{server}/{name}");
+        site
+    }
+
+    pub fn with(self, scenario: &Value) -> Self {
+        fs::write(self.folder.path().join("scenario.json"), scenario.to_string()).unwrap();
+        self
+    }
+
+    /// Runs one statement, and returns the first column of its first row.
+    pub fn sql(&self, sql: &str) -> String {
+        if self.database.starts_with("postgres") {
+            let output =
+                Command::new("psql").args(["-XqAtc", sql, &self.database]).output().unwrap();
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            return String::from_utf8(output.stdout).unwrap().lines().next().unwrap_or("").into();
+        }
+        let database = rusqlite::Connection::open(&self.database).unwrap();
+        let mut statement = database.prepare(sql).unwrap();
+        let mut rows = statement.query([]).unwrap();
+        match rows.next().unwrap().map(|row| row.get_unwrap(0)) {
+            Some(rusqlite::types::Value::Integer(number)) => number.to_string(),
+            Some(rusqlite::types::Value::Text(text)) => text,
+            _ => String::new(),
+        }
+    }
+
+    pub fn command(&self, flags: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_warfog"));
+        command.env_clear().current_dir(&self.folder).args(["serve", "scenario.json"]).args(flags);
+        command.env("WARFOG_LISTEN", "127.0.0.1:0").env("WARFOG_DATABASE", &self.database);
+        command.env("WARFOG_HOST_TOKEN", HOST).env("WARFOG_LOG", "debug");
+        command
+    }
+
+    /// A server that has opened its worlds.
+    pub fn serve(&self, flags: &[&str]) -> Server {
+        let server = self.spawn(self.command(flags));
+        eventually("the server", || {
+            (server.call("GET", "/healthz", "", "").status == 200).then_some(())
+        });
+        server
+    }
+
+    /// A server that is listening.
+    pub fn spawn(&self, mut command: Command) -> Server {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let log = self.folder.path().join(format!("{}.log", COUNT.fetch_add(1, Ordering::Relaxed)));
+        command.stdout(Stdio::piped()).stderr(File::create(&log).unwrap());
+        let mut child = command.spawn().unwrap();
+        let (mut output, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+        output.read_line(&mut line).unwrap();
+        let address = line.trim().strip_prefix("Listening on http://").map(str::to_owned);
+        let address = address.unwrap_or_else(|| panic!("{}", fs::read_to_string(&log).unwrap()));
+        Server { child, output, log, client: Client { address } }
+    }
+}
+
+pub struct Server {
+    child: Child,
+    pub output: BufReader<ChildStdout>,
+    log: PathBuf,
+    client: Client,
+}
+
+impl Server {
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(self.pid(), signal).unwrap();
+    }
+
+    /// Sends SIGTERM. Returns how it ended, and the rest of its standard output.
+    pub fn stop(&mut self) -> (ExitStatus, String) {
+        self.signal(Signal::TERM);
+        let status = eventually("the shutdown", || self.child.try_wait().unwrap());
+        let mut output = String::new();
+        self.output.read_to_string(&mut output).unwrap();
+        (status, output)
+    }
+
+    pub fn log(&self) -> String {
+        fs::read_to_string(&self.log).unwrap()
+    }
+}
+
+impl Deref for Server {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+/// Sends SIGKILL.
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        if thread::panicking() {
+            let log = self.log();
+            let lines: Vec<_> = log.lines().filter(|line| !line.contains("DEBUG")).collect();
+            eprintln!("log of {}:\n{}", self.address, lines.join("\n"));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The host's routes, and the server's description of them.
+
+use serde_json::{Value, json};
+
+use crate::{
+    client::HOST,
+    process::{Site, march, scenario},
+};
+
+pub fn create_export_and_delete(site: &Site) {
+    let server = site.serve(&["--paused"]);
+    let create = |body: Value| server.call("POST", "/v1/worlds", HOST, body);
+    let hash = |world| {
+        let path = format!("/v1/worlds/{world}/requests");
+        server.call("POST", &path, HOST, json!({"get": "game.hash"}))
+    };
+    let (red, odd) = (server.token("red"), "'); DROP TABLE x; -- $1 \u{202e}<b>");
+    server.ask(&red, march("red")).ok();
+    server.ask(HOST, json!({"do": "game.add_player", "id": odd, "name": "\u{0}\u{1b}[2J"})).ok();
+    let odds = server.token(odd);
+    let save = server.call("GET", "/v1/worlds/main/save", HOST, "");
+    create(json!({"world": "copy", "save": save.json})).ok();
+    create(json!({"world": "text", "save": save.text})).ok();
+    create(json!({"world": "new", "scenario": scenario(&["green"]), "paused": false})).ok();
+    let original = hash("main").ok();
+    assert_eq!(hash("text").ok(), original);
+    assert_eq!(hash("copy").ok()["modules"]["world"], original["modules"]["world"]);
+
+    for (body, refusal, place) in [
+        (json!({"world": "new", "save": save.text}), (409, "already_exists"), "world"),
+        (json!({"world": "../x", "save": save.text}), (400, "bad_request"), "world"),
+        (json!({"world": "x"}), (400, "bad_request"), "give either"),
+        (json!({"world": "x", "save": {"format": 99}}), (400, "bad_request"), "save"),
+        (json!({"world": "x", "scenario": {"players": 1}}), (400, "bad_request"), "scenario"),
+    ] {
+        let response = create(body);
+        assert!(
+            response.refusal() == refusal && response.message().starts_with(place),
+            "{response:?}"
+        );
+    }
+
+    let mut socket = server.follow(&red, "");
+    assert_eq!(server.call("GET", "/v1/worlds/main", &odds, "").ok()["as"], odd);
+    server.call("DELETE", "/v1/worlds/main", HOST, "").ok();
+    assert_eq!(socket.next("closed")["code"], "not_found");
+    assert_eq!(hash("main").refusal(), (404, "not_found"));
+    assert_eq!(site.sql("SELECT count(*) FROM warfog_tokens"), "0");
+    drop(server);
+
+    let server = site.serve(&[]);
+    let listed = server.call("GET", "/v1/worlds", HOST, "").ok();
+    let row = |world: &Value| json!([world["world"], world["clock"]["paused"]]);
+    let rows: Value = listed.as_array().unwrap().iter().map(row).collect();
+    assert_eq!(rows, json!([["copy", true], ["new", false], ["text", true]]));
+    server.call("POST", "/v1/worlds", HOST, json!({"world": "main", "save": save.text})).ok();
+    assert_eq!(server.ask(&red, march("red")).refusal(), (401, "unauthorized"));
+}
+
+#[test]
+fn the_host_creates_lists_exports_and_deletes_worlds() {
+    create_export_and_delete(&Site::sqlite());
+}
+
+#[test]
+fn the_description_is_whole_and_names_only_routes_that_exist() {
+    let site = Site::sqlite();
+    let server = site.serve(&[]);
+    let api = server.call("GET", "/v1/openapi.json", "", "");
+    let links: Vec<_> = api.text.split("\"$ref\":\"#").skip(1).collect();
+    assert!(links.len() > 100);
+    for link in links.iter().map(|rest| rest.split('"').next().unwrap()) {
+        assert!(api.json.pointer(link).is_some(), "{link}");
+    }
+    let march = &api.json["components"]["schemas"]["request.world.march"];
+    assert!(march["properties"]["troops"].is_object() && march["x-access"].is_string());
+    for (path, methods) in api.json["paths"].as_object().unwrap() {
+        for method in ["get", "post", "patch", "put", "delete"] {
+            let path = path.replace("{world}", "absent");
+            let response = server.call(&method.to_uppercase(), &path, HOST, "");
+            let served = !response.message().contains("see /v1/openapi.json");
+            assert_eq!(served, methods.get(method).is_some(), "{method} {path}");
+        }
+    }
+}
+
+#[test]
+fn metrics_count_and_take_a_token_of_their_own() {
+    let site = Site::sqlite();
+    let server = site.serve(&["--paused", "--metrics-token", "for-the-scraper-alone"]);
+    server.ask(&server.token("red"), march("red")).ok();
+    server.ask("wrong", march("red"));
+    assert_eq!((server.metric("commands_total"), server.metric("worlds")), (1, 1));
+    assert_eq!(server.metric("answers_total{code=\"unauthorized\"}"), 1);
+    assert!(server.call("GET", "/metrics", "for-the-scraper-alone", "").text.ends_with("# EOF\n"));
+    assert_eq!(server.call("GET", "/v1/worlds", "for-the-scraper-alone", "").status, 401);
+}
