@@ -161,7 +161,11 @@ impl Cluster {
             (world.name.clone(), peer.map(|(id, address)| Peer { id, address }))
         });
         let routes = routes.collect();
-        self.routes.send_if_modified(|old| std::mem::replace(old, routes) != *old);
+        if self.routes.send_if_modified(|old| std::mem::replace(old, routes) != *old)
+            && self.routes.borrow().values().flatten().any(|peer| peer.address == self.address)
+        {
+            tracing::warn!("another server has this one's address; give each its own --advertise");
+        }
 
         // One world that cannot be started must not keep the rest from it.
         let mut result = Ok(());

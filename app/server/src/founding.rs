@@ -6,7 +6,7 @@ use crate::{
     shared::Shared,
     store::{NewWorld, Snapshot},
     token::random,
-    wire::CreateWorld,
+    wire::{CreateWorld, json},
     world::SavedClock,
 };
 
@@ -25,6 +25,7 @@ pub fn new_world(name: &str, game: &Game, paused: bool) -> Result<NewWorld, Refu
         // The databases' integers are signed.
         id: u64::from_le_bytes(random()?) >> 1,
         name: name.to_owned(),
+        modules: json(&game.module_ids()),
         snapshot: Snapshot::new(0, game.save()?.as_str()),
         clock: SavedClock::starting(game.now().get(), paused),
         grants: Vec::new(),

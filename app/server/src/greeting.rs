@@ -26,10 +26,12 @@ pub fn print(url: &str, first_start: Option<&FirstTokens>) -> io::Result<()> {
         }
         let host = "-H \"Authorization: Bearer $WARFOG_HOST_TOKEN\"";
         let world = format!("{url}/v1/worlds/main");
+        let socket = world.replacen("http", "ws", 1);
         text += &format!(
             "\nAsk the game:\n  curl {world}/requests {host} -d '{{\"get\": \"game.players\"}}'\n\
              Issue a player's token:\n  curl {world}/tokens {host} -d '{{\"player\": \"ID\"}}'\n\
-             Events come over a WebSocket at {world}/events, and {url}/v1/openapi.json has the rest.\n"
+             Follow events, over a WebSocket:\n  {socket}/events\n\
+             Every route:\n  {url}/v1/openapi.json\n"
         );
     }
     io::stdout().write_all(text.as_bytes())

@@ -28,7 +28,7 @@ pub trait Engine: Send + Sync + 'static {
     /// If the scenario has faults.
     fn start(&self, scenario: &Scenario) -> Result<Game, BuildError>;
 
-    /// Resumes a saved game, with the modules that it was started with.
+    /// Resumes a saved game.
     ///
     /// # Errors
     /// If the save is refused.

@@ -78,7 +78,7 @@ fn a_client_that_stalls_while_sending_is_cut_off() {
 #[test]
 fn a_slow_reader_is_cut_off_and_holds_nobody_up() {
     let site = Site::sqlite();
-    let server = site.serve(&["--paused", "--client-timeout-ms", "1500"]);
+    let server = site.serve(&["--paused", "--client-timeout-ms", "3000"]);
     let (red, blue) = (server.token("red"), server.token("blue"));
     let mut slow = server.follow(&red, "");
     // Each view holds the fog of the whole map, so these fill the network's buffers.

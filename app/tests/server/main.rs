@@ -7,11 +7,16 @@
 #![allow(clippy::disallowed_methods, reason = "the server under test runs in real time")]
 
 mod client;
+mod crowd;
 mod process;
+mod relay;
 
 mod clock;
 mod limits;
+mod load;
 mod postgres;
 mod protocol;
 mod secrecy;
+mod startup;
+mod storage;
 mod worlds;

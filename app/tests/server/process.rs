@@ -32,14 +32,15 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-pub const TROOPS: u64 = 1_000_000;
+fn town(seat: usize) -> [i64; 2] {
+    [seat % 32, seat / 32].map(|place| place as i64 * 16_000 - 250_000)
+}
 
 /// Each player has a town named after it, out of the others' sight.
 pub fn scenario(players: &[&str]) -> Value {
     let site = |(index, id): (usize, &&str)| {
-        let at = [index as i64 % 32 * 16_000 - 250_000, index as i64 / 32 * 16_000 - 250_000];
-        json!({"id": format!("{id}-town"), "kind": "settlement", "at": at, "owner": id,
-               "garrison": {"spearman": TROOPS}})
+        json!({"id": format!("{id}-town"), "kind": "settlement", "at": town(index), "owner": id,
+               "garrison": {"spearman": 1_000_000}})
     };
     json!({
         "seed": "a-small-seed",
@@ -53,10 +54,22 @@ pub fn scenario(players: &[&str]) -> Value {
     })
 }
 
-/// A command that sends one soldier from the player's town to the first town's edge.
-pub fn march(player: &str) -> Value {
-    json!({"do": "world.march", "from": format!("{player}-town"), "to": [-250_000, -247_000],
+/// A command that sends one soldier from a player's town to the edge of the town in `seat`.
+pub fn march_from(player: &str, seat: usize) -> Value {
+    let [x, y] = town(seat);
+    json!({"do": "world.march", "from": format!("{player}-town"), "to": [x, y + 3000],
            "purpose": "scout", "troops": {"spearman": 1}})
+}
+
+pub fn march(player: &str) -> Value {
+    march_from(player, 0)
+}
+
+/// A loopback address that nothing else uses, for a server that must come back at the same one.
+pub fn own_address() -> String {
+    static COUNT: AtomicU32 = AtomicU32::new(1);
+    let [_, _, high, low] = std::process::id().to_be_bytes();
+    format!("127.{high}.{low}.{}:17420", COUNT.fetch_add(1, Ordering::Relaxed))
 }
 
 /// A database and a scenario, for the servers of one test.
@@ -103,6 +116,15 @@ impl Site {
             Some(rusqlite::types::Value::Integer(number)) => number.to_string(),
             Some(rusqlite::types::Value::Text(text)) => text,
             _ => String::new(),
+        }
+    }
+
+    /// Runs several statements.
+    pub fn script(&self, sql: &str) {
+        if self.database.starts_with("postgres") {
+            self.sql(sql);
+        } else {
+            rusqlite::Connection::open(&self.database).unwrap().execute_batch(sql).unwrap();
         }
     }
 

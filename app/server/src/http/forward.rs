@@ -1,7 +1,7 @@
 //! Passing a request on to the server that runs its world. A redirect would not do: clients drop
 //! the token when they follow one, and browsers follow none for a WebSocket.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     body::Body,
@@ -20,6 +20,9 @@ use crate::{Settings, cluster::Peer, refusals};
 
 /// Marks a request that is not to be passed on again. It grants nothing.
 pub const FORWARDED: &str = "warfog-forwarded";
+
+/// For a server that has given a world up to tell its WebSockets why they close.
+const LAST_WORDS: Duration = Duration::from_secs(2);
 
 pub type Peers = Client<HttpConnector, Body>;
 
@@ -66,10 +69,13 @@ pub async fn pass_on(
             let _connection = connection;
             let Ok((client, other)) = tokio::try_join!(client_side, peer_side) else { return };
             let (mut client, mut other) = (TokioIo::new(client), TokioIo::new(other));
+            let moved = async {
+                app.cluster.moved(&world, &peer).await;
+                tokio::time::sleep(LAST_WORDS).await;
+            };
             tokio::select! {
-                biased;
                 _ = tokio::io::copy_bidirectional(&mut client, &mut other) => {}
-                () = app.cluster.moved(&world, &peer) => {}
+                () = moved => {}
             }
         });
     }

@@ -10,6 +10,8 @@ use crate::{token::Grant, world::SavedClock};
 pub struct NewWorld {
     pub id: u64,
     pub name: String,
+    /// A JSON array of ids.
+    pub modules: String,
     pub snapshot: Snapshot,
     pub clock: SavedClock,
     pub grants: Vec<Grant>,
@@ -72,13 +74,14 @@ impl Store {
 }
 
 fn insert(db: &mut dyn Connection, world: &NewWorld, server: &str) -> Stored<bool> {
-    let NewWorld { id, name, snapshot, clock, grants } = world;
+    let NewWorld { id, name, modules, snapshot, clock, grants } = world;
     let SavedClock { due_ms, wall_ms, speed_permille, paused } = *clock;
     let inserted = db.first(
         "INSERT INTO warfog_worlds
-           (id, name, server, epoch, last_entry, time_ms, due_ms, wall_ms, speed_permille, paused)
-         VALUES ($1, $2, $3, 0, 0, $4, $4, $5, $6, $7) ON CONFLICT DO NOTHING RETURNING id",
-        params![*id, name, server, due_ms, wall_ms, speed_permille, paused],
+           (id, name, modules, server, epoch, last_entry,
+            time_ms, due_ms, wall_ms, speed_permille, paused)
+         VALUES ($1, $2, $3, $4, 0, 0, $5, $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id",
+        params![*id, name, modules, server, due_ms, wall_ms, speed_permille, paused],
     )?;
     if inserted.is_some() {
         db.run(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Store, StoreError, Stored,
+    Store, Stored,
     sql::{Connection, Param, ROWS_AT_ONCE, Row, params, places},
 };
 use crate::{
@@ -28,6 +28,8 @@ pub enum Written {
 
 pub struct Opened {
     pub fence: Fence,
+    /// A JSON array of ids.
+    pub modules: String,
     pub last_entry: u64,
     pub clock: SavedClock,
 }
@@ -76,12 +78,13 @@ impl Store {
     pub fn open_world(&self, world: u64, server: &str) -> Stored<Option<Opened>> {
         let sql = "UPDATE warfog_worlds SET epoch = epoch + 1, failure = NULL
                    WHERE id = $1 AND server = $2
-                   RETURNING epoch, last_entry, due_ms, wall_ms, speed_permille, paused";
+                   RETURNING epoch, modules, last_entry, due_ms, wall_ms, speed_permille, paused";
         let Some(mut row) = self.transaction(|db| db.first(sql, params![world, server]))? else {
             return Ok(None);
         };
         let fence = Fence { world, epoch: row.int()? };
-        Ok(Some(Opened { fence, last_entry: row.int()?, clock: read_clock(&mut row)? }))
+        let (modules, last_entry) = (row.text()?, row.int()?);
+        Ok(Some(Opened { fence, modules, last_entry, clock: read_clock(&mut row)? }))
     }
 
     pub fn snapshot(&self, world: u64) -> Stored<Option<Snapshot>> {
@@ -223,7 +226,7 @@ pub(super) fn insert_tokens(db: &mut dyn Connection, world: u64, grants: &[Grant
     db.insert("warfog_tokens (world, id, digest, player, read_only)", &rows.collect::<Vec<_>>())
 }
 
-pub(super) fn read_clock(row: &mut Row) -> Result<SavedClock, StoreError> {
+pub(super) fn read_clock(row: &mut Row) -> Stored<SavedClock> {
     let (due_ms, wall_ms, speed_permille) = (row.int()?, row.int()?, row.int()?);
     Ok(SavedClock { due_ms, wall_ms, speed_permille, paused: row.int()? != 0 })
 }

@@ -125,3 +125,24 @@ impl Store {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn later_migrations_run_once_and_whole_or_not_at_all() {
+        let (folder, runtime) =
+            (tempfile::tempdir().unwrap(), tokio::runtime::Runtime::new().unwrap());
+        let path = folder.path().join("warfog.db");
+        let store =
+            Store::open(path.to_str().unwrap(), Duration::ZERO, runtime.handle().clone()).unwrap();
+        let next = [MIGRATIONS, &["CREATE TABLE added (id BIGINT)"]].concat();
+        assert!(store.migrate(&[&next[..], &["not SQL"]].concat()).is_err());
+        store.migrate(MIGRATIONS).unwrap();
+        store.migrate(&next).unwrap();
+        store.migrate(&next).unwrap();
+        store.with(|db| db.run("SELECT id FROM added", &[])).unwrap();
+        assert!(store.migrate(MIGRATIONS).unwrap_err().0.contains("this build reads up to"));
+    }
+}

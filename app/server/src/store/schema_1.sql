@@ -14,6 +14,8 @@ CREATE TABLE warfog_worlds (
     -- Random, so that nothing meant for a deleted world reaches a new one of the same name.
     id BIGINT PRIMARY KEY,
     name TEXT NOT NULL UNIQUE,
+    -- A JSON array of the ids of its modules, which its save alone does not tell.
+    modules TEXT NOT NULL,
     server TEXT NOT NULL,
     -- The fence: it grows whenever the world is opened, and every write must name it.
     epoch BIGINT NOT NULL,

@@ -1,9 +1,6 @@
 //! The requests that wait for a world.
 
-use std::{
-    sync::mpsc::Receiver,
-    time::{Duration, Instant},
-};
+use std::{sync::mpsc::Receiver, time::Instant};
 
 use tokio::sync::{OwnedSemaphorePermit, oneshot};
 
@@ -34,7 +31,7 @@ impl Queue {
     /// Waits until `deadline` for a job, and then takes those that came with it. Whatever arrives
     /// during one commit thus shares the next, and a lone request never waits for company.
     pub fn take(&self, deadline: Instant, most: usize) -> Vec<Job> {
-        let wait: Duration = deadline.saturating_duration_since(Instant::now());
+        let wait = deadline.saturating_duration_since(Instant::now());
         let first = self.0.recv_timeout(wait).ok().flatten();
         first.into_iter().chain(self.0.try_iter().flatten()).take(most).collect()
     }

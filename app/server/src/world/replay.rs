@@ -1,28 +1,32 @@
 //! From a snapshot and the journal back to the game.
 
-use std::{collections::BTreeMap, time::Instant};
+use std::{collections::BTreeMap, error::Error, time::Instant};
 
 use serde_json::value::RawValue;
-use warfog_core::Game;
+use warfog_core::{Game, Player, Scenario};
 
 use super::{
     Halt, World,
     ledger::{Backlog, Trace},
 };
-use crate::{store::Entry, token::digest};
+use crate::{
+    Engine,
+    store::{Entry, Opened},
+    token::digest,
+};
 
-pub fn rebuild(world: &World, last_entry: u64) -> Result<(Game, Backlog), Halt> {
+pub fn rebuild(world: &World, opened: &Opened) -> Result<(Game, Backlog), Halt> {
     let shared = &world.shared;
     let snapshot = shared.store.snapshot(world.id)?;
     let snapshot = snapshot.ok_or_else(|| Halt::Broken("its snapshot is missing".into()))?;
     if digest(&snapshot.save) != snapshot.digest {
         return Err(Halt::Broken("its snapshot does not match its recorded hash".into()));
     }
-    let loaded = shared.engine.load(&snapshot.save);
+    let loaded = load(&*shared.engine, &snapshot.save, &opened.modules);
     let mut game = loaded.map_err(|error| Halt::Broken(format!("its snapshot: {error}")))?;
 
     let (mut done, mut commands, started) = (snapshot.entry, 0, Instant::now());
-    while done < last_entry {
+    while done < opened.last_entry {
         let entries = shared.store.entries(world.id, done)?;
         let missing = |number| Halt::Broken(format!("journal entry {number} is missing"));
         if entries.is_empty() {
@@ -41,6 +45,18 @@ pub fn rebuild(world: &World, last_entry: u64) -> Result<(Game, Backlog), Halt> 
         }
     }
     Ok((game, Backlog { commands, work: started.elapsed() }))
+}
+
+/// A save has no section for a module without state, and may keep one for a module that the world
+/// does not run. The journal replays only with exactly the modules that wrote it.
+fn load(engine: &dyn Engine, save: &str, modules: &str) -> Result<Game, Box<dyn Error>> {
+    let modules: Vec<String> = serde_json::from_str(modules)?;
+    if let Some(game) = engine.load(save).ok().filter(|game| game.module_ids() == modules) {
+        return Ok(game);
+    }
+    let mut game = engine.start(&Scenario::new([Player::new("player")]).modules(modules))?;
+    game.load(save)?;
+    Ok(game)
 }
 
 /// Returns how many commands there were.

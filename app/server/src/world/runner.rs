@@ -73,7 +73,7 @@ fn open<'w>(world: &'w World, fence: &mut Option<Fence>) -> Result<Live<'w>, Hal
     let opened = shared.store.open_world(world.id, &server)?.ok_or(Halt::Fenced)?;
     *fence = Some(opened.fence);
     world.set_grants(shared.store.grants(world.id)?);
-    let (game, backlog) = rebuild(world, opened.last_entry)?;
+    let (game, backlog) = rebuild(world, &opened)?;
     let (time_ms, paused) = (game.now().get(), opened.clock.paused);
     tracing::info!(time_ms, paused, replayed = backlog.commands, "opened");
     Ok(Live::new(world, server, game, &opened, backlog))

@@ -1,0 +1,101 @@
+//! The first start, later ones, and those that must be refused.
+
+use std::{fs, io::BufRead, process::Command};
+
+use serde_json::json;
+
+use crate::{
+    client::HOST,
+    process::{Site, march, own_address, scenario},
+};
+
+fn refusal(mut command: Command) -> String {
+    let output = command.output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn the_first_start_prints_tokens_once_and_a_restart_resumes_main() {
+    let site = Site::sqlite();
+    let bare = || {
+        let mut command = site.command(&[]);
+        command
+            .env_remove("WARFOG_HOST_TOKEN")
+            .env_remove("WARFOG_DATABASE")
+            .env("WARFOG_PAUSED", "1");
+        command
+    };
+    let mut server = site.spawn(bare());
+    let mut lines = (&mut server.output).lines().map(Result::unwrap);
+    let mut token = |mark: &str| {
+        let line = lines.find(|line| line.contains(mark)).unwrap();
+        line.split([' ', '=']).find(|word| word.starts_with("wf_")).unwrap().to_owned()
+    };
+    let (host, red) = (token("WARFOG_HOST_TOKEN"), token("\"red\""));
+    server.insist(&red, &march("red"));
+    let hash = server.get(&host, "game.hash");
+    assert!(server.stop().1.contains("curl http://127.0.0.1:") && !server.log().contains("wf_"));
+
+    let site = site.with(&scenario(&["green"]));
+    let mut server = site.serve(&[]);
+    assert_eq!(server.get(HOST, "game.hash"), hash);
+    assert_eq!(server.ask(&host, "{}").status, 401, "the variable replaces the stored token");
+    assert_eq!(server.stop().1, "");
+}
+
+#[test]
+fn it_listens_on_loopback_by_default() {
+    let help = Command::new(env!("CARGO_BIN_EXE_warfog")).args(["serve", "--help"]).output();
+    assert!(String::from_utf8(help.unwrap().stdout).unwrap().contains("[default: 127.0.0.1:7420]"));
+}
+
+#[test]
+fn a_start_that_cannot_work_says_why_and_harms_nothing() {
+    let site = Site::sqlite();
+    let server = site.serve(&["--paused"]);
+    fs::write(site.folder.path().join("notes.txt"), "not a database. ".repeat(100)).unwrap();
+    let closed_port = format!("postgres://me:hunter2@{}/warfog", own_address());
+    for (flags, cause) in [
+        (&[][..], "another server is using it"),
+        (&["--listen", &server.address], "cannot listen on"),
+        (&["--listen", "nowhere"], "an IP address and a port"),
+        (&["--database", "notes.txt"], "\"notes.txt\": file is not a database"),
+        (&["--database", "no/such/folder.db"], "\"no/such/folder.db\": No such file"),
+        (&["--database", "mysql://me:hunter2@db"], "a file's path or a postgres:// URL"),
+        (&["--database", &closed_port], "Connection refused"),
+        (&["--database", &closed_port, "--listen", "0.0.0.0:0"], "--advertise"),
+        (&["--host-token", ""], "WARFOG_HOST_TOKEN"),
+    ] {
+        let message = refusal(site.command(flags));
+        assert!(message.contains(cause) && !message.contains("hunter2"), "{message}");
+    }
+    server.ask(&server.token("red"), march("red")).ok();
+    drop(server);
+
+    site.sql("INSERT INTO warfog_schema VALUES (999)");
+    assert!(refusal(site.command(&[])).contains("its schema has version 999"));
+    let site = Site::sqlite().with(&json!({"players": [{"id": "host"}]}));
+    assert!(refusal(site.command(&[])).contains("scenario.json:1: players"));
+    assert!(!fs::exists(&site.database).unwrap());
+}
+
+/// The fixture is the dump of a database that a killed server left, with a snapshot and one journal
+/// entry. That entry's state hashes are left out, since they change with any module's rules.
+pub fn open_version_one(site: &Site) {
+    site.script(include_str!("fixtures/version-1.sql"));
+    let server = site.serve(&[]);
+    let red = include_str!("fixtures/version-1.token").trim();
+    let mut retry = march("red");
+    retry["request_id"] = "first".into();
+    let launched = server.insist(red, &retry);
+    let marches = server.get(red, "world.marches");
+    assert_eq!((&marches[0]["march"], marches.as_array().unwrap().len()), (&launched["march"], 2));
+    assert_eq!(server.time(), 60_000);
+    assert_eq!(server.follow(red, "after=1").next("events")[0]["seq"], 2);
+}
+
+#[test]
+fn a_database_of_version_one_still_opens() {
+    open_version_one(&Site::sqlite());
+}

@@ -1,0 +1,178 @@
+//! Crashes, failed writes, snapshots and damage.
+
+use std::{hash::BuildHasher, thread, time::Duration};
+
+use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
+use serde_json::json;
+
+use crate::{
+    client::HOST,
+    crowd::{Crowd, busy_scenario},
+    process::{Server, Site, eventually, march, own_address, scenario},
+};
+
+pub fn kill_fifty_times(site: Site) {
+    let (site, address) = (site.with(&busy_scenario()), own_address());
+    let flags =
+        ["--listen", &address, "--snapshot-every", "60", "--tick-ms", "20", "--max-rate", "1000"];
+    let mut server = site.serve(&flags);
+    let crowd = Crowd::start(&server);
+    #[expect(clippy::disallowed_types, reason = "each run should kill at other moments")]
+    let dice = std::hash::RandomState::new();
+    for kill in 0..50 {
+        let roll = dice.hash_one(kill);
+        crowd.play(1 + roll % 16);
+        thread::sleep(Duration::from_micros((roll >> 8) % 10_000));
+        drop(server);
+        if kill % 5 == 0 {
+            // And once more, while it opens the world.
+            let starting = site.spawn(site.command(&flags));
+            thread::sleep(Duration::from_micros((roll >> 32) % 50_000));
+            drop(starting);
+        }
+        server = site.serve(&flags);
+    }
+    crowd.play(10);
+    crowd.audit(&server);
+    assert_ne!(site.sql("SELECT entry FROM warfog_snapshots"), "0", "no snapshot was taken");
+}
+
+#[test]
+fn fifty_kills_under_load_lose_and_double_nothing() {
+    kill_fifty_times(Site::sqlite());
+}
+
+/// `fail(true)` makes writes fail, and `fail(false)` mends that.
+pub fn fail_a_write(site: &Site, server: Server, fail: impl Fn(&Server, bool)) {
+    let red = server.token("red");
+    server.ask(&red, march("red")).ok();
+    let mut socket = server.follow(&red, "after=1");
+    let (before, mut retried) = (server.get(HOST, "game.hash"), march("red"));
+    retried["request_id"] = "again".into();
+
+    fail(&server, true);
+    let refused = server.ask(&red, &retried);
+    assert_eq!(refused.refusal(), (503, "storage_failed"));
+    assert_eq!(socket.try_next().unwrap()["closed"], refused.json["error"], "an event got out");
+    assert_eq!(server.ask(&red, march("red")).refusal(), (503, "storage_failed"));
+    fail(&server, false);
+
+    assert_eq!(server.get(HOST, "game.hash"), before);
+    let launched = server.insist(&red, &retried);
+    assert_eq!(server.insist(&red, &retried), launched);
+    let events = server.follow(&red, "after=1").next("events");
+    assert_eq!((&events[0]["march"], &events[1]), (&launched["march"], &json!(null)));
+    let after = server.get(HOST, "game.hash");
+    drop(server);
+    assert_eq!(site.serve(&[]).get(HOST, "game.hash"), after);
+}
+
+/// No file of the server can be written to, its log included.
+fn fill_disk(server: &Server, full: bool) {
+    let usual = getrlimit(Resource::Fsize);
+    let limit = Rlimit { current: if full { Some(0) } else { usual.current }, ..usual };
+    prlimit(Some(server.pid()), Resource::Fsize, limit).unwrap();
+}
+
+#[test]
+fn a_full_disk_gives_an_error_and_the_world_goes_on() {
+    let site = Site::sqlite();
+    fail_a_write(&site, site.serve(&["--paused"]), fill_disk);
+}
+
+#[test]
+fn a_disk_that_fills_under_load_loses_and_doubles_nothing() {
+    let site = Site::sqlite().with(&busy_scenario());
+    let server = site.serve(&["--snapshot-every", "60", "--max-rate", "1000"]);
+    let crowd = Crowd::start(&server);
+    for _ in 0..3 {
+        crowd.play(30);
+        let failures = server.metric("storage_failures_total");
+        fill_disk(&server, true);
+        eventually("failures", || {
+            (server.metric("storage_failures_total") > failures + 1).then_some(())
+        });
+        fill_disk(&server, false);
+    }
+    crowd.play(30);
+    crowd.audit(&server);
+}
+
+#[test]
+fn snapshots_replace_the_journal_now_and_then_and_at_shutdown() {
+    let site = Site::sqlite();
+    let mut server = site.serve(&["--paused", "--snapshot-every", "5"]);
+    let red = server.token("red");
+    (0..7).for_each(|_| drop(server.ask(&red, march("red")).ok()));
+    let (hash, mut socket) = (server.get(HOST, "game.hash"), server.follow(&red, ""));
+    let entries = || site.sql("SELECT count(*) FROM warfog_journal");
+    assert_eq!(entries(), "2");
+    let closed = thread::spawn(move || socket.next("closed"));
+    assert!(server.stop().0.success());
+    assert_eq!(closed.join().unwrap()["code"], "shutting_down");
+    assert_eq!(entries(), "0");
+    assert_eq!(site.serve(&[]).get(HOST, "game.hash"), hash);
+}
+
+#[test]
+fn damage_stops_that_world_with_its_cause_and_no_other() {
+    for (damage, cause) in [
+        (
+            "UPDATE warfog_journal SET commands = replace(commands, 'man\":1', 'man\":2')",
+            "journal entry 1: the replay misses the recorded hash of \"game\"",
+        ),
+        (
+            "UPDATE warfog_journal SET hashes = NULL, commands = replace(commands, '247', '246')",
+            "journal entry 1: the replay misses the recorded hash of the commands",
+        ),
+        ("UPDATE warfog_journal SET commands = '['", "journal entry 1: it is damaged"),
+        ("DELETE FROM warfog_journal WHERE entry = 2", "journal entry 2 is missing"),
+        (
+            "UPDATE warfog_snapshots SET save = replace(save, 'blue', 'teal')",
+            "its snapshot does not match its recorded hash",
+        ),
+    ] {
+        let site = Site::sqlite();
+        let server = site.serve(&["--paused"]);
+        let red = server.token("red");
+        (0..2).for_each(|_| drop(server.ask(&red, march("red")).ok()));
+        let other = json!({"world": "other", "scenario": scenario(&["red"])});
+        server.call("POST", "/v1/worlds", HOST, other).ok();
+        drop(server);
+        site.sql(damage);
+
+        let server = site.serve(&[]);
+        let (players, hosts) = (server.ask(&red, march("red")), server.ask(HOST, "{}"));
+        assert_eq!(players.refusal(), (500, "world_stopped"));
+        assert_eq!(players.message(), "the world has stopped with an error");
+        assert!(hosts.message().contains(cause), "{}", hosts.text);
+        let listed = server.call("GET", "/v1/worlds", HOST, "").ok();
+        assert!(
+            listed[0]["failure"].as_str().unwrap().contains(cause)
+                && server.log().contains("ERROR")
+        );
+        server.call("POST", "/v1/worlds/other/requests", HOST, json!({"get": "game.clock"})).ok();
+
+        let snapshot = server.call("GET", "/v1/worlds/main/snapshot", HOST, "").text;
+        server.call("DELETE", "/v1/worlds/main", HOST, "").ok();
+        server.call("POST", "/v1/worlds", HOST, json!({"world": "main", "save": snapshot})).ok();
+        server.ask(&server.token("red"), march("red")).ok();
+    }
+}
+
+#[test]
+fn a_world_keeps_its_modules_when_it_loads_a_save_that_has_more() {
+    let site = Site::sqlite();
+    let mut server = site.serve(&["--paused"]);
+    let save = server.get(HOST, "game.save");
+    let plain = json!({"players": [{"id": "red"}], "modules": ["world"]});
+    server.call("DELETE", "/v1/worlds/main", HOST, "").ok();
+    server.call("POST", "/v1/worlds", HOST, json!({"world": "main", "scenario": plain})).ok();
+    server.ask(HOST, json!({"do": "game.load", "save": save})).ok();
+    let hash = server.get(HOST, "game.hash");
+    server.stop();
+    let server = site.serve(&[]);
+    assert_eq!(server.get(HOST, "game.hash"), hash);
+    let contacts = server.ask(HOST, json!({"as": "red", "get": "intelligence.contacts"}));
+    assert_eq!(contacts.refusal(), (400, "unknown_request"));
+}
