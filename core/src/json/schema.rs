@@ -29,8 +29,8 @@ impl Schema {
         Self { root: root.to_value(), definitions: generator.take_definitions(true) }
     }
 
-    /// Reads a `T` from `value`. Unknown keys are reported and passed over, so that the caller can
-    /// go on to find further faults.
+    /// Reads a `T` from `value`. Unknown keys and wrong values that have a default are reported and
+    /// passed over, so that the caller can go on to find further faults.
     pub(crate) fn read<T: DeserializeOwned>(&self, mut value: Value, check: &Checker) -> Option<T> {
         self.walk(&self.root, &mut value, check).then(|| super::decode(value, check)).flatten()
     }
@@ -88,7 +88,9 @@ impl Schema {
     fn walk_object(&self, node: &Value, map: &mut Map<String, Value>, check: &Checker) -> bool {
         let mut sound = true;
         let (fields, rows) = (node["properties"].as_object(), &node["additionalProperties"]);
-        for key in node["required"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+        let required =
+            || node["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        for key in required() {
             sound &= check.ensure(map.contains_key(key), format_args!("missing key {key:?}"));
         }
         map.retain(|key, value| {
@@ -97,8 +99,11 @@ impl Schema {
                 check.at(key).unknown("key", key, fields.into_iter().flat_map(Map::keys));
                 return false;
             }
-            sound &= self.walk(field.unwrap_or(rows), value, &check.at(key));
-            true
+            let fine = self.walk(field.unwrap_or(rows), value, &check.at(key));
+            let has_default =
+                !value.is_array() && !value.is_object() && required().all(|r| r != key);
+            sound &= fine || has_default;
+            fine
         });
         sound
     }

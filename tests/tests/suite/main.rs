@@ -4,5 +4,6 @@ mod architecture;
 mod binoculars;
 mod city;
 mod diplomacy;
+mod fuzz;
 mod scripts;
 mod skirmish;

@@ -34,6 +34,8 @@ pub enum Action {
     Check(Check),
     /// Play a recording again and verify its hashes
     Replay(Replay),
+    /// Let bots play seeded games, and check for leaks, drift and lost state
+    Simulate(Simulate),
     /// Print the default rules with their meanings, as a TOML file for --rules
     Rules(Rules),
     /// Print a JSON Schema
@@ -123,6 +125,30 @@ pub struct Replay {
     /// Stop after this many commands
     #[arg(long, value_name = "STEP")]
     pub until: Option<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    /// Play this scenario under each seed, instead of random worlds
+    pub scenario: Option<PathBuf>,
+    /// How many seeds to play
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    pub seeds: u64,
+    /// The first of them
+    #[arg(long, default_value_t = 0, value_name = "SEED")]
+    pub first_seed: u64,
+    /// Play this seed alone
+    #[arg(long, conflicts_with_all = ["seeds", "first_seed"])]
+    pub seed: Option<u64>,
+    /// Moves in each game
+    #[arg(long, default_value_t = 80, value_parser = clap::value_parser!(u32).range(1..))]
+    pub steps: u32,
+    /// Where to write the scenario that reproduces a failure
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    pub failures: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(clap::Args)]

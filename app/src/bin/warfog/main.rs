@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod describe;
+mod dice;
 mod exchange;
 mod input;
 mod pipe;
@@ -11,6 +12,7 @@ mod replay;
 mod run;
 mod serve;
 mod show;
+mod simulate;
 
 use std::{io, process::ExitCode};
 
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
         Action::Serve(args) => serve::serve(*args),
         Action::Check(args) => check::check(&args),
         Action::Replay(args) => replay::replay(&args),
+        Action::Simulate(args) => simulate::simulate(&args),
         Action::Rules(args) => describe::rules(&args),
         Action::Schema(args) => describe::schema(&args),
         Action::ImportIntelligence(args) => exchange::import(&args),

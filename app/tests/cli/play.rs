@@ -1,0 +1,164 @@
+use std::{
+    io::{BufRead, BufReader, Write},
+    process::Stdio,
+};
+
+use serde_json::{Value, json};
+
+use crate::desk::*;
+
+#[test]
+fn the_built_in_scenario_tells_its_story() {
+    let ran = Desk::new().run("", 0);
+    assert_has(
+        &ran.out,
+        &[
+            "red spots an army",
+            "barbarian",
+            "loses sight",
+            "level 3 report",
+            "red attacks rzhev",
+            "The map at",
+        ],
+    );
+    assert!(
+        ran.err.lines().all(|line| line.starts_with("progress")) && !ran.out.contains('\x1b'),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn a_player_is_shown_only_its_own_steps_events_and_map() {
+    let desk = Desk::new();
+    desk.write("a.json", scouting().to_string());
+    let (red, blue) = (desk.run("run a.json", 0).out, desk.run("run a.json --as синий", 0).out);
+    assert_has(&red, &["0:07:20  red spots an army", "! [5834, 500]", "unknown, out of sight"]);
+    assert_has(&blue, &["a secret plan", "sends 50 soldiers", "@ [5834, 500]"]);
+    assert!(!red.contains("secret") && !red.contains("sends") && !blue.contains("spots"));
+
+    let json = desk.json("run a.json --json");
+    assert_eq!((&json["passed"], &json["steps"][0]["step"]), (&json!(true), &json!(3)));
+    assert_eq!(json["events"][0]["kind"], "intelligence.army_spotted");
+    assert_eq!(json["view"]["intelligence"]["contacts"][0]["at"], json!([5834, 500]));
+    assert_has(&desk.run("run a.json --as rde", 2).err, &[r#"did you mean "red"?"#]);
+}
+
+#[test]
+fn a_failed_expectation_names_the_step_and_both_values_and_saves_nothing() {
+    let (desk, mut wrong) = (Desk::new(), scouting());
+    wrong["script"][2]["expect"][0]["at"][0] = 1.into();
+    desk.write("good.json", scouting().to_string())
+        .write("wrong.json", format!("{wrong:#}"))
+        .write("broken.json", "{");
+    let ran = desk.run("run wrong.json --save game.json", 1);
+    assert_has(
+        &ran.err,
+        &["wrong.json:", "step 3", "ok[0].at[0]", "expected: 1", "actual:   5834"],
+    );
+    assert!(!desk.0.path().join("game.json").exists());
+
+    let suite = desk.run("run wrong.json broken.json good.json", 1);
+    assert_eq!(
+        suite.out,
+        "FAILED wrong.json\nFAILED broken.json\nok     good.json\n1 passed, 2 failed\n"
+    );
+    desk.run("run good.json good.json", 0);
+}
+
+#[test]
+fn a_saved_game_goes_on_where_it_stopped() {
+    let (desk, mut rest) = (Desk::new(), scouting());
+    rest["script"] = json!([
+        {"as": "host", "do": "game.advance", "by_ms": 10000},
+        {"as": "red", "get": "intelligence.contacts", "expect": [{"at": [5500, 500], "seen_ms": 450000}]},
+    ]);
+    desk.write("a.json", scouting().to_string()).write("rest.json", rest.to_string());
+    desk.run("run a.json --save game.json", 0);
+    assert_has(&desk.run("run --load game.json", 0).out, &["The map at 0:07:20", "! [5834, 500]"]);
+    desk.run("run rest.json --load game.json --save game.json", 0);
+    assert_eq!(desk.json("run --load game.json --json")["view"]["game"]["time_ms"], 450000);
+
+    desk.write("cut.json", &desk.read("game.json").as_bytes()[..40]);
+    assert_has(&desk.run("run --load cut.json", 2).err, &["cut.json", "damaged"]);
+    assert_has(
+        &desk.run("run a.json --save no/folder.json", 2).err,
+        &["cannot write no/folder.json"],
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_replaces_the_old_file_whole_and_is_private() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+    let desk = Desk::new();
+    let path = |name: &str| desk.0.path().join(name);
+    warfog::write_atomically(path("game.json"), "old").unwrap();
+    // A second name for the old file sees any write into it.
+    fs::hard_link(path("game.json"), path("reader")).unwrap();
+    std::os::unix::fs::symlink("game.json", path("link")).unwrap();
+    warfog::write_atomically(path("link"), "new").unwrap();
+    assert_eq!([desk.read("reader"), desk.read("game.json")], ["old", "new"]);
+    assert_eq!(fs::metadata(path("game.json")).unwrap().permissions().mode() & 0o077, 0);
+    assert_eq!(fs::read_dir(desk.0.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn a_pipe_answers_each_line_at_once_and_goes_on_after_a_bad_one() {
+    let desk = Desk::new();
+    desk.write("a.json", scouting().to_string());
+    let mut child =
+        desk.command("pipe a.json").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut requests, mut replies) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    let mut ask = |line: &[u8]| {
+        requests.write_all(&[line, b"\r\n"].concat()).unwrap();
+        serde_json::from_str::<Value>(&replies.next().unwrap().unwrap()).unwrap()
+    };
+    for bad in [&b"{"[..], b"", b"\xff\xfe"] {
+        assert_eq!(ask(bad)["error"]["code"], "bad_request");
+    }
+    assert_eq!(ask(&vec![b' '; 65 << 20])["error"]["code"], "too_large");
+    let reply = ask(br#"{"as": "red", "get": "game.clock", "request_id": "a"}"#);
+    assert_eq!(reply, json!({"ok": {"time_ms": 0, "turn": 1, "active": null}, "request_id": "a"}));
+    drop(requests);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn names_cannot_steer_the_terminal() {
+    let (desk, mut scenario) = (Desk::new(), scouting());
+    let name = json!("\u{1b}[2J\u{9b}1m\u{202e}");
+    (scenario["name"], scenario["script"][1]["note"]) = (name.clone(), name.clone());
+    scenario["world"]["sites"][0]["name"] = name.clone();
+    scenario["script"][2]["expect"] = name;
+    let output = desk
+        .write("a.json", scenario.to_string())
+        .command("run a.json")
+        .env("CLICOLOR_FORCE", "1")
+        .output()
+        .unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(printed.matches(r"\u{1b}[2J\u{9b}1m\u{202e}").count(), 3);
+    assert!(!printed.contains("\x1b[2J") && !printed.contains(['\u{9b}', '\u{202e}']));
+}
+
+#[test]
+fn a_section_moves_from_one_game_to_another() {
+    let desk = Desk::new();
+    desk.write("a.json", scouting().to_string()).run("run a.json --save game.json", 0);
+    let lines = desk.run("export-intelligence game.json --as red", 0).out + "report=kept\n";
+    assert!(
+        lines.starts_with("tick=440000\nobzor=0\ngrid=64x64:")
+            && lines.contains("|5834|500|500|500|")
+    );
+    desk.write("red.txt", lines.replace('\n', "\r\n"))
+        .write("bad.txt", lines.replace("obzor=0", "obzor=x"));
+    let imported =
+        desk.run("import-intelligence red.txt --scenario a.json --as red --save new.json", 0);
+    assert_has(&imported.err, &["advanced to the section's tick", "1 report= lines kept"]);
+    assert_eq!(desk.run("export-intelligence new.json --as red", 0).out, lines);
+    assert_has(
+        &desk.run("import-intelligence bad.txt --load game.json --as red --save game.json", 2).err,
+        &["bad.txt: line 2"],
+    );
+}

@@ -1,0 +1,43 @@
+use crate::desk::*;
+
+#[test]
+fn a_recording_replays_and_a_difference_is_traced_to_its_step_and_module() {
+    let desk = Desk::new();
+    desk.write("a.json", scouting().to_string()).run("run a.json --record a.log --save a.save", 0);
+    assert_has(&desk.run("replay a.log", 0).out, &["2 commands replayed to the same hash"]);
+    assert_has(&desk.run("replay a.log --as red", 0).out, &["red spots an army", "! [5834, 500]"]);
+    assert!(!desk.run("replay a.log --as red --until 1", 0).out.contains("spots"));
+
+    let log = desk.read("a.log");
+    desk.write("b.log", log.replace(r#""spearman":50"#, r#""spearman":51"#));
+    assert_has(
+        &desk.run("replay b.log", 1).err,
+        &["at step 1 (b.log:2), the hash differs for world"],
+    );
+    desk.write("c.log", &log.as_bytes()[..log.len() - 9]);
+    assert_has(&desk.run("replay c.log", 2).err, &["c.log:3"]);
+
+    desk.run("run --load a.save --record d.log", 0);
+    assert_has(&desk.run("replay d.log --as red", 0).out, &["The map at 0:07:20"]);
+}
+
+#[test]
+fn a_short_simulation_passes_and_gets_somewhere() {
+    let result = Desk::new().json("simulate --seeds 8 --json");
+    for counter in
+        ["commands", "refusals", "reloads", "secrecy probes", "battles", "sightings", "riots"]
+    {
+        assert!(result["reached"][counter].as_u64() > Some(0), "{result}");
+    }
+}
+
+#[test]
+fn a_teams_own_scenario_can_be_simulated_and_a_seed_repeats() {
+    let desk = Desk::new();
+    desk.write("a.json", scouting().to_string());
+    let digest = |seed: u32| {
+        desk.json(&format!("simulate a.json --seed {seed} --steps 20 --json"))["digest"].clone()
+    };
+    assert_eq!(digest(1), digest(1));
+    assert_ne!(digest(1), digest(2));
+}
