@@ -130,7 +130,8 @@ pub struct SetTeam {
     /// The player.
     #[new(into)]
     pub player: PlayerId,
-    /// The team, or null for one of its own.
+    /// The team, or null for one of its own. It cannot be left out.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub team: Option<String>,
 }
 

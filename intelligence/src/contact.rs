@@ -121,7 +121,8 @@ impl Contacts {
     ) {
         if open {
             let slot = tracks.slot_for(&sighting.army);
-            tracks[slot].observations.insert(seat, sighting.number);
+            let count = tracks[slot].observations.entry(seat).or_default();
+            *count = sighting.number.max(*count);
             self.open
                 .insert(self.open.partition_point(|(other, _)| *other < slot), (slot, sighting));
         } else {

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use warfog_core::{ArmyId, Checker, Context, PlayerId, check_id, contracts::Report, limits};
+use warfog_core::{
+    ArmyId, Checker, Context, Millis, PlayerId, check_id, contracts::Report, limits,
+};
 
 use crate::{
     IntelligenceModule,
@@ -17,6 +19,8 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Saved {
+    /// The game's clock, which runs on while the module is not installed.
+    time_ms: Option<Millis>,
     progress: Progress,
     players: BTreeMap<PlayerId, SavedPicture>,
     /// How often each player has observed each army that was on the map at the last sample.
@@ -51,6 +55,7 @@ impl IntelligenceModule {
             (track.id.clone(), counts.collect())
         });
         Saved {
+            time_ms: Some(self.progress.observed_to),
             progress: self.progress.clone(),
             players: players.collect(),
             observations: observations.collect(),
@@ -99,7 +104,16 @@ impl IntelligenceModule {
                     .extend(self.pictures.seat(player).map(|seat| (seat, *count)));
             }
         }
-        for (player, picture) in saved.players {
+        for (player, mut picture) in saved.players {
+            if saved.time_ms.is_some_and(|time| time < ctx.now()) {
+                picture.sources.clear();
+                let sampled_ms = Some(self.progress.sampled_ms);
+                let lost = picture
+                    .contacts
+                    .drain(..)
+                    .map(|open| Sighting { seen_ms: open.seen_ms.or(sampled_ms), ..open });
+                picture.markers.extend(lost);
+            }
             let check = check.at("players").at(&player);
             ctx.roster().check(&player, &check);
             if let Some(seat) = self.pictures.seat(&player) {

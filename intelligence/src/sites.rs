@@ -185,7 +185,7 @@ impl IntelligenceModule {
 
         let (picture, is_resource) = (self.pictures.of(player), site.kind == SiteKind::Resource);
         let in_sight = picture.fog.observed.contains(site.at.cell());
-        known.report = picture.latest_report(site.id.as_str()).cloned();
+        known.report = picture.latest_report(site.id.as_str()).filter(|_| !is_resource).cloned();
         if in_sight {
             let (rules, soldiers) = (&self.rules, state.snapshot.troops.total());
             let roll = ctx.rolls().roll("intelligence.garrison").id(player).id(&site.id);
@@ -218,7 +218,15 @@ impl IntelligenceModule {
             Forecast { source: known.source, age_ms: None, win_percent: None, loot: None };
         // Asked whatever is known, so that the same troops are always refused alike.
         let load = marches.load(&troops, &known.resources.clone().unwrap_or_default())?;
-        if known.landmark.kind == SiteKind::Resource || known.refills_ms.is_some() {
+        // The host can man a beaten camp again.
+        let is_manned = match &known.garrison {
+            Some(KnownGarrison::Estimate(size)) => size.min > 0,
+            Some(KnownGarrison::Exact(garrison)) => {
+                known.source == Knowledge::Own && garrison.soldiers > 0
+            }
+            None => false,
+        };
+        if known.landmark.kind == SiteKind::Resource || known.refills_ms.is_some() && !is_manned {
             forecast.loot =
                 (known.resources.is_some() || known.refills_ms.is_some()).then_some(load);
             return Ok(forecast);

@@ -41,30 +41,26 @@ impl World {
     /// One task at a time, so that its events are settled before the next.
     pub(crate) fn run_next(&mut self, fx: &mut Effects<'_>) {
         match self.agenda.queue.first().map(|(_, task)| *task) {
-            Some(Task::Site(key)) => self.tend_site(key, fx),
+            Some(Task::Site(key)) => self.tend_site(key, fx.now()),
             Some(Task::March(key)) => self.move_on(key, fx),
             Some(Task::Patrol) => self.send_patrol(fx),
             None => {}
         }
     }
 
-    pub(crate) fn plan_site(&mut self, key: SiteKey) {
-        self.agenda.set(Task::Site(key), self.site_due(key));
-    }
-
-    /// Rules decide some of the times, so all are worked out anew.
     pub(crate) fn plan_all(&mut self) {
-        self.sites.keys().collect::<Vec<_>>().into_iter().for_each(|key| self.plan_site(key));
         for (key, march) in self.marches.iter() {
             self.agenda.set(Task::March(key), march.due());
         }
+        self.sites.keys().collect::<Vec<_>>().into_iter().for_each(|key| self.plan_site(key));
     }
 
-    /// How often patrols leave, and a resource point expires, in an advance of `span`.
+    /// How often patrols leave and resource points expire in an advance of `span`.
     pub(crate) fn periodic_steps(&self, span: Millis) -> u64 {
-        let rules = &self.rules;
-        let patrols = rules.patrols_enabled.then_some(rules.patrol_interval_ms);
-        let expiries = rules.resource_lifetime_ms.map(|life| life + rules.resource_respawn_ms);
-        patrols.into_iter().chain(expiries).map(|period| span.get() / period.get()).sum()
+        let (rules, times) = (&self.rules, |period: Millis| span.get() / period.get());
+        let patrols = if rules.patrols_enabled { times(rules.patrol_interval_ms) } else { 0 };
+        let cycles =
+            rules.resource_lifetime_ms.map_or(0, |life| times(life + rules.resource_respawn_ms));
+        cycles.saturating_mul(self.sites.resource_points).saturating_add(patrols)
     }
 }

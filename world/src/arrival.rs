@@ -24,7 +24,7 @@ impl World {
             Phase::Returning => self.come_home(key, fx),
             Phase::Waiting { .. } => self.look_for_quarry(key, fx),
             Phase::Holding { .. } => self.finish_hold(key, fx),
-            Phase::Gathering { .. } => unreachable!("a gatherer is never due"),
+            Phase::Gathering { .. } => self.finish_gathering(key, fx),
         }
     }
 

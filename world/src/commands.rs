@@ -205,7 +205,8 @@ pub struct SetOwner {
     /// The site.
     #[new(into)]
     pub site: SiteId,
-    /// Its new owner, or null for none.
+    /// Its new owner, or null for none. It cannot be left out.
+    #[serde(deserialize_with = "Option::deserialize")]
     pub owner: Option<PlayerId>,
 }
 

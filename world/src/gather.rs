@@ -7,6 +7,7 @@ use warfog_core::{Counts, Effects, Millis, contracts::SiteKind};
 
 use crate::{
     GatherEnded, Setback, World,
+    agenda::Task,
     battle::share,
     march::{MarchKey, Phase},
     site::SiteKey,
@@ -19,20 +20,23 @@ impl World {
             .saturating_sub(self.marches[key].cargo.total())
     }
 
-    fn since(&self, key: MarchKey) -> Millis {
+    /// When a gatherer's haul starts, and what a unit takes.
+    fn pace(&self, key: MarchKey) -> (Millis, Millis) {
         match self.marches[key].phase {
-            Phase::Gathering { since_ms } => since_ms,
-            _ => Millis::MAX,
+            Phase::Gathering { since_ms, ms_per_unit } => (since_ms, ms_per_unit),
+            _ => (Millis::MAX, Millis::MAX),
         }
     }
 
     /// The units that a gatherer could have taken by `time`, were the stock endless.
     fn haul(&self, key: MarchKey, time: Millis) -> u64 {
-        ((time - self.since(key)).get() / self.rules.gather_ms_per_unit.get()).min(self.room(key))
+        let (since, per_unit) = self.pace(key);
+        ((time - since).get() / per_unit.get()).min(self.room(key))
     }
 
     pub(crate) fn full_at(&self, key: MarchKey) -> Millis {
-        self.since(key) + self.rules.gather_ms_per_unit.times(self.room(key))
+        let (since, per_unit) = self.pace(key);
+        since + per_unit.times(self.room(key))
     }
 
     /// What is left at a site at `time`, and what each gatherer has taken that is not yet in its
@@ -53,51 +57,52 @@ impl World {
         let (stock, hauls) = self.harvest(site, now);
         self.sites[site].resources = stock;
         for (key, haul) in hauls {
-            let since_ms = self.since(key) + self.rules.gather_ms_per_unit.times(haul.total());
-            self.marches[key].phase = Phase::Gathering { since_ms };
+            let (since, ms_per_unit) = self.pace(key);
+            let since_ms = since + ms_per_unit.times(haul.total());
+            self.marches[key].phase = Phase::Gathering { since_ms, ms_per_unit };
             self.marches[key].cargo.add(&haul);
         }
     }
 
-    /// When a site refills, expires or is spent, or a gatherer there is full.
-    pub(crate) fn site_due(&self, key: SiteKey) -> Option<Millis> {
+    /// Puts a site's refill or expiry on the agenda, and the end of each gatherer there.
+    pub(crate) fn plan_site(&mut self, key: SiteKey) {
         let site = &self.sites[key];
-        let timer = site.refills_ms().or(site.expires_ms());
-        let Some(first_full) = site.gatherers.iter().map(|&march| self.full_at(march)).min() else {
-            return timer;
-        };
+        self.agenda.set(Task::Site(key), site.refills_ms().or(site.expires_ms()));
         let is_spent = |time: u64| {
             let hauls = site.gatherers.iter().map(|&march| self.haul(march, time.into()));
             hauls.fold(0, u64::saturating_add) >= site.resources.total()
         };
-        let (mut early, mut late) = (0, timer.map_or(first_full, |t| t.min(first_full)).get());
-        while early < late {
-            let middle = early.midpoint(late);
-            (early, late) = if is_spent(middle) { (early, middle) } else { (middle + 1, late) };
+        let all_full = site.gatherers.iter().map(|&march| self.full_at(march)).max();
+        let (mut early, mut spent) = (0, all_full.unwrap_or_default().get());
+        while early < spent {
+            let middle = early.midpoint(spent);
+            (early, spent) = if is_spent(middle) { (early, middle) } else { (middle + 1, spent) };
         }
-        Some(late.into())
+        for &march in &site.gatherers {
+            self.agenda.set(Task::March(march), Some(self.full_at(march).min(spent.into())));
+        }
     }
 
-    pub(crate) fn tend_site(&mut self, key: SiteKey, fx: &mut Effects<'_>) {
-        let now = fx.now();
+    /// A site refills or expires.
+    pub(crate) fn tend_site(&mut self, key: SiteKey, now: Millis) {
         self.settle_harvest(key, now);
         let site = &mut self.sites[key];
-        let has_come = |time: Option<Millis>| time.is_some_and(|time| time <= now);
-        if has_come(site.refills_ms()) {
-            site.refill(&self.rules, now);
-        } else if has_come(site.expires_ms()) || site.resources.is_empty() {
-            site.empty_until(now + self.rules.resource_respawn_ms, None);
-        }
-        for march in site.gatherers.clone() {
-            if self.sites[key].resources.is_empty() || self.room(march) == 0 {
-                self.sites[key].gatherers.remove(&march);
-                let (site, done) = (self.sites[key].id.clone(), &self.marches[march]);
-                let (player, cargo) = (done.owner.clone(), done.cargo.clone());
-                fx.publish(GatherEnded { player, march: done.id.clone(), site, cargo });
-                self.go_home(march, now);
-            }
+        match site.refills_ms() {
+            Some(_) => site.refill(&self.rules, now),
+            None => site.empty_until(now + self.rules.resource_respawn_ms, None),
         }
         self.plan_site(key);
+    }
+
+    /// A gatherer is full, or there is nothing left.
+    pub(crate) fn finish_gathering(&mut self, key: MarchKey, fx: &mut Effects<'_>) {
+        self.stop_gathering(key, fx.now());
+        let march = &self.marches[key];
+        if let Some(site) = march.target.clone() {
+            let (player, cargo) = (march.owner.clone(), march.cargo.clone());
+            fx.publish(GatherEnded { player, march: march.id.clone(), site, cargo });
+        }
+        self.go_home(key, fx.now());
     }
 
     pub(crate) fn start_gathering(
@@ -112,7 +117,10 @@ impl World {
         if self.sites[site].resources.is_empty() {
             return Err(Setback::TargetEmpty);
         }
-        self.stand(key, Phase::Gathering { since_ms: now });
+        self.stand(
+            key,
+            Phase::Gathering { since_ms: now, ms_per_unit: self.rules.gather_ms_per_unit },
+        );
         self.sites[site].gatherers.insert(key);
         self.plan_site(site);
         Ok(())
@@ -122,7 +130,11 @@ impl World {
     pub(crate) fn stop_gathering(&mut self, key: MarchKey, now: Millis) {
         if let Some(site) = self.site_under(&self.marches[key]) {
             self.settle_harvest(site, now);
-            self.sites[site].gatherers.remove(&key);
+            let point = &mut self.sites[site];
+            point.gatherers.remove(&key);
+            if point.resources.is_empty() && point.refills_ms().is_none() {
+                point.empty_until(now + self.rules.resource_respawn_ms, None);
+            }
             self.plan_site(site);
         }
     }

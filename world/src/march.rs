@@ -68,9 +68,10 @@ pub(crate) enum Phase {
     Holding {
         until_ms: Millis,
     },
-    /// What it has gathered before `since_ms` is in its cargo.
+    /// What it has gathered before `since_ms` is in its cargo. It keeps the rate at which it began.
     Gathering {
         since_ms: Millis,
+        ms_per_unit: Millis,
     },
     Returning,
 }
@@ -102,7 +103,7 @@ impl March {
         }
     }
 
-    /// When it next needs attention. A gatherer's end is its site's business.
+    /// When it next needs attention. A gatherer's end depends on its site, which plans it.
     pub(crate) fn due(&self) -> Option<Millis> {
         match self.phase {
             Phase::Outbound | Phase::Returning => Some(self.leg().ends_ms),

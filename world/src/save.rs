@@ -88,7 +88,9 @@ impl World {
             Phase::Holding { .. } => {
                 matches!(march.errand, Errand::Scout { .. } | Errand::Watch { .. })
             }
-            Phase::Gathering { .. } => march.errand == Errand::Gather,
+            Phase::Gathering { ms_per_unit, .. } => {
+                march.errand == Errand::Gather && ms_per_unit.get() > 0
+            }
         };
         ensure(fits, "its phase does not fit its errand")
     }

@@ -174,12 +174,14 @@ pub(crate) struct SiteTable {
     sites: Vec<Option<Site>>,
     keys: BTreeMap<SiteId, SiteKey>,
     owned: BTreeMap<PlayerId, BTreeSet<SiteKey>>,
+    pub resource_points: u64,
 }
 
 impl SiteTable {
     pub(crate) fn insert(&mut self, mut site: Site) -> SiteKey {
         let (key, owner) = (SiteKey(self.sites.len()), site.owner.take());
         self.keys.insert(site.id.clone(), key);
+        self.resource_points += u64::from(site.kind == SiteKind::Resource);
         self.sites.push(Some(site));
         self.set_owner(key, owner);
         key
@@ -189,6 +191,7 @@ impl SiteTable {
         self.set_owner(key, None);
         if let Some(site) = self.sites[key.0].take() {
             self.keys.remove(&site.id);
+            self.resource_points -= u64::from(site.kind == SiteKind::Resource);
         }
     }
 

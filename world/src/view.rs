@@ -200,8 +200,6 @@ impl World {
         })
     }
 
-    /// It shows no leg's start: scouts that follow an army share its leg, which would tell where
-    /// that army came from.
     fn march_view(&self, key: MarchKey, now: Millis) -> MarchView {
         let (march, last) = (&self.marches[key], self.marches[key].last_leg());
         let mut cargo = march.cargo.clone();
@@ -218,14 +216,16 @@ impl World {
                 (MarchState::Holding, self.full_at(key))
             }
         };
-        let ahead = march.legs.iter().filter(|leg| leg.ends_ms > now);
+        // Scouts share the leg of the army that they follow, and must not give its orders away.
+        let (at, is_own_way) = (march.leg().position(now), march.quarry().is_none());
+        let ahead = march.legs.iter().filter(|leg| is_own_way && leg.ends_ms > now);
         MarchView {
             march: march.id.clone(),
             owner: march.owner.clone(),
             purpose: march.purpose(),
             state,
-            at: march.leg().position(now),
-            to: last.to,
+            at,
+            to: if is_own_way { last.to } else { at },
             way: ahead.map(|leg| Waypoint { at: leg.to, time_ms: leg.ends_ms }).collect(),
             until_ms,
             home: march.home.clone(),

@@ -73,7 +73,7 @@ fn check_lists_every_problem_with_file_line_key_and_suggestion() {
   {"id": "a", "kind": "camp", "at": [99000, 0], "garison": {}},
   {"id": "a", "kind": "tower", "at": [0, 0], "owner": "rde", "garrison": {"spearmen": 1}}
 ]},
-"script": [{"as": "blue", "do": "world.march", "from": "a", "to": "a", "purpose": "scuot", "troops": {}}]
+"script": [{"as": "rad", "do": "world.march", "from": "a", "to": "a", "purpose": "scuot", "troops": {}}]
 }"#);
     desk.write("rules.toml", "[intelligence]\nsample_step = 1\n");
     assert_eq!(
@@ -81,7 +81,6 @@ fn check_lists_every_problem_with_file_line_key_and_suggestion() {
         [
             r#"error: a.json:3: players[1]: the player id "red" has been used already"#,
             "error: a.json:4: seed: this key is given twice; keep one",
-            "warning: a.json:5: rules.intelligence.sample_step_ms: armies cross a sight circle of radius 1 in 200 ms, so they can pass unseen between samples 10000 ms apart; sample more often, or slow them down",
             "error: a.json:5: rules.world.hero_percent: expected 0 to 1000, found 5000",
             r#"error: a.json:7: world.sites[0].garison: unknown key "garison"; did you mean "garrison"?"#,
             "error: a.json:7: world.sites[0].at: [99000, 0] is off the map, which runs from [-32000, -32000] to [31999, 31999]",
@@ -89,7 +88,8 @@ fn check_lists_every_problem_with_file_line_key_and_suggestion() {
             r#"error: a.json:8: world.sites[1].garrison.spearmen: unknown troop type "spearmen"; did you mean "spearman"?"#,
             r#"error: a.json:8: world.sites[1].id: another site has the id "a""#,
             r#"error: a.json:10: script[0].purpose: unknown value "scuot"; did you mean "scout"?"#,
-            r#"error: a.json:10: script[0].as: unknown player "blue"; did you mean "red"?"#,
+            r#"error: a.json:10: script[0].as: unknown player "rad"; did you mean "red"?"#,
+            "warning: rules.toml:1: rules.intelligence.sample_step_ms: armies cross a sight circle of radius 1 in 200 ms, so they can pass unseen between samples 10000 ms apart; sample more often, or slow them down",
             r#"error: rules.toml:2: rules.intelligence.sample_step: unknown key "sample_step"; did you mean "sample_step_ms"?"#,
             "11 errors, 1 warning",
         ]

@@ -143,6 +143,19 @@ fn names_cannot_steer_the_terminal() {
 }
 
 #[test]
+fn importing_into_a_new_game_spots_nobody_on_the_way_to_the_tick() {
+    let (desk, mut scenario) = (Desk::new(), scouting());
+    scenario["players"][1]["ai"] = true.into();
+    scenario["rules"] = json!({"game": {"pacing": "turns"}, "world": {"patrols_enabled": true}});
+    desk.write("a.json", scenario.to_string());
+    desk.write("red.txt", format!("tick=3600000\nobzor=0\ngrid=64x64:{}", "0".repeat(1024)));
+    desk.run("import-intelligence red.txt --scenario a.json --as red --save new.json", 0);
+    let save = desk.read("new.json");
+    assert_has(&save, &[r#""pacing":"turns""#, r#""catch_up_limit_ms":172800000"#, "barbarian"]);
+    assert!(!save.contains("army_spotted"));
+}
+
+#[test]
 fn a_section_moves_from_one_game_to_another() {
     let desk = Desk::new();
     desk.write("a.json", scouting().to_string()).run("run a.json --save game.json", 0);

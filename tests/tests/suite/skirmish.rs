@@ -355,6 +355,25 @@ fn patrols_follow_the_seed_are_spotted_touch_nothing_and_go_when_switched_off() 
 }
 
 #[test]
+fn sight_does_not_outlast_a_time_without_intelligence() {
+    let mut game = start(1, json!({}));
+    let mut without = GameModules::new().start(&Scenario::default().modules(["world"])).unwrap();
+    without.load(game.save().unwrap().as_str()).unwrap();
+    without.command("host", Raze::new("post")).unwrap();
+    without.advance_to(86_400_000).unwrap();
+    game.load(without.save().unwrap().as_str()).unwrap();
+    assert_eq!(game.query("red", GetVisibility::new([5500, 5500])), Ok(Visibility::Explored));
+}
+
+#[test]
+fn an_advance_through_endless_expiries_is_refused() {
+    let mut game =
+        start(1, json!({"world": {"resource_lifetime_ms": 1, "resource_respawn_ms": 1}}));
+    game.command("host", SiteSetup::new("ore", SiteKind::Resource, [0, 0])).unwrap();
+    assert_eq!(game.advance_to(limits::ADVANCE_STEPS + 2).unwrap_err().code, Code::TOO_LARGE);
+}
+
+#[test]
 fn continents_join_at_corners() {
     let map = json!({"half_width": 2, "half_height": 1, "terrain": [".~~.", "o^~~"]});
     let game =

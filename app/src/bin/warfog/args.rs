@@ -186,7 +186,7 @@ pub struct Import {
     pub scenario: Option<PathBuf>,
     #[command(flatten)]
     pub start: Start,
-    /// Where to save the game, which is first advanced to the section's tick if it is behind
+    /// Where to save the game. A new one is first advanced, unobserved, to the section's tick
     #[arg(long, value_name = "FILE")]
     pub save: PathBuf,
 }

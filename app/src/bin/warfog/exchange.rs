@@ -3,9 +3,11 @@
 use std::io::{self, Write};
 
 use anyhow::Context;
+use serde_json::{Value, json};
 use warfog::{
-    Actor,
+    Actor, Game, Millis,
     intelligence::{Export, Import, LineSection},
+    requests::GetRules,
 };
 
 use crate::{
@@ -20,8 +22,8 @@ pub fn import(args: &args::Import) -> Verdict {
         (text::read(&args.lines, text::DOCUMENT_BYTES)?, || args.lines.display().to_string());
     let tick = lines.parse::<LineSection>().with_context(in_file)?.tick();
     let mut game = input::start(args.scenario.as_deref(), &args.start)?.game;
-    if tick > game.now() {
-        game.advance_to(tick)
+    if tick > game.now() && args.start.load.is_none() {
+        wind_forward(&mut game, tick)
             .with_context(|| format!("cannot advance the game to the tick of {}", in_file()))?;
         show::complain("notice", &format!("the game was advanced to the section's tick, {tick}"));
     }
@@ -31,6 +33,20 @@ pub fn import(args: &args::Import) -> Verdict {
     imported.notices.iter().for_each(|notice| show::complain("notice", notice));
     text::write(&args.save, game.save()?.as_str())?;
     Ok(true)
+}
+
+/// Advances a new game with nobody looking, since the section says what was seen meanwhile.
+fn wind_forward(game: &mut Game, to: Millis) -> anyhow::Result<()> {
+    let rules = game.query(Actor::Host, GetRules::new())?;
+    let set = |game: &mut Game, pacing: &Value, limit: &Value| {
+        let rules =
+            json!({"game": {"pacing": pacing}, "intelligence": {"catch_up_limit_ms": limit}});
+        game.request_value(json!({"as": "host", "do": "game.set_rules", "rules": rules})).value()
+    };
+    set(game, &"realtime".into(), &0.into())?;
+    game.advance_to(to)?;
+    set(game, &rules["game"]["pacing"], &rules["intelligence"]["catch_up_limit_ms"])?;
+    Ok(())
 }
 
 pub fn export(args: &args::Export) -> Verdict {
