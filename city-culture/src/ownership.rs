@@ -23,9 +23,10 @@ impl CityCulture {
 
     pub(crate) fn on_player_removed(&mut self, removed: &PlayerRemoved, fx: &mut Effects<'_>) {
         let Some(nation) = self.nations.remove(&removed.player) else { return };
-        self.memory.0.remove(&removed.player);
         nation.realm.cities().for_each(|no| self.pass(no, None));
         self.redraw(fx);
+        // Last, since the fog may not have heard of the removal yet, and still names the player.
+        self.memory.0.remove(&removed.player);
     }
 
     pub(crate) fn on_site_added(&mut self, added: &SiteAdded, fx: &mut Effects<'_>) {

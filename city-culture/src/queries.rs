@@ -102,6 +102,9 @@ impl CityCulture {
         let rank = borders::rank(claim.cell, cell);
         let mut rivals = self.borders.cities_at_rank(cell, rank);
         rivals.remove(&no);
+        rivals.retain(|_, rival| {
+            rival.level >= rank || !caller.speaks_for(Some(&rival.holder.owner))
+        });
         let foreign = rivals.values().find(|rival| !caller.speaks_for(Some(&rival.holder.owner)));
         let second = rivals.iter().min_by_key(|(no, rival)| rival.precedence(**no));
         let (reason, rival) = match (foreign, second) {

@@ -166,6 +166,8 @@ fn input_past_a_limit_is_refused_with_the_limit() {
             json!({"players": [], "rules": {"intelligence": {"sample_step_ms": 0}}}).to_string(),
             "1 or more",
         ),
+        ("a.json", json!({"players": [], "rules": {"world": {"fog_hours": [1]}}}).to_string(), "belongs inside \"field\""),
+        ("a.json", json!({"players": [], "rules": {"game": {"pacing": "turns", "turn_ms": 86400000}, "intelligence": {"sample_step_ms": 1}}}).to_string(), "no turn could ever end"),
         ("a.json", json!({"players": [], "seed": u64::MAX}).to_string(), "beyond 2^53-1"),
         (
             "a.json",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Game;
 use crate::{
-    Actor, Code, Command, Millis, Query, Refusal, json,
+    Actor, Code, Command, Millis, Query, Refusal, Registration, json,
     requests::{Advance, Load},
     unknown,
     wiring::{Handler, Wiring},
@@ -78,7 +78,15 @@ impl Game {
         name: &str,
     ) -> Result<&'w Handler, Refusal> {
         let handler = wiring.requests.get(name).ok_or_else(|| {
-            Refusal::new(Code::UNKNOWN_REQUEST, unknown("request", name, wiring.requests.keys()))
+            let (module, _) = name.split_once('.').unwrap_or_default();
+            let is_absent = Registration::all().iter().any(|known| known.id() == module)
+                && !self.module_ids().contains(&module);
+            let message = if is_absent {
+                format!("unknown request {name:?}: the module {module:?} is not in this game")
+            } else {
+                unknown("request", name, wiring.requests.keys())
+            };
+            Refusal::new(Code::UNKNOWN_REQUEST, message)
         })?;
         if let Some(player) = actor.player() {
             self.state.facts.roster.find(player)?;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::{Game, State};
 use crate::{
-    BuildError, Checker, GameRules, Millis, Registration, Roster, Rules, Scenario, Standing, json,
+    BuildError, Checker, GameRules, Millis, Pacing, Registration, Roster, Rules, Scenario,
+    Standing, json,
 };
 
 impl Game {
@@ -41,6 +42,13 @@ impl Game {
             if !read {
                 unread.push(slot);
             }
+        }
+        let GameRules { pacing, turn_ms, .. } = self.state.facts.rules;
+        if pacing == Pacing::Turns
+            && let Err(refusal) = self.check_advance(turn_ms)
+        {
+            let place = in_rules.at(GameRules::MODULE).at("turn_ms");
+            place.error(format!("no turn could ever end: {}", refusal.message));
         }
         self.warnings = check.finish()?;
         self.fit_all();

@@ -96,7 +96,15 @@ impl Schema {
         map.retain(|key, value| {
             let field = fields.and_then(|fields| fields.get(key));
             if field.is_none() && *rows == Value::Bool(false) {
-                check.at(key).unknown("key", key, fields.into_iter().flat_map(Map::keys));
+                let fields = || fields.into_iter().flatten();
+                let holds_it =
+                    |group| self.target(group).unwrap_or(group)["properties"].get(key).is_some();
+                match fields().find(|(_, group)| holds_it(group)) {
+                    Some((name, _)) => {
+                        check.at(key).error(format!("this key belongs inside {name:?}"))
+                    }
+                    None => check.at(key).unknown("key", key, fields().map(|(name, _)| name)),
+                }
                 return false;
             }
             let fine = self.walk(field.unwrap_or(rows), value, &check.at(key));

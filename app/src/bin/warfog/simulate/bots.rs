@@ -11,7 +11,7 @@ use super::{
 
 /// The session moves the clock and reloads by itself, and chooses rules that keep its checks valid.
 const NOT_INVENTED: [&str; 3] = ["game.advance", "game.load", "game.set_rules"];
-/// These undo so much of a game that they are sent ten times less often.
+/// These undo so much of a game that they are sent less often.
 const DRASTIC: [&str; 4] =
     ["game.reset_module", "game.remove_player", "world.raze", "world.remove_soldier"];
 
@@ -85,7 +85,7 @@ pub fn plan(table: &mut Table, player: &str, inventor: &Inventor<'_>) -> Checked
 
 fn anything(table: &Table, player: &str, inventor: &Inventor<'_>) -> Value {
     let (dice, mut commands) = (inventor.dice, table.game.requests());
-    let drastic = dice.chance(10);
+    let drastic = dice.chance(30);
     commands.retain(|c| {
         c.is_command && !NOT_INVENTED.contains(&c.name) && (drastic || !DRASTIC.contains(&c.name))
     });
