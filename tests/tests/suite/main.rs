@@ -4,6 +4,7 @@ mod architecture;
 mod binoculars;
 mod city;
 mod diplomacy;
+mod fixtures;
 mod fuzz;
 mod scripts;
 mod skirmish;
