@@ -201,8 +201,9 @@ impl Cluster {
         let _ = routes.wait_for(lost).await;
     }
 
-    /// Lets every world take its snapshot, then frees them for the other servers.
-    pub fn leave(&self) -> Stored<()> {
+    /// Lets every world take its snapshot, then frees them for the other servers. Returns the names
+    /// of those that could not take one.
+    pub fn leave(&self) -> Stored<Vec<String>> {
         let _surveying = self.surveying.lock();
         let worlds: Vec<_> = self.here.read().values().cloned().collect();
         worlds.iter().for_each(|world| world.stop());
@@ -210,7 +211,9 @@ impl Cluster {
             thread::sleep(Duration::from_millis(10));
         }
         *self.left.lock() = true;
-        self.shared.store.leave(&self.shared.server())
+        let (store, server) = (&self.shared.store, self.shared.server());
+        let unsaved = store.with_journal(&server)?;
+        store.leave(&server).map(|()| unsaved)
     }
 }
 

@@ -88,13 +88,13 @@ pub fn serve(settings: Settings, engine: impl Engine, scenario: &Scenario) -> Re
     let connections = runtime.block_on(http::accept(listener, app, signal));
     tracing::info!("shutting down");
     shared.stopping.store(true, Ordering::Relaxed);
-    let unsaved = shared.metrics.storage_failures.get();
     let left = cluster.leave();
     runtime.block_on(connections.close());
+    shared.store.close();
     runtime.shutdown_timeout(Duration::from_secs(1));
-    left.map_err(&in_database)?;
-    if shared.metrics.storage_failures.get() > unsaved {
-        return Err(Error("a world has no final snapshot; its journal has every command".into()));
+    let unsaved = left.map_err(&in_database)?;
+    if !unsaved.is_empty() {
+        return Err(Error(format!("no final snapshot of {unsaved:?}; the journal keeps the rest")));
     }
     Ok(())
 }

@@ -97,7 +97,8 @@ fn a_faulty_request_is_undone_and_a_faulty_clock_stops_only_its_world() {
     let [_, _, high, low] = std::process::id().to_be_bytes();
     let address = format!("127.{high}.{low}.1:17419");
     let flags = ["--listen", &address, "--database", &database, "--host-token", "host", "--paused"];
-    let Args { settings } = Args::parse_from(["test"].into_iter().chain(flags));
+    let Args { settings } =
+        Args::parse_from(["test"].into_iter().chain(flags).chain(["--log", "off"]));
     let scenario = Scenario::new([Player::new("red")]);
     let other = json!({"world": "other", "scenario": scenario.to_value(), "paused": false});
     thread::spawn(move || warfog_server::serve(settings, Games, &scenario).unwrap());

@@ -110,6 +110,7 @@ fn snapshots_replace_the_journal_now_and_then_and_at_shutdown() {
     let closed = thread::spawn(move || socket.next("closed"));
     assert!(server.stop().0.success());
     assert_eq!(closed.join().unwrap()["code"], "shutting_down");
+    assert!(!std::fs::exists(format!("{}-wal", site.database)).unwrap());
     assert_eq!(entries(), "0");
     assert_eq!(site.serve(&[]).get(HOST, "game.hash"), hash);
 }
@@ -140,6 +141,10 @@ fn damage_stops_that_world_with_its_cause_and_no_other() {
         server.call("POST", "/v1/worlds", HOST, other).ok();
         drop(server);
         site.sql(damage);
+        let mut server = site.serve(&[]);
+        assert!(
+            !server.stop().0.success() && server.log().contains("no final snapshot of [\"main\"]")
+        );
 
         let server = site.serve(&[]);
         let (players, hosts) = (server.ask(&red, march("red")), server.ask(HOST, "{}"));

@@ -3,7 +3,7 @@
 use super::{
     Snapshot, Store, Stored,
     journal::{insert_tokens, read_clock},
-    sql::{Connection, params},
+    sql::{Connection, Row, params},
 };
 use crate::{token::Grant, world::SavedClock};
 
@@ -51,6 +51,13 @@ impl Store {
     /// Returns false if the name is taken.
     pub fn create(&self, world: &NewWorld, server: &str) -> Stored<bool> {
         self.transaction(|db| insert(db, world, server))
+    }
+
+    /// The names of a server's worlds that have commands beyond their snapshot.
+    pub fn with_journal(&self, server: &str) -> Stored<Vec<String>> {
+        let sql = "SELECT name FROM warfog_worlds JOIN warfog_snapshots ON world = id
+                   WHERE server = $1 AND entry < last_entry ORDER BY name";
+        self.with(|db| db.run(sql, params![server])?.iter_mut().map(Row::text).collect())
     }
 
     pub fn list(&self) -> Stored<Vec<Listed>> {

@@ -78,6 +78,11 @@ impl Store {
         matches!(self.backend, Backend::Postgres(_))
     }
 
+    /// SQLite then folds its log into the database, which leaves one file that can be moved.
+    pub fn close(&self) {
+        self.pool.iter().for_each(|slot| drop(slot.lock().take()));
+    }
+
     fn with<T>(&self, work: impl FnOnce(&mut dyn Connection) -> Stored<T>) -> Stored<T> {
         let mut slot = self.pool.iter().find_map(Mutex::try_lock).unwrap_or_else(|| {
             self.pool[self.turn.fetch_add(1, Ordering::Relaxed) % self.pool.len()].lock()

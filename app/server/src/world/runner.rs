@@ -35,16 +35,20 @@ pub fn run(world: &World, queue: Queue, mut pause: bool) {
             Ok(Err(halt)) => halt,
             Err(cause) => Halt::Broken(cause),
         };
+        let was_open = live.is_some();
         if let Some(live) = live {
             live.abandon(&reason(world, &halt));
         }
-        if opened.elapsed() > LONGEST_REST {
+        if was_open && opened.elapsed() > LONGEST_REST {
             rest = FIRST_REST;
         }
         match halt {
             Halt::Storage(error) => {
                 metrics.storage_failures.inc();
-                tracing::error!(cause = ?error.0, "the database failed; the world will reopen");
+                // Once for each outage, not for each attempt.
+                if was_open || rest == FIRST_REST {
+                    tracing::error!(cause = ?error.0, "the database failed; the world will reopen");
+                }
                 refuse_for(world, &queue, rest);
                 rest = LONGEST_REST.min(rest * 2);
             }
