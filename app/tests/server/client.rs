@@ -75,7 +75,8 @@ impl Client {
     ) -> io::Result<Response> {
         let (mut stream, length) = (self.connect()?, body.len());
         let head = format!(
-            "{method} {path} HTTP/1.1\r\n{headers}Content-Length: {length}\r\nConnection: close\r\n\r\n"
+            "{method} {path} HTTP/1.1\r\n{headers}Content-Length: {length}\r\n\
+             Connection: close\r\n\r\n"
         );
         stream.write_all(&[head.as_bytes(), body].concat())?;
         Response::read(&mut stream)

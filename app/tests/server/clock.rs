@@ -110,8 +110,8 @@ fn one_worlds_long_catch_up_does_not_hold_up_another() {
     server.call("POST", "/v1/worlds", HOST, json!({"world": "slow", "scenario": slow})).ok();
     server.call("PATCH", "/v1/worlds/slow/clock", HOST, json!({"speed": 100_000})).ok();
     drop(server);
-    // Eleven thousand years of patrols, which no machine gets through during this test.
-    pass_time(&site, "slow", 1000 * HOUR as i64);
+    // A hundred thousand years of patrols, which no machine gets through during this test.
+    pass_time(&site, "slow", 9000 * HOUR as i64);
     let server = site.serve(&[]);
     server.insist(&server.token("red"), &march("red"));
     let ask =

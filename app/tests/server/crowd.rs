@@ -1,4 +1,4 @@
-//! Players that go on playing whatever happens to the servers, and the audit of what they were told.
+//! Players that go on playing whatever happens to the servers, and the audit of what they got.
 
 use std::{
     sync::{
@@ -142,14 +142,16 @@ fn follow(server: &Client, token: &str, pushed: &Mutex<Vec<Value>>, tally: &Tall
             assert_ne!(first["closed"]["code"], "world_replaced", "a pushed event was undone");
             first.get("welcome").map(|_| socket)
         });
-        while let Some(message) = socket.try_next() {
+        while !tally.audited.load(SeqCst)
+            && let Some(message) = socket.try_next()
+        {
             pushed
                 .lock()
                 .unwrap()
                 .extend(message["events"].as_array().into_iter().flatten().cloned());
-            if tally.audited.load(SeqCst) {
-                return;
-            }
+        }
+        if tally.audited.load(SeqCst) {
+            return;
         }
     }
     panic!("the socket never stayed open");

@@ -61,7 +61,8 @@ fn measure(site: Site, run: &Run) -> u128 {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap().trim();
     let rate = waits.len() as u128 * 1_000_000 / elapsed.as_micros();
     println!(
-        "{}: {} commands in {} commits, {rate} a second, median {:.1?}, p99 {:.1?}, peak memory {peak}",
+        "{}: {} commands in {} commits, {rate} a second, median {:.1?}, p99 {:.1?}, \
+         peak memory {peak}",
         run.label,
         waits.len(),
         server.metric("commit_seconds_count") - commits,

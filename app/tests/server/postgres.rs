@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 use crate::{
     client::{Client, HOST, REQUESTS},
     crowd::{Crowd, busy_scenario},
-    process::{Server, Site, eventually, march, own_address, scenario},
+    process::{Server, Site, eventually, march, scenario},
     relay::Relay,
     startup, storage, worlds,
 };
 
-const SHORT_LEASE: &[&str] = &["--lease-ms", "3000", "--max-rate", "1000"];
+const SHORT_LEASE: &[&str] = &["--lease-ms", "5000", "--max-rate", "1000"];
 const LONG_LEASE: &[&str] = &["--lease-ms", "600000", "--paused"];
 
 fn runner(server: &Client) -> Value {
@@ -70,7 +70,7 @@ fn a_refused_write_gives_an_error_and_the_world_goes_on() {
 fn a_lost_database_gives_an_error_and_the_world_goes_on() {
     let site = Site::postgres();
     let relay = Relay::to(&site.database);
-    let server = site.serve(&["--paused", "--database", &relay.url, "--lease-ms", "3000"]);
+    let server = site.serve(&["--paused", "--database", &relay.url, "--lease-ms", "5000"]);
     storage::fail_a_write(&site, server, |server, lost| {
         if !lost {
             let unhealthy = || server.call("GET", "/healthz", "", "").status == 503;
@@ -134,9 +134,7 @@ fn servers_that_start_together_make_one_world_and_pass_requests_on() {
 #[ignore = "needs PostgreSQL"]
 fn the_world_of_a_killed_server_moves_under_load() {
     let site = Site::postgres().with(&busy_scenario());
-    // An address that no other test's server can get once this one is dead.
-    let first = site.serve(&[SHORT_LEASE, &["--listen", &own_address()]].concat());
-    let second = site.serve(SHORT_LEASE);
+    let (first, second) = (site.serve(SHORT_LEASE), site.serve(SHORT_LEASE));
     let crowd = Crowd::start(&second);
     crowd.play(50);
     assert_eq!(runner(&second), first.address);

@@ -76,6 +76,8 @@ pub fn own_address() -> String {
 pub struct Site {
     pub folder: TempDir,
     pub database: String,
+    /// Its own, so that a request meant for a dead server never reaches another test's.
+    listen: String,
 }
 
 impl Site {
@@ -83,7 +85,8 @@ impl Site {
         // Not the system's folder for temporary files, which may be memory.
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
         let database = folder.path().join("warfog.db").display().to_string();
-        Self { folder, database }.with(&scenario(&["red", "blue"]))
+        let listen = own_address().replace(":17420", ":0");
+        Self { folder, database, listen }.with(&scenario(&["red", "blue"]))
     }
 
     pub fn postgres() -> Self {
@@ -131,7 +134,7 @@ impl Site {
     pub fn command(&self, flags: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_warfog"));
         command.env_clear().current_dir(&self.folder).args(["serve", "scenario.json"]).args(flags);
-        command.env("WARFOG_LISTEN", "127.0.0.1:0").env("WARFOG_DATABASE", &self.database);
+        command.env("WARFOG_LISTEN", &self.listen).env("WARFOG_DATABASE", &self.database);
         command.env("WARFOG_HOST_TOKEN", HOST).env("WARFOG_LOG", "debug");
         command
     }

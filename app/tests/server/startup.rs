@@ -35,7 +35,7 @@ fn the_first_start_prints_tokens_once_and_a_restart_resumes_main() {
     let (host, red) = (token("WARFOG_HOST_TOKEN"), token("\"red\""));
     server.insist(&red, &march("red"));
     let hash = server.get(&host, "game.hash");
-    assert!(server.stop().1.contains("curl http://127.0.0.1:") && !server.log().contains("wf_"));
+    assert!(server.stop().1.contains("curl http://127.") && !server.log().contains("wf_"));
 
     let site = site.with(&scenario(&["green"]));
     let mut server = site.serve(&[]);

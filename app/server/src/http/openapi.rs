@@ -82,7 +82,9 @@ impl Api {
 
     fn add(&mut self, method: &str, path: &str, id: &str, summary: &str, ok: Value) -> &mut Value {
         let names = path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
-        let parameter = |name| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}});
+        let text = json!({"type": "string"});
+        let parameter =
+            |name| json!({"name": name, "in": "path", "required": true, "schema": text});
         let refusal = envelope("error", self.of::<Refusal>());
         self.paths[path][method] = json!({
             "operationId": id,
