@@ -9,6 +9,7 @@ mod events;
 mod exchange;
 mod fog;
 mod lines;
+mod lookout;
 mod picture;
 mod recon;
 mod rules;

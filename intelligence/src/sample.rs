@@ -12,9 +12,13 @@ use crate::{
     contact::Look,
     crowd::Crowd,
     fog::{Canvas, Source, Walls},
+    lookout::Lookout,
     picture::Picture,
     tracks::Slot,
 };
+
+/// The samples that one trail covers, which bounds its buffer.
+const LONGEST_TRAIL: u64 = 256;
 
 /// How far sampling has come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -36,6 +40,7 @@ pub(crate) struct Scratch {
     canvas: Canvas,
     walls: Option<Walls>,
     crowd: Crowd,
+    lookout: Lookout,
     positions: Vec<MapPoint>,
     sources: Vec<Source>,
     seen: Vec<Slot>,
@@ -45,9 +50,9 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     fn new(map: Area) -> Self {
-        let (positions, sources, seen) = Default::default();
+        let (lookout, positions, sources, seen) = Default::default();
         let (canvas, crowd) = (Canvas::new(map), Crowd::default());
-        Self { canvas, walls: None, crowd, positions, sources, seen, quiet: false }
+        Self { canvas, walls: None, crowd, lookout, positions, sources, seen, quiet: false }
     }
 
     pub(crate) fn map(&self) -> Area {
@@ -57,6 +62,7 @@ impl Scratch {
     /// Something that a sample reads has changed, other than the map.
     pub(crate) fn stir(&mut self) {
         self.quiet = false;
+        self.lookout.wake_all();
     }
 }
 
@@ -81,7 +87,8 @@ impl IntelligenceModule {
         let (every, from) = (self.rules.sample_step_ms, self.progress.observed_to);
         self.progress.observed_to = from.max(step.to);
         if step.to == Millis::ZERO && from == Millis::ZERO {
-            return self.sample(map, Millis::ZERO, fx);
+            self.refresh(map, Millis::ZERO, fx);
+            return self.sample(map, Millis::ZERO, false, fx);
         }
         let mut time = from.next_multiple(every);
         if time > step.to {
@@ -97,13 +104,83 @@ impl IntelligenceModule {
             }
             time = resumes_ms;
         }
-        while time <= step.to {
-            self.sample(map, time, fx);
-            if self.scratch.quiet && map.revision().is_some() {
-                self.progress.sampled_ms = step.to.floor_to(every);
+        // The step's last sample is always taken, since other modules read what it leaves.
+        let (last, mut careful_until) = (step.to.floor_to(every), Millis::ZERO);
+        while time <= last {
+            self.refresh(map, time, fx);
+            let foreseeable = map.revision().is_some();
+            if self.scratch.quiet && foreseeable {
+                (self.progress.sampled_ms, self.progress.skipping) = (last, false);
                 break;
             }
+            let lookout = &mut self.scratch.lookout;
+            let reviewed =
+                foreseeable && lookout.review(time, &self.tracks, &self.pictures, &self.rules);
+            let until = lookout.next_wake.min(last);
+            if reviewed
+                && lookout.awake.is_empty()
+                && (careful_until..until).contains(&time)
+                && self.can_skip(time)
+            {
+                let until = until.min(time + every.times(LONGEST_TRAIL));
+                if self.draw_trails(map, time, until) {
+                    (self.progress.sampled_ms, time) = (until - every, until);
+                    continue;
+                }
+                careful_until = until;
+            }
+            self.sample(map, time, reviewed, fx);
             time = time + every;
+        }
+    }
+
+    fn refresh(&mut self, map: &dyn WorldMap, time: Millis, fx: &Effects<'_>) {
+        self.scratch.quiet &=
+            !self.tracks.refresh(map, time, fx.roster(), &mut self.scratch.lookout);
+    }
+
+    /// Whether a sample that sees no army would only explore. If nothing moves any more, taking it
+    /// is better, since it then stands for all that follow.
+    fn can_skip(&self, time: Millis) -> bool {
+        let moves =
+            |slot| self.tracks[slot].army.as_ref().is_some_and(|army| army.leg.ends_ms > time);
+        self.progress.blocked == self.rules.terrain_blocks_sight
+            && self.pictures.iter().all(|picture| picture.contacts.open.is_empty())
+            && (0..self.tracks.slots()).any(moves)
+    }
+
+    /// Explores all that the samples from `from` until before `until` would, in one pass for each
+    /// player. Returns false if that reveals a tracked cell, which must be told at its own sample.
+    fn draw_trails(&mut self, map: &dyn WorldMap, from: Millis, until: Millis) -> bool {
+        (0..self.pictures.len()).all(|seat| {
+            let (sources, rules) = (&mut self.scratch.sources, &self.rules);
+            let scale = rules.scale(self.pictures[seat].level);
+            let seats = if rules.share_vision {
+                &self.tracks.sides[self.tracks.eyes[seat].side][..]
+            } else {
+                &[seat]
+            };
+            sources.clear();
+            for &seat in seats {
+                self.tracks.sources(seat, rules).for_each(|(leg, cells)| {
+                    let mut time = from;
+                    while time < until {
+                        sources.push(Source { at: leg.position(time), radius: cells * scale });
+                        time = if time < leg.ends_ms { time + rules.sample_step_ms } else { until };
+                    }
+                });
+            }
+            self.look_with_sources(seat, map, false);
+            let Picture { tracked, fog, .. } = &self.pictures[seat];
+            !tracked.meets(&fog.observed)
+        })
+    }
+
+    /// Makes the collected sources the player's own.
+    fn look_with_sources(&mut self, seat: usize, map: &dyn WorldMap, redraw: bool) {
+        if redraw || self.scratch.sources != self.pictures[seat].sources {
+            std::mem::swap(&mut self.scratch.sources, &mut self.pictures[seat].sources);
+            self.draw(seat, map);
         }
     }
 
@@ -118,21 +195,16 @@ impl IntelligenceModule {
         }
     }
 
-    fn sample(&mut self, map: &dyn WorldMap, time: Millis, fx: &mut Effects<'_>) {
+    /// If the lookout has `reviewed` this moment, the armies that sleep are left out.
+    fn sample(&mut self, map: &dyn WorldMap, time: Millis, reviewed: bool, fx: &mut Effects<'_>) {
         let previous = std::mem::replace(&mut self.progress.sampled_ms, time);
         self.progress.skipping = false;
-        if !self.tracks.refresh(map, time, fx.roster()) && self.scratch.quiet {
-            return;
-        }
         let blocked = self.rules.terrain_blocks_sight;
         let redraw_all = std::mem::replace(&mut self.progress.blocked, blocked) != blocked;
-        self.place_armies(time);
+        self.place_armies(time, reviewed);
         for seat in 0..self.pictures.len() {
             self.collect_sources(seat);
-            if redraw_all || self.scratch.sources != self.pictures[seat].sources {
-                std::mem::swap(&mut self.scratch.sources, &mut self.pictures[seat].sources);
-                self.draw(seat, map);
-            }
+            self.look_with_sources(seat, map, redraw_all);
             let Picture { player, fog, contacts, tracked, .. } = &mut self.pictures[seat];
             let Scratch { crowd, positions, seen, .. } = &mut self.scratch;
             crowd.find(&fog.observed, self.tracks.eyes[seat].side, seen);
@@ -150,20 +222,23 @@ impl IntelligenceModule {
         self.tracks.sweep();
     }
 
-    fn place_armies(&mut self, time: Millis) {
-        let (Scratch { crowd, positions, quiet, .. }, tracks) = (&mut self.scratch, &self.tracks);
-        positions.clear();
-        *quiet = true;
-        crowd.gather(tracks.armies().enumerate().filter_map(|(slot, army)| {
-            positions.push(army.map(|army| army.leg.position(time)).unwrap_or_default());
-            let army = army?;
+    fn place_armies(&mut self, time: Millis, reviewed: bool) {
+        let (Scratch { crowd, lookout, positions, quiet, .. }, tracks) =
+            (&mut self.scratch, &self.tracks);
+        positions.resize(tracks.slots(), MapPoint::default());
+        *quiet = !reviewed || lookout.next_wake == Millis::MAX;
+        let mut place = |slot: Slot| {
+            let army = tracks[slot].army.as_ref()?;
+            positions[slot] = army.leg.position(time);
             *quiet &= army.leg.ends_ms <= time;
-            Some((
-                slot,
-                positions[slot],
-                army.seat.map_or(usize::MAX, |seat| tracks.eyes[seat].side),
-            ))
-        }));
+            Some((slot, positions[slot], tracks.side(army)))
+        };
+        if reviewed {
+            tracks.eyes.iter().flat_map(|eyes| &eyes.armies).for_each(|&slot| _ = place(slot));
+            crowd.gather(lookout.awake.iter().copied().filter_map(place));
+        } else {
+            crowd.gather((0..tracks.slots()).filter_map(place));
+        }
     }
 
     fn collect_sources(&mut self, seat: usize) {

@@ -11,6 +11,8 @@ use warfog_core::{
     contracts::{Army, MapChange, SiteKind, WorldMap},
 };
 
+use crate::{IntelligenceRules, lookout::Lookout};
+
 /// A track's place. It is kept until the sample after its army has left.
 pub(crate) type Slot = usize;
 
@@ -64,7 +66,13 @@ impl Tracks {
     }
 
     /// Brings the copy up to `time`. Returns false if the map promises that nothing has changed.
-    pub(crate) fn refresh(&mut self, map: &dyn WorldMap, time: Millis, roster: &Roster) -> bool {
+    pub(crate) fn refresh(
+        &mut self,
+        map: &dyn WorldMap,
+        time: Millis,
+        roster: &Roster,
+        lookout: &mut Lookout,
+    ) -> bool {
         let (known, current) = (self.revision, map.revision());
         self.revision = current;
         if known.is_some() && known == current {
@@ -73,18 +81,32 @@ impl Tracks {
         let mut changes = std::mem::take(&mut self.changes);
         if known.zip(current).is_some_and(|(known, _)| map.changes_since(known, time, &mut changes))
         {
-            changes.drain(..).for_each(|change| self.apply(change, map, roster));
+            changes.drain(..).for_each(|change| self.apply(change, map, roster, lookout));
         } else {
             changes.clear();
+            lookout.wake_all();
             self.read_all(map, time, roster);
         }
         self.changes = changes;
         true
     }
 
-    fn apply(&mut self, change: MapChange, map: &dyn WorldMap, roster: &Roster) {
+    fn apply(
+        &mut self,
+        change: MapChange,
+        map: &dyn WorldMap,
+        roster: &Roster,
+        lookout: &mut Lookout,
+    ) {
         match change {
-            MapChange::Army(army) => self.place(army, roster),
+            MapChange::Army(army) => {
+                let slot = self.place(army, roster);
+                // Losing a source needs no notice: it can only keep armies unseen for longer.
+                match self.tracks[slot].army.as_ref().and_then(|army| army.seat) {
+                    Some(_) => lookout.wake_all(),
+                    None => lookout.wake(slot),
+                }
+            }
             MapChange::ArmyLeft(id) => {
                 if let Some(&slot) = self.slots.get(&id) {
                     self.lift(slot);
@@ -94,6 +116,7 @@ impl Tracks {
             MapChange::SitesOf(player) => {
                 if let Some(seat) = seat_of(&player, roster) {
                     self.eyes[seat].sites = sites_of(map, &player);
+                    lookout.wake_all();
                 }
             }
             _ => self.invalidate(),
@@ -117,11 +140,11 @@ impl Tracks {
         self.leaving.extend(self.slots.values());
         let mut armies = std::mem::take(&mut self.armies);
         map.armies_at(time, &mut armies);
-        armies.drain(..).for_each(|army| self.place(army, roster));
+        armies.drain(..).for_each(|army| _ = self.place(army, roster));
         self.armies = armies;
     }
 
-    fn place(&mut self, army: Army, roster: &Roster) {
+    fn place(&mut self, army: Army, roster: &Roster) -> Slot {
         let Army { id, owner, at, to: heading, soldiers, hero, leg, .. } = army;
         let (slot, seat) = (self.slot_for(&id), seat_of(&owner, roster));
         if self.tracks[slot].army.as_ref().map(|army| army.seat) != Some(seat) {
@@ -132,6 +155,7 @@ impl Tracks {
         }
         let leg = leg.unwrap_or(Leg::standing(at));
         self.tracks[slot].army = Some(Marching { owner, seat, leg, heading, soldiers, hero });
+        slot
     }
 
     fn lift(&mut self, slot: Slot) {
@@ -166,9 +190,28 @@ impl Tracks {
         }
     }
 
-    /// Every slot, with its army if that is on the map.
-    pub(crate) fn armies(&self) -> impl Iterator<Item = Option<&Marching>> {
-        self.tracks.iter().map(|track| track.army.as_ref())
+    /// How many slots there are, vacant ones included.
+    pub(crate) fn slots(&self) -> usize {
+        self.tracks.len()
+    }
+
+    /// Armies whose owners have no seat are on a side of their own.
+    pub(crate) fn side(&self, army: &Marching) -> usize {
+        army.seat.map_or(usize::MAX, |seat| self.eyes[seat].side)
+    }
+
+    /// How each of a seat's own sources moves, and how many cells far it sees at level 0.
+    pub(crate) fn sources(
+        &self,
+        seat: usize,
+        rules: &IntelligenceRules,
+    ) -> impl Iterator<Item = (Leg, u32)> {
+        let Eyes { sites, armies, .. } = &self.eyes[seat];
+        let sites = sites
+            .iter()
+            .filter_map(|&(at, kind)| Some((Leg::standing(at), rules.site_radius(kind)?)));
+        let armies = armies.iter().filter_map(|&slot| self.tracks[slot].army.as_ref());
+        sites.chain(armies.map(|army| (army.leg, rules.army_radius(army.hero))))
     }
 
     /// By id.

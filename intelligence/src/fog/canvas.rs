@@ -2,11 +2,11 @@
 //!
 //! It is cut into strips 16 cells wide. A strip has a word for each row, and consecutive rows are
 //! adjacent, so a stamp of 16 by 16 cells is OR-ed into two runs of 16 words, and a [`Chunk`] is one
-//! run. A margin of one chunk all round spares small stamps any clipping.
+//! run. A margin all round spares stamps any clipping.
 
 use std::ops::RangeInclusive;
 
-use warfog_core::{Area, CELL, Cell, MapPoint};
+use warfog_core::{Area, CELL, Cell};
 
 use super::{CellSet, Chunk, ChunkKey, Source, disc};
 
@@ -19,6 +19,8 @@ pub struct Canvas {
     height: usize,
     words: Vec<u16>,
     touched: Vec<ChunkKey>,
+    /// For the shadowcaster.
+    pub(super) wedges: Vec<[i32; 2]>,
 }
 
 impl Canvas {
@@ -26,13 +28,14 @@ impl Canvas {
     pub fn new(map: Area) -> Self {
         let origin = Cell::new((map.min.x & !15) - 16, (map.min.y & !15) - 16);
         let [strips, chunks] =
-            [map.max.x - origin.x, map.max.y - origin.y].map(|n| n as usize / 16 + 2);
+            [map.max.x - origin.x, map.max.y - origin.y].map(|n| n as usize / 16 + 3);
         Self {
             map,
             origin,
             height: chunks * 16,
             words: vec![0; strips * chunks * 16],
             touched: Vec::new(),
+            wedges: Vec::new(),
         }
     }
 
@@ -50,26 +53,46 @@ impl Canvas {
         self.words[index..].first_chunk_mut().expect("the margin holds every run")
     }
 
-    /// Marks the cells whose centres lie within the source's radius.
-    #[inline]
-    pub(super) fn stamp(&mut self, source: Source) {
-        if source.radius >= disc::SMALL || !self.map.contains(source.at.cell()) {
-            return self.stamp_by_rows(source);
+    /// Marks the cells whose centres lie within each source's radius.
+    pub(super) fn stamp(&mut self, sources: &[Source]) {
+        let (map, origin, height, cell) = (self.map, self.origin, self.height, CELL as u32);
+        let (corner, size) = ([map.min.x, map.min.y], [map.width(), map.height()]);
+        // Counted from the centre of the canvas's first cell, a position on the map is unsigned.
+        let lead = [map.min.x - origin.x, map.min.y - origin.y]
+            .map(|cells| (cells * CELL - CELL / 2) as u32);
+        let (corner, size) =
+            (corner.map(|cells| cells * CELL), size.map(|cells| cells as u32 * cell));
+        let mut words = self.words.as_mut_slice();
+        for source in sources {
+            let [x, y] = [
+                source.at.x.wrapping_sub(corner[0]) as u32,
+                source.at.y.wrapping_sub(corner[1]) as u32,
+            ];
+            if source.radius >= disc::LARGE || x >= size[0] || y >= size[1] {
+                self.stamp_by_rows(*source);
+                words = self.words.as_mut_slice();
+                continue;
+            }
+            let [x, y] = [x + lead[0], y + lead[1]];
+            let fraction = [(x % cell) as u16, (y % cell) as u16];
+            let place = |margin: i32| {
+                let [west, north] = [x / cell - margin as u32, y / cell - margin as u32];
+                (west as usize / 16 * height + north as usize, (west % 16) as u16)
+            };
+            if source.radius < disc::SMALL {
+                let (index, shift) = place(disc::MARGIN);
+                put(&mut words[index..], height, shift, disc::stamp(source.radius, fraction));
+            } else {
+                let (index, shift) = place(disc::LARGE_MARGIN);
+                disc::large_stamp(source.radius, fraction, |first, [west, east]| {
+                    put(&mut words[index + first as usize..], height, shift, west);
+                    put(&mut words[index + first as usize + height..], height, shift, east);
+                });
+            }
         }
-        let from_centre = MapPoint::new(source.at.x - CELL / 2, source.at.y - CELL / 2);
-        let cell = from_centre.cell();
-        let fraction = [from_centre.x - cell.x * CELL, from_centre.y - cell.y * CELL];
-        let stamp = disc::stamp(source.radius, fraction.map(|part| part as u16));
-
-        let (west, north) = (cell.x - disc::MARGIN, cell.y - disc::MARGIN);
-        let (index, shift) = (self.index(west, north), (west & 15) as u16);
-        let run = self.run(index);
-        *run = std::array::from_fn(|row| run[row] | stamp[row] << shift);
-        let run = self.run(index + self.height);
-        // In two steps, since a word cannot be shifted by 16.
-        *run = std::array::from_fn(|row| run[row] | stamp[row] >> 1 >> (15 - shift));
     }
 
+    #[cold]
     fn stamp_by_rows(&mut self, source: Source) {
         let bounds = self.bounds(source);
         for y in bounds.min.y..=bounds.max.y {
@@ -108,23 +131,54 @@ impl Canvas {
         }
     }
 
+    /// Marks the cells of a row whose bits are set. The lowest is `west`, and none is beyond `east`.
+    #[inline]
+    pub(super) fn mark_row(&mut self, y: i32, [west, east]: [i32; 2], bits: u64) {
+        let (mut index, mut word, mut rest) =
+            (self.index(west, y), bits << (west & 15), bits >> (16 - (west & 15)));
+        for _ in west >> 4..(east >> 4) + 1 {
+            self.words[index] |= word as u16;
+            (index, word, rest) = (index + self.height, rest, rest >> 16);
+        }
+    }
+
+    /// The same for a column, 16 rows at a time.
+    #[inline]
+    pub(super) fn mark_column(&mut self, x: i32, [north, south]: [i32; 2], bits: u64) {
+        let (index, column) = (self.index(x, north), 1 << (x & 15));
+        for part in 0..(south - north) as usize / 16 + 1 {
+            let (run, rows) = (self.run(index + 16 * part), (bits >> (16 * part)) as u16);
+            *run = std::array::from_fn(|row| run[row] | column & disc::when(rows & 1 << row != 0));
+        }
+    }
+
     /// Moves what `sources` have marked into `cells`, and leaves the canvas blank.
     pub(super) fn drain(&mut self, sources: &[Source], cells: &mut CellSet) {
         cells.clear();
         let mut touched = std::mem::take(&mut self.touched);
         touched.clear();
-        let (Area { min, max }, spill) = (self.map, disc::MARGIN + 2);
+        let (Area { min, max }, spill) = (self.map, disc::LARGE_MARGIN + 1);
         let marked = Area::new([min.x - spill, min.y - spill], [max.x + spill, max.y + spill]);
-        if sources.len() * 16 * 8 >= self.words.len() {
+        if sources.len() * 16 * 2 >= self.words.len() {
             // With this many sources, looking at every chunk is quicker than sorting theirs.
-            touched.extend(ChunkKey::covering(marked));
+            for x in marked.min.x >> 4..=marked.max.x >> 4 {
+                touched.extend(
+                    (marked.min.y >> 4..(marked.max.y >> 4) + 1).map(|y| ChunkKey::new(x, y)),
+                );
+            }
         } else {
+            let mut previous = None;
             for &Source { at, radius } in sources {
                 let ([west, east], [north, south]) =
                     (centres_within(at.x, radius), centres_within(at.y, radius));
                 let reach = Area::new([west, north], [east, south]).intersect(marked);
-                for x in reach.min.x >> 4..=reach.max.x >> 4 {
-                    for y in reach.min.y >> 4..=reach.max.y >> 4 {
+                let chunks = [reach.min.x, reach.max.x, reach.min.y, reach.max.y].map(|at| at >> 4);
+                // The sources of a trail lie close together.
+                if previous.replace(chunks) == Some(chunks) {
+                    continue;
+                }
+                for x in chunks[0]..chunks[1] + 1 {
+                    for y in chunks[2]..chunks[3] + 1 {
                         touched.push(ChunkKey::new(x, y));
                     }
                 }
@@ -132,14 +186,31 @@ impl Canvas {
             touched.sort_unstable();
             touched.dedup();
         }
+        let whole = Area::new(
+            [(min.x + 15) >> 4, (min.y + 15) >> 4],
+            [(max.x - 15) >> 4, (max.y - 15) >> 4],
+        );
         for &key in &touched {
             let [x, y] = key.xy();
-            let mut chunk = std::mem::take(self.run(self.index(x * 16, y * 16)));
-            key.clip(&mut chunk, self.map);
-            cells.push(key, chunk);
+            let run = self.run(self.index(x * 16, y * 16));
+            if !whole.contains(Cell::new(x, y)) {
+                key.clip(run, Area { min, max });
+            }
+            cells.push(key, std::mem::take(run));
         }
         self.touched = touched;
     }
+}
+
+/// ORs a stamp into the run at the start of `words`, `shift` cells east, and the run beside that.
+#[inline(always)]
+fn put(words: &mut [u16], height: usize, shift: u16, stamp: Chunk) {
+    let words = &mut words[..height + 16];
+    let run: &mut Chunk = words.first_chunk_mut().expect("it has a run");
+    *run = std::array::from_fn(|row| run[row] | stamp[row] << shift);
+    let run: &mut Chunk = words.last_chunk_mut().expect("it has a run");
+    // In two steps, since a word cannot be shifted by 16.
+    *run = std::array::from_fn(|row| run[row] | stamp[row] >> 1 >> (15 - shift));
 }
 
 /// The first and last cell along an axis whose centre is within `reach` of `position`.

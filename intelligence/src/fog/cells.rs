@@ -43,13 +43,11 @@ impl ChunkKey {
     #[inline]
     pub(super) fn clip(self, chunk: &mut Chunk, area: Area) {
         let [x, y] = self.xy().map(|index| index * 16);
-        if area.contains(Cell::new(x, y)) && area.contains(Cell::new(x + 15, y + 15)) {
-            return;
-        }
-        let inside = (0..16).filter(|bit| (area.min.x..=area.max.x).contains(&(x + bit)));
-        let columns = inside.fold(0, |mask, bit| mask | 1 << bit);
-        for (row, word) in (y..).zip(chunk) {
-            *word &= if (area.min.y..=area.max.y).contains(&row) { columns } else { 0 };
+        let from = |column: i32| (0xffff_u32 << (column - x).clamp(0, 16)) as u16;
+        let columns = from(area.min.x) & !from(area.max.x + 1);
+        let [north, south] = [area.min.y, area.max.y].map(|row| (row - y).clamp(-1, 16) as i16);
+        for (row, word) in (0..16).zip(chunk) {
+            *word &= if (north <= row) & (row <= south) { columns } else { 0 };
         }
     }
 
@@ -135,6 +133,12 @@ impl CellSet {
                 self.chunks[index] = std::array::from_fn(|row| self.chunks[index][row] | chunk[row])
             }
             Err(index) => {
+                if self.keys.len() == self.keys.capacity() {
+                    // Every player keeps several sets, so doubling would waste too much.
+                    let more = self.keys.len() / 4 + 2;
+                    self.keys.reserve_exact(more);
+                    self.chunks.reserve_exact(more);
+                }
                 self.keys.insert(index, key);
                 self.chunks.insert(index, *chunk);
             }
@@ -143,7 +147,21 @@ impl CellSet {
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
+        if self.keys == other.keys {
+            let words = self.chunks.as_flattened_mut().iter_mut();
+            return words
+                .zip(other.chunks.as_flattened())
+                .for_each(|(mine, theirs)| *mine |= theirs);
+        }
         other.chunks().fold(0, |hint, (key, chunk)| self.add(key, chunk, hint) + 1);
+    }
+
+    /// Whether they have a cell in common.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        self.chunks().any(|(key, mine)| {
+            let theirs = other.keys.binary_search(&key).map(|index| other.chunks[index]);
+            theirs.is_ok_and(|theirs| mine.iter().zip(theirs).any(|(a, b)| a & b != 0))
+        })
     }
 
     /// Removes the cells that `other` holds too, and appends them to `taken`.

@@ -46,7 +46,7 @@ impl Fog {
     /// Observes from `sources`, and no others. With `walls`, they hide what lies behind them.
     pub fn pass(&mut self, sources: &[Source], canvas: &mut Canvas, walls: Option<&Walls>) {
         match walls {
-            None => sources.iter().for_each(|source| canvas.stamp(*source)),
+            None => canvas.stamp(sources),
             Some(walls) => sources.iter().for_each(|source| walls.cast(*source, canvas)),
         }
         canvas.drain(sources, &mut self.observed);

@@ -39,8 +39,27 @@ fn coordinate() -> impl Strategy<Value = i32> {
 }
 
 fn source() -> impl Strategy<Value = Source> {
-    let edges =
-        vec![0, 499, 500, 707, 708, 1000, 1100, 3900, 5000, 6500, 7999, 8000, Source::MOST_RADIUS];
+    let edges = vec![
+        0,
+        499,
+        500,
+        707,
+        708,
+        1000,
+        1100,
+        3900,
+        5000,
+        6500,
+        7999,
+        8000,
+        10_400,
+        13_000,
+        15_999,
+        16_000,
+        27_499,
+        27_500,
+        Source::MOST_RADIUS,
+    ];
     let radius = prop_oneof![4 => prop::sample::select(edges), 1 => 8000..70_000u32];
     (coordinate(), coordinate(), radius)
         .prop_map(|(x, y, radius)| Source { at: MapPoint::new(x, y), radius })

@@ -3,4 +3,5 @@
 mod contacts;
 mod fog;
 mod lines;
+mod skipping;
 mod stage;
