@@ -36,6 +36,10 @@ pub enum Action {
     Replay(Replay),
     /// Let bots play seeded games, and check for leaks, drift and lost state
     Simulate(Simulate),
+    /// Print a seeded scenario of any size, with terrain, for all five modules
+    Generate(Generate),
+    /// Play a generated world, and print what it costs in time and memory
+    Bench(Bench),
     /// Print the default rules with their meanings, as a TOML file for --rules
     Rules(Rules),
     /// Print a JSON Schema
@@ -147,6 +151,34 @@ pub struct Simulate {
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     pub failures: PathBuf,
     /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Generate {
+    /// Each has a town, a tower, a camp, a mine and a soldier
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=warfog::limits::PLAYERS as i64))]
+    pub players: u32,
+    /// Cells along the side of each player's plot of land
+    #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(8..=256))]
+    pub spacing: u32,
+    /// The same seed gives the same world
+    #[arg(long, default_value = "1")]
+    pub seed: String,
+}
+
+#[derive(clap::Args)]
+pub struct Bench {
+    #[command(flatten)]
+    pub world: Generate,
+    /// Game hours to play; one is a turn, and 30 fog samples
+    #[arg(long, default_value_t = 12, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    pub hours: u32,
+    /// Also time 48 real hours of the same world without orders
+    #[arg(long)]
+    pub idle: bool,
+    /// Print one line of JSON, with times in nanoseconds
     #[arg(long)]
     pub json: bool,
 }

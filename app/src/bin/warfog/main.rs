@@ -1,10 +1,12 @@
 //! The `warfog` program.
 
 mod args;
+mod bench;
 mod check;
 mod describe;
 mod dice;
 mod exchange;
+mod generate;
 mod input;
 mod pipe;
 mod recording;
@@ -30,6 +32,8 @@ fn main() -> ExitCode {
         Action::Check(args) => check::check(&args),
         Action::Replay(args) => replay::replay(&args),
         Action::Simulate(args) => simulate::simulate(&args),
+        Action::Generate(args) => generate::generate(&args),
+        Action::Bench(args) => bench::bench(&args),
         Action::Rules(args) => describe::rules(&args),
         Action::Schema(args) => describe::schema(&args),
         Action::ImportIntelligence(args) => exchange::import(&args),
