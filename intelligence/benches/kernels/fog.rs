@@ -1,17 +1,22 @@
 //! The fog pass, beside the per-cell counters that RTS engines keep.
 
-#![allow(missing_docs, reason = "criterion's macros make public items")]
-
 use std::hint::black_box;
 
-use criterion::{Criterion, criterion_group, criterion_main};
-use warfog_core::{Area, Cell, MapPoint, Rolls};
+use criterion::Criterion;
+use warfog_core::{Area, Cell, Leg, MapPoint, Millis, Rolls};
 use warfog_intelligence::internals::{Canvas, Fog, Source};
 
-const HALF: i32 = 512;
-const SIDE: usize = 2 * HALF as usize;
+pub const HALF: i32 = 512;
+pub const SIDE: usize = 2 * HALF as usize;
 
-fn sources(margin: i32, radii: &[u32]) -> Vec<Source> {
+/// A name, how many cells the sources keep from the map's edge, and their radii. The mixed ones are
+/// the defaults of armies, heroes, settlements and towers, at levels 0 and 3.
+pub const CASES: [(&str, i32, &[u32]); 2] = [
+    ("fog_pass", 6, &[5000]),
+    ("fog_pass_mixed", 0, &[1000, 1300, 3000, 3900, 5000, 6500, 8000, 10_400]),
+];
+
+pub fn sources(margin: i32, radii: &[u32]) -> Vec<Source> {
     let source = |number| {
         let roll = Rolls::new("bench").roll("source").number(number);
         let reach = (HALF - margin) * 1000;
@@ -87,11 +92,26 @@ fn compare(criterion: &mut Criterion, name: &str, margin: i32, radii: &[u32]) {
     group.finish();
 }
 
-fn fog_pass(criterion: &mut Criterion) {
-    compare(criterion, "fog_pass", 6, &[5000]);
-    // The default radii of armies, heroes, settlements and towers, at levels 0 and 3.
-    compare(criterion, "fog_pass_mixed", 0, &[1000, 1300, 3000, 3900, 5000, 6500, 8000, 10_400]);
+pub fn bench(criterion: &mut Criterion) {
+    CASES.into_iter().for_each(|(name, margin, radii)| compare(criterion, name, margin, radii));
 }
 
-criterion_group!(benches, fog_pass);
-criterion_main!(benches);
+/// The bytes of a player's fog after 200 marches to points within 40 cells of home.
+pub fn bytes_after_marches() -> usize {
+    let (mut fog, mut canvas) = (Fog::default(), Canvas::new(Area::of_map(HALF, HALF)));
+    let home = MapPoint::new(123_500, -77_500);
+    let target = |number| {
+        let roll = Rolls::new("bench").roll("target").number(number);
+        let [x, y] = ["x", "y"].map(|axis| roll.id(axis).below(80_001) as i32 - 40_000);
+        MapPoint::new(home.x + x, home.y + y)
+    };
+    for to in (0..).map(target).filter(|to| home.distance(*to) <= 40_000).take(200) {
+        let ends_ms = Millis::new(home.distance(to) * 30);
+        let leg = Leg { from: home, to, starts_ms: Millis::ZERO, ends_ms };
+        for time in (0..ends_ms.get() + 10_000).step_by(10_000) {
+            let army = Source { at: leg.position(time.into()), radius: 1000 };
+            fog.pass(&[Source { at: home, radius: 5000 }, army], &mut canvas, None);
+        }
+    }
+    fog.explored.bytes() + fog.observed.bytes()
+}

@@ -1,0 +1,68 @@
+//! One source of radius 16 among cells that block sight, on 256 by 256.
+
+use std::{collections::BTreeSet, hint::black_box};
+
+use criterion::Criterion;
+use warfog_core::{Area, Cell, Rolls};
+use warfog_intelligence::internals::{Canvas, Fog, Source, Walls};
+
+pub const HALF: i32 = 128;
+pub const RADIUS: i32 = 16;
+pub const PERCENTS: [u32; 3] = [1, 10, 30];
+
+pub fn blocks(percent: u32, cell: Cell) -> bool {
+    Rolls::new("bench").roll("wall").number((cell.y * 1000 + cell.x) as u64).chance(percent)
+}
+
+/// Open cells, too many for the branch predictor to learn by heart.
+pub fn origins(percent: u32) -> Vec<Cell> {
+    let origin = |number| {
+        let roll = Rolls::new("bench").roll("origin").number(number);
+        Cell::from(["x", "y"].map(|axis| roll.id(axis).below(2 * HALF as u64) as i32 - HALF))
+    };
+    (0..).map(origin).filter(|cell| !blocks(percent, *cell)).take(4096).collect()
+}
+
+/// That crate has no radius, so everything beyond it is made a wall.
+fn plain(origin: Cell, blocks: impl Fn(Cell) -> bool, mut see: impl FnMut(Cell)) {
+    let in_range = |(x, y): (isize, isize)| {
+        let cell = Cell::new(origin.x + x as i32, origin.y + y as i32);
+        let near = x * x + y * y <= (RADIUS * RADIUS) as isize;
+        Some(cell).filter(|cell| near && Area::of_map(HALF, HALF).contains(*cell))
+    };
+    symmetric_shadowcasting::compute_fov(
+        (0, 0),
+        &mut |at| in_range(at).is_none_or(&blocks),
+        &mut |at| in_range(at).into_iter().for_each(&mut see),
+    );
+}
+
+pub fn bench(criterion: &mut Criterion) {
+    for percent in PERCENTS {
+        let (map, origins) = (Area::of_map(HALF, HALF), origins(percent));
+        let grid: Vec<bool> = map.cells().map(|cell| blocks(percent, cell)).collect();
+        let index = |cell: Cell| ((cell.y + HALF) * 2 * HALF + cell.x + HALF) as usize;
+        let (walls, mut canvas) = (Walls::new(map, |cell| grid[index(cell)]), Canvas::new(map));
+        let mut fog = Fog::default();
+        let mut pass = |fog: &mut Fog, origin: Cell| {
+            let source = Source { at: origin.centre(), radius: RADIUS as u32 * 1000 };
+            fog.pass(black_box(&[source]), &mut canvas, Some(&walls));
+        };
+        for &origin in &origins[..512] {
+            let mut seen = BTreeSet::new();
+            plain(origin, |cell| grid[index(cell)], |cell| _ = seen.insert(cell));
+            pass(&mut fog, origin);
+            assert_eq!(fog.observed.cells().collect::<BTreeSet<_>>(), seen, "from {origin}");
+        }
+
+        let (mut origins, mut seen_at) = (origins.iter().zip(0u16..).cycle(), vec![0; grid.len()]);
+        let mut group = criterion.benchmark_group(format!("blocked_{percent}"));
+        group.bench_function("warfog", |b| b.iter(|| pass(&mut fog, *origins.next().unwrap().0)));
+        group.bench_function("symmetric-shadowcasting", |b| {
+            b.iter(|| {
+                let ((origin, tick), seen_at) = (origins.next().unwrap(), black_box(&mut seen_at));
+                plain(*origin, |cell| grid[index(cell)], |cell| seen_at[index(cell)] = tick);
+            })
+        });
+    }
+}

@@ -1,0 +1,16 @@
+//! Intelligence's workloads, each checked against a plain implementation before it is timed.
+
+mod blocked;
+mod catch_up;
+mod crowd;
+mod fog;
+mod timetable;
+
+fn main() {
+    let mut criterion = criterion::Criterion::default().configure_from_args();
+    for bench in [fog::bench, blocked::bench, catch_up::bench, crowd::bench] {
+        bench(&mut criterion);
+    }
+    criterion.final_summary();
+    println!("fog memory after 200 marches: {} bytes", fog::bytes_after_marches());
+}

@@ -1,0 +1,135 @@
+//! The tables, in Markdown.
+
+use std::{
+    env,
+    error::Error,
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use serde_json::Value;
+
+use crate::fog;
+
+/// A criterion group, Warfog's benchmark in it, the other side's, and the target if there is one.
+/// Where the other side has several that begin alike, the fastest counts.
+const ROWS: &[(&str, &str, &str, Option<f64>)] = &[
+    ("fog_pass", "warfog", "adam_fov_rs", Some(50.0)),
+    ("fog_pass", "warfog", "counters", Some(5.0)),
+    ("fog_pass_mixed", "warfog", "adam_fov_rs", None),
+    ("fog_pass_mixed", "warfog", "counters", None),
+    ("blocked_10", "warfog", "shadowcast", Some(2.0)),
+    ("blocked_1", "warfog", "shadowcast", None),
+    ("blocked_30", "warfog", "shadowcast", None),
+    ("blocked_10", "warfog", "symmetric-shadowcasting", None),
+    ("sight_line", "warfog", "parry3d", Some(2.5)),
+    ("sight_line_towns", "warfog", "parry3d", None),
+    ("catch_up", "warfog", "plain", Some(50.0)),
+    ("catch_up", "warfog", "unskipped", None),
+    ("catch_up", "idle", "idle_finer", None),
+    ("crowd", "warfog", "rstar", Some(5.0)),
+    ("crowd", "with_fog", "rstar", None),
+    ("crowd", "whole_sample", "rstar", None),
+    ("crowd_packed", "warfog", "rstar", None),
+    ("crowd_packed", "with_fog", "rstar", None),
+    ("crowd_packed", "whole_sample", "rstar", None),
+];
+
+fn median_ns(benchmark: &Path) -> Option<f64> {
+    let estimates: Value =
+        fs::read_to_string(benchmark.join("new/estimates.json")).ok()?.parse().ok()?;
+    estimates["median"]["point_estimate"].as_f64()
+}
+
+fn fastest_ns(group: &Path, prefix: &str) -> Option<f64> {
+    let benchmarks = fs::read_dir(group).ok()?.flatten();
+    let alike = benchmarks.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix));
+    alike.filter_map(|entry| median_ns(&entry.path())).reduce(f64::min)
+}
+
+fn time(ns: f64) -> String {
+    let units = [(1e9, "s"), (1e6, "ms"), (1e3, "us")];
+    let (size, unit) = units.into_iter().find(|(size, _)| ns >= *size).unwrap_or((1.0, "ns"));
+    format!("{:.*} {unit}", 2 - (ns / size).log10().clamp(0.0, 2.0) as usize, ns / size)
+}
+
+fn megabytes(bytes: f64) -> String {
+    format!("{:.1} MB", bytes / 1e6)
+}
+
+fn verdict(holds: bool) -> &'static str {
+    if holds { "met" } else { "MISSED" }
+}
+
+pub fn ratios(results: &Path) {
+    println!(
+        "\n| Workload | Warfog | Beside | Its cost | Ratio | Target |\n|---|---|---|---|---|---|"
+    );
+    let row = |name: &str,
+               beside: &str,
+               costs: [f64; 2],
+               show: fn(f64) -> String,
+               target: Option<f64>| {
+        let ([ours, theirs], ratio) = (costs.map(show), costs[1] / costs[0]);
+        let target = target.map(|least| format!("{least}x, {}", verdict(ratio >= least)));
+        println!(
+            "| {name} | {ours} | {beside} | {theirs} | {ratio:.1}x | {} |",
+            target.unwrap_or_default()
+        );
+    };
+    for &(name, ours, theirs, target) in ROWS {
+        let group = results.join(name);
+        if let Some(costs) = median_ns(&group.join(ours)).zip(fastest_ns(&group, theirs)) {
+            let name = if ours == "warfog" { name.to_owned() } else { format!("{name}, {ours}") };
+            row(&name, theirs, costs.into(), time, target);
+        }
+    }
+    let bytes = [fog::bytes_after_marches(), fog::SIDE * fog::SIDE / 8].map(|bytes| bytes as f64);
+    row("fog_memory", "dense bitset", bytes, |bytes| format!("{bytes} B"), Some(30.0));
+}
+
+/// Runs `warfog bench` at three sizes, each in a process of its own for the sake of peak memory.
+pub fn growth() -> Result<(), Box<dyn Error>> {
+    let mut runs = Vec::new();
+    for players in ["100", "1000", "10000"] {
+        let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+            .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+            .args(["run", "--quiet", "--release", "--", "bench", "--json", "--players", players])
+            // At the largest size those 576 turns would take longer than all the rest.
+            .args((players != "10000").then_some("--idle"))
+            .stderr(Stdio::inherit())
+            .output()?;
+        if !output.status.success() {
+            return Err(format!("warfog bench --players {players}: {}", output.status).into());
+        }
+        runs.push(serde_json::from_slice::<Value>(&output.stdout)?);
+    }
+    let figures = |key: &str| [0, 1, 2].map(|run| runs[run][key].as_f64().unwrap_or(f64::NAN));
+    println!("\n| Players | 100 | 1,000 | 10,000 | Steps | Target |\n|---|---|---|---|---|---|");
+    for (key, has_target) in [
+        ("game_hour_ns", true),
+        ("save_ns", true),
+        ("load_ns", true),
+        ("peak_bytes", true),
+        ("sample_ns", false),
+        ("turn_ns", false),
+        ("command_ns", false),
+        ("start_ns", false),
+        ("save_bytes", false),
+    ] {
+        let ([a, b, c], name) = (figures(key), key.trim_end_matches("_ns"));
+        let cells = [a, b, c].map(if name == key { megabytes } else { time }).join(" | ");
+        let target = has_target.then(|| format!("15x, {}", verdict((b / a).max(c / b) <= 15.0)));
+        println!(
+            "| {name} | {cells} | {:.1}x, {:.1}x | {} |",
+            b / a,
+            c / b,
+            target.unwrap_or_default()
+        );
+    }
+    println!("\n1,000 players in 256 MB: {}", verdict(figures("peak_bytes")[1] <= 256e6));
+    let [small, large, _] = figures("idle_ns");
+    println!("48 idle hours: {} for 100 players, {} for 1,000", time(small), time(large));
+    Ok(())
+}
