@@ -178,3 +178,37 @@ fn input_past_a_limit_is_refused_with_the_limit() {
         assert_has(&desk.write(name, text).run(&format!("run {name}"), 2).err, &[cause]);
     }
 }
+
+#[test]
+fn a_rules_file_cannot_quietly_bring_a_removed_row_back() {
+    let desk = Desk::new();
+    let rules = |row| json!({"world": {"troops": {"horseman": row}}});
+    desk.write("a.json", json!({"players": [], "rules": rules(json!(null))}).to_string());
+    desk.write("rules.json", rules(json!({"attack": 9})).to_string());
+    assert_has(
+        &desk.run("run a.json --rules rules.json", 2).err,
+        &["the scenario removes this row"],
+    );
+}
+
+#[test]
+fn files_with_random_bytes_changed_are_judged_without_a_panic() {
+    let (desk, json) = (Desk::new(), format!("{:#}", scouting()));
+    let wide: Vec<u8> = json.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let samples = [("json", json.as_bytes()), ("toml", TOML.as_bytes()), ("txt", &wide)];
+    let mut arguments = String::from("check");
+    for case in 0..300 {
+        let roll = warfog::Rolls::new("files").roll("case").number(case);
+        let (ending, sample) = roll.pick(&samples).unwrap();
+        let (mut bytes, name) = (sample.to_vec(), format!("{case}.{ending}"));
+        let at = roll.id("at").below(bytes.len() as u64) as usize;
+        bytes[at] = *roll.id("byte").pick(b"\0\r\n\"\\[]{}=.,-9ex \xd8\xff").unwrap();
+        desk.write(&name, bytes);
+        arguments += &format!(" {name}");
+    }
+    let ran = desk.run(&arguments, 1);
+    assert_has(
+        &ran.out,
+        &["not valid JSON", "not valid TOML", "is not valid UTF-8", "did you mean"],
+    );
+}

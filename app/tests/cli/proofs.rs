@@ -41,3 +41,14 @@ fn a_teams_own_scenario_can_be_simulated_and_a_seed_repeats() {
     assert_eq!(digest(1), digest(1));
     assert_ne!(digest(1), digest(2));
 }
+
+#[test]
+fn a_player_who_joins_later_can_be_followed() {
+    let (desk, mut scenario) = (Desk::new(), scouting());
+    scenario["script"][2] =
+        serde_json::json!({"as": "host", "do": "game.add_player", "id": "green"});
+    desk.write("a.json", scenario.to_string());
+    for arguments in ["run a.json --as green --record a.log", "replay a.log --as green"] {
+        assert_has(&desk.run(arguments, 0).out, &["green joins the game"]);
+    }
+}

@@ -230,3 +230,17 @@ fn other_sites_are_turned_away_by_host_and_origin() {
     let socket = server.upgrade("/v1/worlds/main/events", &[("origin", "https://other.test")]);
     assert_eq!(socket.err(), Some(403));
 }
+
+#[test]
+fn a_token_does_not_pass_to_whoever_takes_its_id_after_a_load() {
+    let site = Site::sqlite();
+    let server = site.serve(&["--paused"]);
+    let (save, join) =
+        (server.get(HOST, "game.save"), json!({"do": "game.add_player", "id": "p9"}));
+    server.ask(HOST, &join).ok();
+    let (red, former) = (server.token("red"), server.token("p9"));
+    server.ask(HOST, json!({"do": "game.load", "save": save})).ok();
+    server.ask(HOST, &join).ok();
+    let status = |token: &str| server.ask(token, json!({"get": "game.clock"})).status;
+    assert_eq!([status(&former), status(&red)], [401, 200]);
+}

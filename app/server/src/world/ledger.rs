@@ -67,7 +67,9 @@ pub struct Ledger {
 impl Ledger {
     pub fn new(fence: Fence, last_entry: u64, backlog: Backlog) -> Self {
         let (pending, now) = (Pending::default(), Instant::now());
-        let (next_hash, next_forgetting, snapshot_cost) = (now, now, Duration::ZERO);
+        // After a long outage every receipt is old, and its client has had no chance to retry yet.
+        let next_forgetting = now + FORGET_EVERY;
+        let (next_hash, snapshot_cost) = (now, Duration::ZERO);
         Self { fence, pending, last_entry, backlog, next_hash, next_forgetting, snapshot_cost }
     }
 

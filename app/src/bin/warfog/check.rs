@@ -17,7 +17,7 @@ pub fn check(args: &args::Check) -> Verdict {
         let scenario = Document::new("defaults".into(), r#"{"players": []}"#);
         Ok(Sources { scenario, rules: rules.map(Document::read).transpose()? })
     });
-    let (mut out, mut errors, mut warnings) = (io::stdout().lock(), 0, 0);
+    let (mut out, mut errors, mut warnings, mut cut_short) = (io::stdout().lock(), 0, 0, false);
     for sources in args.scenarios.iter().map(|path| Sources::open(Some(path), rules)).chain(alone) {
         let problems = sources.and_then(|sources| problems(&sources));
         for (is_warning, text) in
@@ -26,10 +26,17 @@ pub fn check(args: &args::Check) -> Verdict {
             let (count, label) =
                 if is_warning { (&mut warnings, "warning") } else { (&mut errors, "error") };
             *count += 1;
+            cut_short |= text.ends_with(" more problems");
             writeln!(out, "{label}: {}", show::plain(&text))?;
         }
     }
-    writeln!(out, "{}, {}", show::counted(errors, "error"), show::counted(warnings, "warning"))?;
+    let at_least = if cut_short { "at least " } else { "" };
+    writeln!(
+        out,
+        "{at_least}{}, {}",
+        show::counted(errors, "error"),
+        show::counted(warnings, "warning")
+    )?;
     Ok(errors == 0)
 }
 

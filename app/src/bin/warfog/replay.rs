@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Context, ensure};
+use serde_json::Value;
 use warfog::{Game, GameModules, Scenario};
 
 use crate::{
@@ -31,10 +32,13 @@ pub fn replay(args: &args::Replay) -> Verdict {
     }
 
     let mut out = anstream::stdout().lock();
+    let coming = lines
+        .clone()
+        .filter_map(|(_, line)| Some(serde_json::from_str::<Value>(line).ok()?["request"].take()));
     let timeline = args
         .viewer
         .as_deref()
-        .map(|viewer| Timeline::follow(&mut game, Some(viewer)))
+        .map(|viewer| Timeline::follow(&mut game, Some(viewer), coming))
         .transpose()?;
     let mut difference = differing(&game, &header.hashes).map(|how| format!("at the start, {how}"));
     let mut steps = 0;

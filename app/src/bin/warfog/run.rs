@@ -63,8 +63,14 @@ pub fn run(args: &args::Run) -> Verdict {
 fn play(path: Option<&Path>, args: &args::Run, output: Output) -> Verdict {
     let mut started = input::start(path, &args.start)?;
     let Started { game, scenario, .. } = &mut started;
-    let (mut out, timeline) =
-        (anstream::stdout().lock(), Timeline::follow(game, args.viewer.as_deref())?);
+    let (mut out, timeline) = (
+        anstream::stdout().lock(),
+        Timeline::follow(
+            game,
+            args.viewer.as_deref(),
+            scenario.script.iter().map(|step| step.request.clone().into()),
+        )?,
+    );
     let progress = Progress::follow(game, scenario.script.len());
     let loaded = args.start.load.is_some();
     let mut recorder =

@@ -94,12 +94,22 @@ impl Live<'_> {
         if order.is_load {
             let message = "the host has loaded a save, so start again from game.view";
             self.audience.dismiss_all(&Refusal::new(refusals::WORLD_REPLACED, message));
+            self.revoke_strangers();
         }
         if self.game.now() != before || self.pacing() != pacing || order.is_load {
             self.clock.set(self.game.now().get());
             self.audience.announce_clock();
         }
         Ok(Ok(value))
+    }
+
+    /// A save can free the id of a player who joined after it, and somebody else may then take it.
+    fn revoke_strangers(&mut self) {
+        let (roster, pending) = (self.game.context().roster(), &mut self.ledger.pending);
+        let passes = self.world.passes.read();
+        let grants = passes.values().map(|pass| &pass.grant).chain(&pending.issued);
+        let strangers = grants.filter(|grant| roster.get(&grant.player).is_none());
+        pending.revoked.extend(strangers.map(|grant| grant.id.clone()));
     }
 
     /// Refuses a reader that is not on the roster, or cannot go on from `after`.

@@ -1,6 +1,10 @@
 //! A JSON or TOML file as a tree, and the way back from a place in the tree to a line.
 
-use std::{collections::BTreeSet, fmt, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    path::Path,
+};
 
 use anyhow::{Result, anyhow};
 use serde::{
@@ -56,10 +60,11 @@ impl Document {
     pub fn locate(&self, places: &[&[Key]]) -> Vec<(usize, usize)> {
         let toml = self.is_toml.then(|| DeTable::parse(&self.text).ok()).flatten();
         let toml = toml.map(|table| DeValue::Table(table.into_inner()));
+        let mut opened = BTreeMap::new();
         let line = |place: &&[Key]| {
             let (offset, depth) = match &toml {
                 Some(root) => locate_toml(root, place),
-                None => locate_json(&self.text, place),
+                None => locate_json(&self.text, place, &mut opened),
             };
             (text::line_of(&self.text, offset), depth)
         };
@@ -107,12 +112,18 @@ fn locate_toml(root: &DeValue<'_>, place: &[Key]) -> (usize, usize) {
     found
 }
 
-fn locate_json(text: &str, place: &[Key]) -> (usize, usize) {
+/// `opened` keeps the members of each value by its address, so that none is parsed twice.
+fn locate_json<'a>(
+    text: &'a str,
+    place: &[Key],
+    opened: &mut BTreeMap<usize, BTreeMap<Key, &'a str>>,
+) -> (usize, usize) {
     let (mut node, mut depth) = (text.trim_start(), 0);
     for key in place {
-        let Some((_, below)) = children(node).into_iter().rfind(|(other, _)| other == key) else {
-            break;
-        };
+        let members = opened
+            .entry(node.as_ptr().addr())
+            .or_insert_with(|| children(node).into_iter().collect());
+        let Some(&below) = members.get(key) else { break };
         (node, depth) = (below, depth + 1);
     }
     (node.as_ptr().addr() - text.as_ptr().addr(), depth)

@@ -40,7 +40,11 @@ impl Sources {
         let check = Checker::default();
         let mut tree = self.scenario.parse(&check)?;
         if let (Some(rules), Some(top)) = (&self.rules, tree.as_object_mut()) {
-            overlay(top.entry("rules").or_insert(json!({})), rules_of(rules, &check)?);
+            overlay(
+                top.entry("rules").or_insert(json!({})),
+                rules_of(rules, &check)?,
+                &check.at("rules"),
+            );
         }
         let scenario = Scenario::read(tree, &check);
         let (game, later) =
@@ -77,7 +81,7 @@ impl Sources {
         }
         let mut described: Vec<_> =
             (0..problems.len()).map(|i| (names[i], lines[i].0, &problems[i])).collect();
-        described.sort_by_key(|(name, line, _)| (*name, *line));
+        described.sort_by_key(|(name, line, problem)| (problem.place.is_empty(), *name, *line));
         let text = |(name, line, problem): (_, _, &Problem)| {
             (problem.is_warning, format!("{name}:{line}: {problem}"))
         };
@@ -99,11 +103,19 @@ fn rules_of(document: &Document, check: &Checker) -> Result<Value> {
 }
 
 /// Combines two patches into one that does what both would, one after the other.
-fn overlay(base: &mut Value, top: Value) {
+fn overlay(base: &mut Value, top: Value, check: &Checker) {
     match (base, top) {
         (Value::Object(base), Value::Object(top)) if top.get("replace") != Some(&true.into()) => {
-            top.into_iter()
-                .for_each(|(key, value)| overlay(base.entry(key).or_insert(Value::Null), value));
+            for (key, value) in top {
+                let check = check.at(&key);
+                // As one patch it would change the default row, rather than add a blank one.
+                let revives = value.is_object() && base.get(&key) == Some(&Value::Null);
+                check.ensure(
+                    !revives,
+                    "the scenario removes this row and the rules file sets it; drop one",
+                );
+                overlay(base.entry(key).or_insert(Value::Null), value, &check);
+            }
         }
         (base, top) => *base = top,
     }

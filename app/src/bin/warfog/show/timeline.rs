@@ -21,12 +21,22 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    /// Follows `viewer`, or else the first player, or else the host.
-    pub fn follow(game: &mut Game, viewer: Option<&str>) -> Result<Self> {
+    /// Follows `viewer`, or else the first player, or else the host. The viewer may be one whom the
+    /// `coming` requests add.
+    pub fn follow(
+        game: &mut Game,
+        viewer: Option<&str>,
+        mut coming: impl Iterator<Item = Value>,
+    ) -> Result<Self> {
         let roster = game.context().roster();
         let first = roster.iter().next().map_or(Actor::Host, |member| (&member.id).into());
         let viewer = viewer.map_or(first, Actor::from);
-        if let Some(stranger) = viewer.player().filter(|player| roster.get(player).is_none()) {
+        let mut joins = |id: &str| {
+            coming.any(|request| request["do"] == "game.add_player" && request["id"] == id)
+        };
+        if let Some(stranger) =
+            viewer.player().filter(|player| roster.get(player).is_none() && !joins(player.as_str()))
+        {
             let known = roster.iter().map(|member| member.id.as_str()).chain(["host"]);
             bail!("--as: {}", warfog::unknown("player", stranger.as_str(), known));
         }

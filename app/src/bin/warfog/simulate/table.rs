@@ -73,6 +73,12 @@ impl Table {
             Ok(value) => step["expect"] = value,
             Err(refusal) => step["expect_error"] = refusal.code.as_str().into(),
         }
+        // A script overlooks a refusal's wording and an extra key, and the step must fail all the same.
+        let read = Scenario::from_value(json!({"players": [], "script": [step]}));
+        if read.is_ok_and(|read| read.script[0].judge(&reply).is_ok()) {
+            step = request.clone();
+            step["expect"] = format!("exactly {expected}").into();
+        }
         let [expected, actual] = around_difference([expected.to_string(), reply.to_string()]);
         Err(self.failure(
             format!("{cause}\n  request:  {request}\n  expected: {expected}\n  actual:   {actual}"),
@@ -91,4 +97,31 @@ impl Table {
 fn around_difference(texts: [String; 2]) -> [String; 2] {
     let same = texts[0].chars().zip(texts[1].chars()).take_while(|(a, b)| a == b).count();
     texts.map(|text| text.chars().skip(same.saturating_sub(80)).take(200).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_comes_with_a_scenario_that_fails_at_its_last_step() {
+        let mut table = Table::start(&json!({"players": [{"id": "red"}]})).ok().unwrap();
+        let site = |id: &str| json!({"as": "red", "get": "intelligence.site", "site": id});
+        let clock = json!({"as": "red", "get": "game.clock"});
+        // Another value, and the same code in other words.
+        let cases = [(&clock, clock.clone()), (&site("a"), site("b"))]
+            .map(|(first, then)| (table.send(first).ok().unwrap(), then));
+        table.send(&json!({"as": "host", "do": "game.advance", "by_ms": 5})).ok().unwrap();
+        for (expected, request) in cases {
+            let failure = table.expect(&request, &expected, "it differs").err().unwrap();
+            let scenario = Scenario::from_value(failure.scenario).unwrap();
+            let mut game = GameModules::new().start(&scenario).unwrap();
+            let passed: Vec<_> = scenario
+                .script
+                .iter()
+                .map(|step| step.judge(&step.send(&mut game)).is_ok())
+                .collect();
+            assert_eq!(passed, [true, false]);
+        }
+    }
 }
