@@ -1,5 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+// The command line is written against the public names, as any other host is.
+#[cfg(feature = "cli")]
+extern crate self as warfog;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+
 mod file;
 mod modules;
 

@@ -12,7 +12,7 @@ use super::{
     table::{Checked, Table},
     worlds::{HIDDEN, World},
 };
-use crate::dice::Dice;
+use crate::cli::dice::Dice;
 
 const DRIFT: &str = "a game that was sliced and reloaded differs from one that was not";
 

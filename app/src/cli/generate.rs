@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 use warfog::{Cell, contracts::Terrain, limits};
 
-use crate::{Verdict, args, dice::Dice, input::text::DOCUMENT_BYTES};
+use crate::cli::{Verdict, args, dice::Dice, input::text::DOCUMENT_BYTES};
 
 /// Between neighbours' soldiers on the battlefield.
 const POSTS_APART_MM: usize = 250_000;

@@ -9,7 +9,7 @@ use super::{
     invent::Inventor,
     table::{Checked, Table},
 };
-use crate::dice::Dice;
+use crate::cli::dice::Dice;
 
 pub const LEAK: &str =
     "a player can tell two games apart that differ only in what is hidden from it";

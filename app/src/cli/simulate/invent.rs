@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use warfog::{Area, RequestInfo};
 
 use super::worlds::HIDDEN;
-use crate::dice::Dice;
+use crate::cli::dice::Dice;
 
 /// Values that a game has shown, by the key that they stood under.
 #[derive(Clone, Default)]

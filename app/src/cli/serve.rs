@@ -3,7 +3,7 @@
 use warfog::{BuildError, Game, GameModules, Scenario};
 use warfog_server::Engine;
 
-use crate::{
+use crate::cli::{
     Verdict,
     args::{Serve, Start},
     input,

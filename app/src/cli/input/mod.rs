@@ -10,9 +10,9 @@ pub use document::Document;
 use serde_json::{Map, Value, json};
 use warfog::{BuildError, Checker, Game, GameModules, Key, Problem, Scenario};
 
-use crate::{args::Start, show};
+use crate::cli::{args::Start, show};
 
-const BUILT_IN: &str = include_str!("../../../../scenarios/border-watch.json");
+const BUILT_IN: &str = include_str!("../../../scenarios/border-watch.json");
 
 /// A scenario, with the rules file that is laid over it.
 pub struct Sources {

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use warfog::{Game, GameModules, Millis, Scenario, intelligence::IntelligenceRules};
 
-use crate::{Verdict, args, dice::Dice, generate::Plots, show};
+use crate::cli::{Verdict, args, dice::Dice, generate::Plots, show};
 
 /// Each player gives an order once in this many samples, which is two minutes.
 const SAMPLES_PER_ORDER: usize = 12;

@@ -19,7 +19,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 use warfog::Rolls;
 
-use crate::{
+use crate::cli::{
     Verdict,
     args::{self, Start},
     dice::Dice,

@@ -10,7 +10,7 @@ use warfog::{
     requests::GetRules,
 };
 
-use crate::{
+use crate::cli::{
     Verdict,
     args::{self, Start},
     input::{self, text},

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use warfog::{Code, Refusal};
 
-use crate::{
+use crate::cli::{
     Verdict, args,
     input::{self, text::DOCUMENT_BYTES},
 };

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use serde_json::{Value, json};
 use warfog::{Actor, Game, GameModules, Scenario, requests::GetRules};
 
-use crate::{
+use crate::cli::{
     Verdict,
     args::{self, Subject},
 };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use warfog::{Checker, Game, Problem, Scenario};
 
-use crate::{
+use crate::cli::{
     Verdict, args,
     input::{self, Document, Reading, Sources},
     show,

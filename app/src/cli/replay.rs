@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use serde_json::Value;
 use warfog::{Game, GameModules, Scenario};
 
-use crate::{
+use crate::cli::{
     Verdict, args,
     input::text,
     recording::{FORMAT, Hashes, Header, Line},

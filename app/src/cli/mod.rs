@@ -1,4 +1,4 @@
-//! The `warfog` program.
+//! The `warfog` program, for a team to link with its own modules.
 
 mod args;
 mod bench;
@@ -24,7 +24,15 @@ use clap::Parser;
 /// Whether what was checked holds. Anything else that goes wrong is an error.
 type Verdict = anyhow::Result<bool>;
 
-fn main() -> ExitCode {
+/// Runs the command line on this process's arguments, with every module that has registered itself.
+///
+/// ```no_run
+/// // use my_module as _;
+/// fn main() -> std::process::ExitCode {
+///     warfog::cli::main()
+/// }
+/// ```
+pub fn main() -> ExitCode {
     let verdict = match Args::parse().action.unwrap_or_default() {
         Action::Run(args) => run::run(&args),
         Action::Pipe(args) => pipe::pipe(&args),

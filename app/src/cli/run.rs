@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use warfog::{Key, Mismatch};
 
-use crate::{
+use crate::cli::{
     Verdict, args,
     input::{self, Started, text},
     recording::Recorder,

@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 use warfog::{Area, Cell, Registration, Scenario};
 
-use crate::dice::Dice;
+use crate::cli::dice::Dice;
 
 /// Everything of the province has an id that starts with this.
 pub const HIDDEN: &str = "hidden";

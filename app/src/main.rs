@@ -1,0 +1,5 @@
+//! The `warfog` program, with the standard modules.
+
+fn main() -> std::process::ExitCode {
+    warfog::cli::main()
+}
