@@ -29,7 +29,7 @@ pub use sites::{Forecast, GetForecast, GetSite, GetSites, Knowledge, KnownGarris
 pub use view::{FogView, GetContacts, GetFog, GetReports, GetVisibility, IntelligenceView};
 use warfog_core::{
     Checker, Context, Declaration, Effects, Millis, Module, Section, Stateful,
-    contracts::{Intelligence, Marches, Sight, Sites, WorldMap},
+    contracts::{Intelligence, Marches, Sight, SightConditions, Sites, WorldMap},
     events::{PlayerAdded, TeamChanged},
 };
 
@@ -68,6 +68,7 @@ impl Module for IntelligenceModule {
             .requires::<dyn WorldMap>()
             .uses::<dyn Sites>()
             .uses::<dyn Marches>()
+            .uses::<dyn SightConditions>()
             .periodic(Self::samples_in)
             .command(Self::check_level, Self::set_level)
             .command(Self::check_recon, Self::start_recon)

@@ -153,7 +153,7 @@ impl Lookout {
             }
             // An ally may look through these eyes at a level of its own.
             let viewers = if rules.share_vision { &tracks.sides[eyes.side][..] } else { &[seat] };
-            let scale = viewers.iter().map(|&seat| rules.scale(pictures[seat].level)).max();
+            let scale = viewers.iter().map(|&seat| rules.scale(&pictures[seat])).max();
             self.watchers.extend(tracks.sources(seat, rules).map(|(leg, cells)| {
                 let radius = cells * scale.unwrap_or(0);
                 Watcher {

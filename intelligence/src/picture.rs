@@ -16,6 +16,8 @@ use crate::{
 pub(crate) struct Picture {
     pub player: PlayerId,
     pub level: u8,
+    /// What `SightConditions` leaves of its sight. It is read anew before samples, and is not saved.
+    pub sight_percent: u32,
     /// What it saw with at the last sample.
     pub sources: Vec<Source>,
     pub fog: Fog,
@@ -33,6 +35,7 @@ impl Picture {
         Self {
             player,
             level: 0,
+            sight_percent: 100,
             sources: Vec::new(),
             fog: Fog::default(),
             contacts: Contacts::default(),

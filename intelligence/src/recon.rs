@@ -52,7 +52,7 @@ impl IntelligenceModule {
             self.contacts(player).into_iter().find(|c| c.visible && c.army.as_str() == target);
         let contact = contact.ok_or_else(|| Refusal::not_found("target", &target))?;
         let reach =
-            self.rules.army_radius.max(1) * self.rules.scale(self.observation_level(player));
+            self.rules.army_radius.max(1) * self.rules.clear_scale(self.observation_level(player));
         let course = known_course(&contact, marches.ms_per_cell());
         let meet_at = |time: Millis| {
             let quarry = Quarry::new(contact.army.clone(), course.position(time), time, reach);

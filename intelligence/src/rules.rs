@@ -10,7 +10,7 @@ use warfog_core::{
     contracts::{ReconSubject, SiteKind},
 };
 
-use crate::IntelligenceModule;
+use crate::{IntelligenceModule, picture::Picture};
 
 pub(crate) const TOP_LEVEL: u8 = 3;
 
@@ -156,8 +156,13 @@ impl IntelligenceRules {
         if hero { self.army_radius.max(self.hero_scout_radius) } else { self.army_radius }
     }
 
-    /// Milli-cells of sight for each cell of a radius, at an observation level.
-    pub(crate) fn scale(&self, level: u8) -> u32 {
+    /// Milli-cells of sight for each cell of a radius, at a player's level and in its conditions.
+    pub(crate) fn scale(&self, picture: &Picture) -> u32 {
+        self.clear_scale(picture.level) * picture.sight_percent / 100
+    }
+
+    /// The same at an observation level, with nothing to shorten sight.
+    pub(crate) fn clear_scale(&self, level: u8) -> u32 {
         let bonus =
             level.checked_sub(1).map_or(0, |index| self.observation_percent[usize::from(index)]);
         (100 + bonus) * (CELL as u32 / 100)

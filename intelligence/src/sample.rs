@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Area, Context, Effects, MapPoint, Millis, Standing,
-    contracts::{Terrain, TrackCells, TrackedCellsSeen, WorldMap},
+    contracts::{SightConditions, Terrain, TrackCells, TrackedCellsSeen, WorldMap},
     events::{PlayerRemoved, WorldAdvancing},
 };
 
@@ -87,6 +87,7 @@ impl IntelligenceModule {
         let (every, from) = (self.rules.sample_step_ms, self.progress.observed_to);
         self.progress.observed_to = from.max(step.to);
         if step.to == Millis::ZERO && from == Millis::ZERO {
+            self.read_conditions(fx);
             self.refresh(map, Millis::ZERO, fx);
             return self.sample(map, Millis::ZERO, false, fx);
         }
@@ -94,6 +95,7 @@ impl IntelligenceModule {
         if time > step.to {
             return;
         }
+        self.read_conditions(fx);
         let skipped_to =
             self.rules.catch_up_limit_ms.map_or(Millis::ZERO, |limit| step.target - limit);
         if time <= skipped_to {
@@ -134,6 +136,16 @@ impl IntelligenceModule {
         }
     }
 
+    fn read_conditions(&mut self, ctx: &Context<'_>) {
+        let Some(conditions) = ctx.get::<dyn SightConditions>() else { return };
+        for picture in self.pictures.iter_mut() {
+            let percent = conditions.sight_percent(&picture.player).min(100);
+            if std::mem::replace(&mut picture.sight_percent, percent) != percent {
+                self.scratch.stir();
+            }
+        }
+    }
+
     fn refresh(&mut self, map: &dyn WorldMap, time: Millis, fx: &Effects<'_>) {
         self.scratch.quiet &=
             !self.tracks.refresh(map, time, fx.roster(), &mut self.scratch.lookout);
@@ -154,7 +166,7 @@ impl IntelligenceModule {
     fn draw_trails(&mut self, map: &dyn WorldMap, from: Millis, until: Millis) -> bool {
         (0..self.pictures.len()).all(|seat| {
             let (sources, rules) = (&mut self.scratch.sources, &self.rules);
-            let scale = rules.scale(self.pictures[seat].level);
+            let scale = rules.scale(&self.pictures[seat]);
             let seats = if rules.share_vision {
                 &self.tracks.sides[self.tracks.eyes[seat].side][..]
             } else {
@@ -243,7 +255,7 @@ impl IntelligenceModule {
 
     fn collect_sources(&mut self, seat: usize) {
         let (Scratch { positions, sources, .. }, rules) = (&mut self.scratch, &self.rules);
-        let scale = rules.scale(self.pictures[seat].level);
+        let scale = rules.scale(&self.pictures[seat]);
         let seats = if rules.share_vision {
             &self.tracks.sides[self.tracks.eyes[seat].side][..]
         } else {

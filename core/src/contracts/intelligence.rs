@@ -68,6 +68,20 @@ impl Contract for dyn Sight {
     const NAME: &'static str = "Sight";
 }
 
+/// What shortens sight on the map, such as weather or night. No standard module provides it, and
+/// Intelligence obeys it if another does.
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait SightConditions: Send {
+    /// The share of every sight radius that is left to a player, at most 100. It counts from the
+    /// next sample on. It is read once for a whole step of the clock, so change it in a command or
+    /// a timer, and not on hearing of a sighting.
+    fn sight_percent(&self, player: &PlayerId) -> u32;
+}
+
+impl Contract for dyn SightConditions {
+    const NAME: &'static str = "SightConditions";
+}
+
 /// Asks for one [`TrackedCellsSeen`] when each of these cells is next observed. The request is not
 /// saved: send it again from [`Stateful::fit`](crate::Stateful::fit).
 #[derive(Clone, Debug, PartialEq, Eq, new)]

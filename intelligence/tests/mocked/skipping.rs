@@ -24,6 +24,24 @@ impl Module for Tracker {
     }
 }
 
+/// Sight that changes at each turn, differently for each player.
+struct Haze(Option<Roll>, u64);
+
+impl SightConditions for Haze {
+    fn sight_percent(&self, player: &PlayerId) -> u32 {
+        let choices = [0, 37, 100, 100, 250];
+        self.0.map_or(100, |roll| *roll.id(player).number(self.1).pick(&choices).unwrap())
+    }
+}
+
+impl Module for Haze {
+    const ID: &'static str = "haze";
+
+    fn declare(module: &mut Declaration<'_, Self>) {
+        module.provides::<dyn SightConditions>(|it| it).each_turn(Stage::Growth, |it, _| it.1 += 1);
+    }
+}
+
 /// On the map or a little off it, and often on a cell's edge or centre.
 fn point(roll: Roll, half: i32) -> MapPoint {
     let reach = (half + 2) * 1000;
@@ -88,7 +106,8 @@ fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
         let map = timetable(roll, half, span);
         let mut games = [map.promising_nothing(), map].map(|map| {
             let (sender, batches) = mpsc::channel();
-            (map.builder().module(Tracker(sender)).start(&scenario).unwrap(), batches)
+            let haze = Haze(flag("haze").then_some(roll), 0);
+            (map.builder().module(Tracker(sender)).module(haze).start(&scenario).unwrap(), batches)
         });
         for roll in (0..6).map(|round| roll.id("round").number(round)) {
             let player = *roll.id("player").pick(&PLAYERS).unwrap();
