@@ -1,6 +1,7 @@
 //! One test program, since each one more costs a link.
 
 mod architecture;
+mod audits;
 mod binoculars;
 mod city;
 mod diplomacy;

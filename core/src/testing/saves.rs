@@ -1,31 +1,11 @@
-//! Helpers for a module's tests. They panic with an explanation when a check fails.
+//! Checks of a module's save section.
 
 use serde_json::{Value, json};
 
 use crate::{
-    Actor, Area, Code, Game, Millis, Pacing, Scenario,
+    Actor, Area, Code, Game, Millis, Pacing, Refusal,
     requests::{Advance, EndTurn, GetEvents, GetView, Reload},
 };
-
-/// The scenario that this JSON describes.
-#[track_caller]
-pub fn scenario(json: Value) -> Scenario {
-    Scenario::from_value(json).unwrap_or_else(|problems| panic!("{problems}"))
-}
-
-/// Plays a JSON array of script steps, checks each, and returns the last one's value.
-#[track_caller]
-pub fn play(game: &mut Game, steps: Value) -> Value {
-    let mut last = Value::Null;
-    for step in scenario(json!({"players": [], "script": steps})).script {
-        let reply = step.send(game);
-        if let Err(mismatch) = step.judge(&reply) {
-            panic!("{}\n{mismatch}", Value::from(step.request));
-        }
-        last = reply.value().unwrap_or_default();
-    }
-    last
-}
 
 /// Reloads the game, and checks that neither its save nor anybody's view has changed.
 #[track_caller]
@@ -35,6 +15,41 @@ pub fn assert_reloads(game: &mut Game) {
     let after = (game.save().expect("the game runs"), views(game));
     assert_eq!(before.0.as_str(), after.0.as_str(), "a reload changed the save");
     assert_eq!(before.1, after.1, "a reload changed a view");
+}
+
+/// Advances a real-time game by `span` twice from where it stands: in one jump, and in `slices`
+/// steps with a reload after each. Both must end in the same save, where the game is left.
+#[track_caller]
+pub fn assert_catches_up(game: &mut Game, span: Millis, slices: u64) {
+    let (start, from) = (game.save().expect("the game runs"), game.now());
+    game.advance_to(from + span).expect("the clock can be advanced");
+    let jumped = game.save().expect("the game runs");
+    game.load(start.as_str()).expect("a game loads its own save");
+    for left in (0..slices.max(1)).rev() {
+        let short_by = Millis::new(span.get() / slices.max(1) * left);
+        game.advance_to(from + span - short_by).expect("the clock can be advanced");
+        assert_reloads(game);
+    }
+    let sliced = game.save().expect("the game runs");
+    assert_eq!(jumped.as_str(), sliced.as_str(), "slicing and reloading changed the game");
+}
+
+/// Loads the game's own save with one module's section replaced by `state` of an earlier `version`,
+/// which takes it through that module's migrations.
+///
+/// # Errors
+/// `bad_save`, if the module refuses it.
+#[track_caller]
+pub fn load_section(
+    game: &mut Game,
+    module: &str,
+    version: usize,
+    state: Value,
+) -> Result<(), Refusal> {
+    assert!(game.module_ids().contains(&module), "the game has no module {module:?}");
+    let mut document: Value = serde_json::from_str(game.save()?.as_str()).expect("a save is JSON");
+    document["modules"][module] = json!({"version": version, "state": state});
+    game.load(&document.to_string())
 }
 
 /// Replaces values of the game's save, one at a time, with wrong ones. Each such save must be
