@@ -27,7 +27,7 @@ use crate::cli::{
     show,
 };
 
-/// How often each thing happened, by event kind or by a label of the simulator's.
+/// How often each thing happened, by event kind, by accepted command or by a label of the simulator's.
 type Tally = BTreeMap<String, u64>;
 
 /// What a run must reach for its silence to mean anything.
@@ -73,10 +73,10 @@ pub fn simulate(args: &args::Simulate) -> Verdict {
     }
     bar.finish_and_clear();
 
-    let counters = COUNTERS.map(|(label, key)| (label, tally.get(key).copied().unwrap_or(0)));
+    let counters = counters(&tally);
     let (mut out, digest) = (io::stdout().lock(), digest.token());
     if args.json {
-        let counters = BTreeMap::from(counters);
+        let counters = BTreeMap::from_iter(counters);
         writeln!(
             out,
             "{}",
@@ -88,6 +88,15 @@ pub fn simulate(args: &args::Simulate) -> Verdict {
         writeln!(out, "Digest of the final hashes: {digest}")?;
     }
     Ok(true)
+}
+
+/// The standard counters, then each command and event of the modules that a team has added.
+fn counters(tally: &Tally) -> Vec<(&str, u64)> {
+    let standard = COUNTERS.map(|(label, key)| (label, tally.get(key).copied().unwrap_or(0)));
+    let is_added = |id: &str| id != "game" && !worlds::STANDARD.contains(&id);
+    let added =
+        tally.iter().filter(|(key, _)| key.split_once('.').is_some_and(|(id, _)| is_added(id)));
+    standard.into_iter().chain(added.map(|(key, count)| (key.as_str(), *count))).collect()
 }
 
 fn report(seed: u64, failure: &table::Failure, folder: &Path) -> Verdict {

@@ -115,6 +115,9 @@ impl Session<'_> {
             self.game.expect(&get_hash(), &before, "a refused command has changed the game")?;
         }
         self.count(if reply.text().is_ok() { "accepted" } else { "refused" });
+        if let (Ok(_), Some(command)) = (reply.text(), request["do"].as_str()) {
+            self.count(command);
+        }
         if self.dice.chance(8) {
             self.twin = self.twin.fork()?;
             self.count("reloads");

@@ -13,7 +13,8 @@ pub const HIDDEN: &str = "hidden";
 /// The mainland's cells run from here to -10, and the island's from 18 to 25.
 const WEST: i64 = -26;
 const HALF_HEIGHT: i64 = 6;
-const STANDARD: [&str; 5] = ["world", "intelligence", "binoculars", "city-culture", "diplomacy"];
+pub const STANDARD: [&str; 5] =
+    ["world", "intelligence", "binoculars", "city-culture", "diplomacy"];
 
 pub struct World {
     pub scenario: Value,
