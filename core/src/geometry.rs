@@ -111,6 +111,20 @@ impl Area {
         (self.min.x..=self.max.x).contains(&cell.x) && (self.min.y..=self.max.y).contains(&cell.y)
     }
 
+    /// Says what is wrong with `point` on a map of these cells.
+    ///
+    /// # Errors
+    /// If it is off the map.
+    pub fn check_point(self, point: MapPoint) -> Result<(), String> {
+        if self.contains(point.cell()) {
+            return Ok(());
+        }
+        let edge = |cell: i32, into: i32| i64::from(cell) * i64::from(CELL) + i64::from(into);
+        let first = [self.min.x, self.min.y].map(|cell| edge(cell, 0));
+        let last = [self.max.x, self.max.y].map(|cell| edge(cell, CELL - 1));
+        Err(format!("{point} is off the map, which runs from {first:?} to {last:?}"))
+    }
+
     /// Cells from west to east.
     pub fn width(self) -> u64 {
         (i64::from(self.max.x) - i64::from(self.min.x) + 1).max(0) as u64

@@ -125,7 +125,10 @@ impl World {
             Destination::Site(site) => (Some(site), self.sites[self.sites.find(site)?].at),
             Destination::Point(point) => (None, *point),
         };
-        self.map.check_point(at).map_err(|fault| Refusal::bad_request(format!("to: {fault}")))?;
+        self.map
+            .area
+            .check_point(at)
+            .map_err(|fault| Refusal::bad_request(format!("to: {fault}")))?;
         let corners = route::find(&self.map, from, at)?;
         let way = Launches::way(order.from, target, at);
         let purpose =

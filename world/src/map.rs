@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use warfog_core::{Area, Cell, Checker, MapPoint, contracts::Terrain, limits};
+use warfog_core::{Area, Cell, Checker, contracts::Terrain, limits};
 
 use crate::{MapSetup, regions::Regions};
 
@@ -30,7 +30,7 @@ impl Map {
         }
         let area = Area::of_map(setup.half_width, setup.half_height);
         let rows = setup.terrain.as_deref();
-        let terrain = rows.and_then(|rows| read_terrain(rows, area, &check.at("terrain")));
+        let terrain = rows.and_then(|rows| Terrain::read_rows(rows, area, &check.at("terrain")));
         let (continents, reaches) = (OnceLock::new(), OnceLock::new());
         Self { area, terrain: terrain.unwrap_or_default(), continents, reaches }
     }
@@ -76,37 +76,4 @@ impl Map {
         let reaches = self.reaches.get_or_init(|| Regions::new(self.area, false, open));
         reaches.of(a).is_some_and(|reach| Some(reach) == reaches.of(b))
     }
-
-    pub(crate) fn check_point(&self, point: MapPoint) -> Result<(), String> {
-        if self.area.contains(point.cell()) {
-            return Ok(());
-        }
-        let (x, y) = (self.area.min.x * -1000, self.area.min.y * -1000);
-        Err(format!(
-            "{point} is off the map, which runs from [-{x}, -{y}] to [{}, {}]",
-            x - 1,
-            y - 1
-        ))
-    }
-}
-
-fn read_terrain(rows: &[String], area: Area, check: &Checker) -> Option<Vec<Terrain>> {
-    let (width, height, before) = (area.width() as usize, area.height() as usize, check.errors());
-    check
-        .ensure(rows.len() == height, format_args!("expected {height} rows, found {}", rows.len()));
-    let mut terrain = Vec::new();
-    for (index, row) in rows.iter().enumerate() {
-        let start = terrain.len();
-        terrain.extend(row.chars().map_while(Terrain::from_symbol));
-        let read = terrain.len() - start;
-        // Every terrain character is one byte long.
-        if let Some(symbol) = row[read..].chars().next() {
-            let column = read + 1;
-            check.at(index).error(format!("{symbol:?} in column {column} is none of . f h ^ ~ o"));
-        } else if read != width {
-            check.at(index).error(format!("expected {width} cells, found {read}"));
-        }
-    }
-    let varied = terrain.iter().any(|terrain| *terrain != Terrain::Plains);
-    (varied && check.errors() == before).then_some(terrain)
 }

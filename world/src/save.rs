@@ -74,11 +74,11 @@ impl World {
             "it has no leg",
         )?;
         for leg in &march.legs {
-            self.map.check_point(leg.from).and(self.map.check_point(leg.to))?;
+            self.map.area.check_point(leg.from).and(self.map.area.check_point(leg.to))?;
             ensure(leg.starts_ms <= leg.ends_ms, "a leg ends before it starts")?;
         }
         if let Errand::Patrol { origin } = march.errand {
-            self.map.check_point(origin)?;
+            self.map.area.check_point(origin)?;
         }
         let fits = match march.phase {
             Phase::Outbound | Phase::Returning => true,

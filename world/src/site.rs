@@ -150,7 +150,7 @@ impl World {
     pub(crate) fn check_site(&self, site: &Site, ctx: &Context<'_>, check: &Checker) {
         check.at("id").accept(check_id(site.id.as_str()));
         check.at("name").accept(check_name(site.name.as_deref().unwrap_or_default()));
-        check.at("at").accept(self.map.check_point(site.at));
+        check.at("at").accept(self.map.area.check_point(site.at));
         if let Some(owner) = &site.owner {
             ctx.roster().check(owner, &check.at("owner"));
         }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Contract;
-use crate::{Area, ArmyId, Cell, Leg, MapPoint, Millis, PlayerId, SiteId};
+use crate::{Area, ArmyId, Cell, Checker, Leg, MapPoint, Millis, PlayerId, SiteId};
 
 /// The map, and what stands and moves on it. Four methods are enough; the others make it faster.
 #[cfg_attr(feature = "mocks", mockall::automock)]
@@ -100,6 +100,34 @@ impl Terrain {
         [Self::Plains, Self::Forest, Self::Hills, Self::Mountain, Self::Coast, Self::Ocean]
             .into_iter()
             .find(|terrain| terrain.symbol() == symbol)
+    }
+
+    /// Reads a string for each row of `area`, north first, into one list. It is `None` if they are all
+    /// plains, or after reporting their faults.
+    pub fn read_rows(rows: &[String], area: Area, check: &Checker) -> Option<Vec<Self>> {
+        let (width, height, before) =
+            (area.width() as usize, area.height() as usize, check.errors());
+        check.ensure(
+            rows.len() == height,
+            format_args!("expected {height} rows, found {}", rows.len()),
+        );
+        let mut terrain = Vec::new();
+        for (index, row) in rows.iter().enumerate() {
+            let start = terrain.len();
+            terrain.extend(row.chars().map_while(Self::from_symbol));
+            let read = terrain.len() - start;
+            // Every terrain character is one byte long.
+            if let Some(symbol) = row[read..].chars().next() {
+                let column = read + 1;
+                check
+                    .at(index)
+                    .error(format!("{symbol:?} in column {column} is none of . f h ^ ~ o"));
+            } else if read != width {
+                check.at(index).error(format!("expected {width} cells, found {read}"));
+            }
+        }
+        let varied = terrain.iter().any(|terrain| *terrain != Self::Plains);
+        (varied && check.errors() == before).then_some(terrain)
     }
 
     /// Whether it is coast or ocean.
