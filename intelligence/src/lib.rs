@@ -26,7 +26,10 @@ pub use lines::{LineError, LineSection};
 pub use rules::{EstimateKind, IntelligenceRules, IntelligenceSetup, ReconHours};
 use serde::Serialize;
 pub use sites::{Forecast, GetForecast, GetSite, GetSites, Knowledge, KnownGarrison, KnownSite};
-pub use view::{FogView, GetContacts, GetFog, GetReports, GetVisibility, IntelligenceView};
+pub use view::{
+    FogView, GetContacts, GetFog, GetObservationLevel, GetReconDuration, GetReports, GetVisibility,
+    IntelligenceView,
+};
 use warfog_core::{
     Checker, Context, Declaration, Effects, Millis, Module, Section, Stateful,
     contracts::{Intelligence, Marches, Sight, SightConditions, Sites, WorldMap},
@@ -78,6 +81,8 @@ impl Module for IntelligenceModule {
             .query(Self::fog_view)
             .query(Self::contact_views)
             .query(Self::report_views)
+            .query(Self::level_view)
+            .query(Self::duration_view)
             .query(Self::site_view)
             .query(Self::site_views)
             .query(Self::forecast)

@@ -21,16 +21,11 @@ impl IntelligenceModule {
         ctx: &Context<'_>,
     ) -> Result<(WatchOrder, MarchPlan), Refusal> {
         let (sites, marches) = (ctx.need::<dyn Sites>()?, ctx.need::<dyn Marches>()?);
-        if !(2..=3).contains(&level) {
-            return Err(Refusal::bad_request(format!("level: expected 2 or 3, found {level}")));
-        }
+        check_recon_level(level)?;
         let home = sites.landmark(&from).filter(|home| home.owner.as_ref() == Some(player));
         let home = home.ok_or_else(|| Refusal::not_found("site", &from))?;
-        let invalid = |why: &str| Refusal::new(Code::INVALID_TARGET, format!("target: {why}"));
         let plan = |subject, target| {
-            let duration = self.recon_duration(subject, level);
-            let duration =
-                duration.ok_or_else(|| invalid("a resource point takes a plain scout march"))?;
+            let duration = self.watch_time(subject, level)?;
             let order = WatchOrder::new(
                 player.clone(),
                 from.clone(),
@@ -64,6 +59,11 @@ impl IntelligenceModule {
             Ok((order, plan)) if plan.arrives_ms <= earliest => Ok((order, plan)),
             _ => meet_at(course.ends_ms),
         }
+    }
+
+    pub(crate) fn watch_time(&self, subject: ReconSubject, level: u8) -> Result<Millis, Refusal> {
+        let duration = self.recon_duration(subject, level);
+        duration.ok_or_else(|| invalid("a resource point takes a plain scout march"))
     }
 
     pub(crate) fn start_recon(
@@ -103,6 +103,17 @@ impl IntelligenceModule {
         picture.keep_reports(self.rules.reports_kept);
         fx.publish(ReconCompleted { player, march, target, level, report: id });
     }
+}
+
+pub(crate) fn check_recon_level(level: u8) -> Result<(), Refusal> {
+    match level {
+        2..=3 => Ok(()),
+        _ => Err(Refusal::bad_request(format!("level: expected 2 or 3, found {level}"))),
+    }
+}
+
+fn invalid(why: &str) -> Refusal {
+    Refusal::new(Code::INVALID_TARGET, format!("target: {why}"))
 }
 
 fn travel_time(from: MapPoint, to: MapPoint, pace: Millis) -> Millis {

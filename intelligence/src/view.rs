@@ -5,17 +5,19 @@ use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Actor, Area, Cell, Context, MapPoint, PlayerId, Refusal,
-    contracts::{Contact, Intelligence, Report, Visibility},
+    Actor, Area, Cell, Context, MapPoint, Millis, PlayerId, Refusal,
+    contracts::{Contact, Intelligence, ReconSubject, Report, SiteKind, Visibility},
 };
 
-use crate::{GetSites, IntelligenceModule, KnownSite};
+use crate::{GetSites, IntelligenceModule, KnownSite, recon::check_recon_level};
 
 warfog_core::requests! {
     Query "intelligence.visibility": GetVisibility => Visibility;
     Query "intelligence.fog": GetFog => FogView;
     Query "intelligence.contacts": GetContacts => Vec<Contact>;
     Query "intelligence.reports": GetReports => Vec<Report>;
+    Query "intelligence.observation_level": GetObservationLevel => u8;
+    Query "intelligence.recon_duration": GetReconDuration => Millis;
 }
 
 warfog_core::plain_requests! {
@@ -23,6 +25,21 @@ warfog_core::plain_requests! {
     GetContacts;
     /// The caller's reports, oldest first.
     GetReports;
+    /// The caller's observation level, 0 to 3.
+    GetObservationLevel;
+}
+
+/// How long scouts must watch, without the way there and back.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GetReconDuration {
+    /// The kind of site, or null for an army. It cannot be left out.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub site_kind: Option<SiteKind>,
+    /// 2 or 3.
+    #[schemars(range(min = 2, max = 3))]
+    pub level: u8,
 }
 
 /// How well the caller knows the cell under a point.
@@ -123,6 +140,25 @@ impl IntelligenceModule {
         _: &Context<'_>,
     ) -> Result<Vec<Report>, Refusal> {
         Ok(self.reports(player))
+    }
+
+    pub(crate) fn level_view(
+        &self,
+        player: &PlayerId,
+        _: GetObservationLevel,
+        _: &Context<'_>,
+    ) -> Result<u8, Refusal> {
+        Ok(self.observation_level(player))
+    }
+
+    pub(crate) fn duration_view(
+        &self,
+        _: &Actor,
+        GetReconDuration { site_kind, level }: GetReconDuration,
+        _: &Context<'_>,
+    ) -> Result<Millis, Refusal> {
+        check_recon_level(level)?;
+        self.watch_time(site_kind.map_or(ReconSubject::Army, ReconSubject::Site), level)
     }
 
     pub(crate) fn view(
