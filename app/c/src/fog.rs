@@ -1,0 +1,78 @@
+//! A player's fog as the bytes of a texture.
+
+use std::mem::MaybeUninit;
+
+use warfog::{Actor, Area, Game, Refusal, contracts::WorldMap, intelligence::GetFog, limits};
+
+use crate::failure::bad_argument;
+
+/// In a fog buffer, a cell that has never been in sight.
+pub const WARFOG_UNEXPLORED: u8 = 0;
+/// In a fog buffer, a cell that has been in sight.
+pub const WARFOG_EXPLORED: u8 = 128;
+/// In a fog buffer, a cell that was in sight at the last sample.
+pub const WARFOG_OBSERVED: u8 = 255;
+/// A flag of `warfog_copy_fog`: begin with the southern row, as Unity and OpenGL textures do.
+pub const WARFOG_SOUTH_FIRST: u32 = 1;
+
+/// A rectangle of cells, both corners included. Cells count from the map's centre, and y grows
+/// southward.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WarfogArea {
+    /// The western column.
+    pub min_x: i32,
+    /// The northern row.
+    pub min_y: i32,
+    /// The eastern column.
+    pub max_x: i32,
+    /// The southern row.
+    pub max_y: i32,
+}
+
+pub(crate) fn map_area(game: &Game) -> Result<WarfogArea, Refusal> {
+    let Area { min, max } = game.context().need::<dyn WorldMap>()?.area();
+    Ok(WarfogArea { min_x: min.x, min_y: min.y, max_x: max.x, max_y: max.y })
+}
+
+pub(crate) fn copy(
+    game: &Game,
+    reader: &Actor,
+    WarfogArea { min_x, min_y, max_x, max_y }: WarfogArea,
+    flags: u32,
+    buffer: &mut [MaybeUninit<u8>],
+) -> Result<(), Refusal> {
+    if flags & !WARFOG_SOUTH_FIRST != 0 {
+        return Err(bad_argument("flags", format!("{flags:#x} has a bit that means nothing")));
+    }
+    let area = Area::new([min_x, min_y], [max_x, max_y]);
+    let (width, height, length) = (area.width(), area.height(), buffer.len());
+    if width == 0 || height == 0 {
+        let cause = format!("min {} lies east or south of max {}", area.min, area.max);
+        return Err(bad_argument("area", cause));
+    }
+    if width.saturating_mul(height) > length as u64 {
+        let cause = format!("{width} by {height} cells do not fit into {length} bytes");
+        return Err(bad_argument("buffer", cause));
+    }
+    // One query covers less than the largest map. If any band is refused, the first one is.
+    let (width, height) = (width as usize, height as usize);
+    let band = (limits::AREA_CELLS as usize / width).max(1);
+    let mut row = 0;
+    for north in (min_y..=max_y).step_by(band) {
+        let south = north.saturating_add(band as i32 - 1).min(max_y);
+        let query = GetFog::new().area(Area::new([min_x, north], [max_x, south]));
+        for symbols in game.query(reader, query)?.rows {
+            let place = if flags & WARFOG_SOUTH_FIRST == 0 { row } else { height - 1 - row };
+            for (byte, symbol) in buffer[place * width..].iter_mut().zip(symbols.bytes()) {
+                byte.write(match symbol {
+                    b'.' => WARFOG_OBSERVED,
+                    b'-' => WARFOG_EXPLORED,
+                    _ => WARFOG_UNEXPLORED,
+                });
+            }
+            row += 1;
+        }
+    }
+    Ok(())
+}
