@@ -17,37 +17,82 @@ Examples:
   warfog run --as blue               the built-in scenario, as the other side sees it
   warfog run tests/*.json            a designer's test suite
   warfog run a.toml --save game.json
+  warfog render game.json --as red > red.svg
+  warfog import-map valley.tmx > valley.json
   warfog pipe a.toml < requests.jsonl
   warfog serve a.toml                put it online, on this machine
 
 Exit status: 0 if all is well, 1 if a check has failed, 2 if the input cannot be used.";
 
+fn examples(lines: &[&str]) -> String {
+    lines.iter().fold("Examples:".into(), |text, line| format!("{text}\n  warfog {line}"))
+}
+
 #[derive(Subcommand)]
 pub enum Action {
     /// Play a scenario's script, and show the timeline and the map as one player sees them
+    #[command(after_help = examples(&[
+        "run a.json --as blue",
+        "run a.json --rules hard.toml --save game.json",
+        "run tests/*.json",
+    ]))]
     Run(Run),
     /// Set a scenario up, then answer each line of JSON on standard input with one line
+    #[command(after_help = examples(&["pipe a.json < requests.jsonl", "pipe --load game.json"]))]
     Pipe(Pipe),
     /// Serve worlds over HTTP and WebSocket, and keep them in SQLite or PostgreSQL
+    #[command(after_help = examples(&[
+        "serve a.json",
+        "serve a.json --listen 127.0.0.1:8080 --database worlds.db",
+    ]))]
     Serve(Box<Serve>),
     /// List every problem in scenarios, without playing them
+    #[command(after_help = examples(&["check a.json b.toml", "check --rules hard.toml"]))]
     Check(Check),
     /// Play a recording again and verify its hashes
+    #[command(after_help = examples(&["replay game.log", "replay game.log --as blue --until 9"]))]
     Replay(Replay),
     /// Let bots play seeded games, and check for leaks, drift and lost state
+    #[command(after_help = examples(&["simulate --seeds 2000", "simulate a.json --seed 17"]))]
     Simulate(Simulate),
     /// Print a seeded scenario of any size, with terrain, for all five modules
+    #[command(after_help = examples(&["generate --players 1000 > large.json"]))]
     Generate(Generate),
     /// Play a generated world, and print what it costs in time and memory
+    #[command(after_help = examples(&["bench --players 1000 --hours 24"]))]
     Bench(Bench),
     /// Print the default rules with their meanings, as a TOML file for --rules
+    #[command(after_help = examples(&["rules intelligence > rules.toml"]))]
     Rules(Rules),
     /// Print a JSON Schema
+    #[command(after_help = examples(&["schema scenario > scenario.schema.json"]))]
     Schema(Schema),
+    /// Print one player's map from a scenario or a save, as SVG
+    #[command(after_help = examples(&[
+        "render a.json --as red > red.svg",
+        "render game.json --as host --whole-map > all.svg",
+    ]))]
+    Render(Render),
+    /// Print a scenario made from an orthogonal Tiled map
+    #[command(after_help = examples(&[
+        "import-map valley.tmx --mapping mapping.toml > valley.json",
+        "import-map valley.tmx --base valley.json > next.json",
+    ]))]
+    ImportMap(ImportMap),
     /// Read one player's section in the line format into a game, and save that
+    #[command(after_help = examples(&[
+        "import-intelligence red.txt --as red --scenario a.json --save game.json",
+    ]))]
     ImportIntelligence(Import),
     /// Print one player's section of a save in the line format
+    #[command(after_help = examples(&["export-intelligence game.json --as red > red.txt"]))]
     ExportIntelligence(Export),
+    /// Print a script that completes this program's commands and options in a shell
+    #[command(after_help = examples(&[
+        "completions bash > ~/.local/share/bash-completion/completions/warfog",
+        "completions fish > ~/.config/fish/completions/warfog.fish",
+    ]))]
+    Completions(Completions),
 }
 
 impl Default for Action {
@@ -207,6 +252,36 @@ pub enum Subject {
 }
 
 #[derive(clap::Args)]
+pub struct Render {
+    /// A save, or a scenario, whose script is played first; none means the built-in one
+    pub file: Option<PathBuf>,
+    /// Whose map to draw: a player's, or the host's with "host"; the first player's by default
+    #[arg(long = "as", value_name = "PLAYER")]
+    pub viewer: Option<String>,
+    /// Draw all of a large map, and not only the part that the player has explored
+    #[arg(long)]
+    pub whole_map: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ImportMap {
+    /// A TMX file
+    pub map: PathBuf,
+    /// The terrain of classes and tiles, and the kinds of objects, in TOML or JSON
+    #[arg(long, value_name = "FILE")]
+    pub mapping: Option<PathBuf>,
+    /// Keep all of this scenario but its map and its sites
+    #[arg(long, value_name = "SCENARIO")]
+    pub base: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Completions {
+    /// Which one
+    pub shell: clap_complete::Shell,
+}
+
+#[derive(clap::Args)]
 pub struct Import {
     /// The section
     pub lines: PathBuf,
@@ -230,4 +305,26 @@ pub struct Export {
     /// Whose section
     #[arg(long = "as", value_name = "PLAYER")]
     pub player: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_it_accepts() {
+        let program = Args::command();
+        for command in program.get_subcommands().chain([&program]) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().filter(|it| it.starts_with("  warfog")).collect();
+            assert!(!examples.is_empty(), "{} has no example", command.get_name());
+            for example in examples {
+                let line = example.trim().split("  ").next().unwrap();
+                let words = line.split(' ').take_while(|word| !["<", ">"].contains(word));
+                Args::try_parse_from(words).unwrap_or_else(|error| panic!("{line}: {error}"));
+            }
+        }
+    }
 }

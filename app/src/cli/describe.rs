@@ -1,11 +1,13 @@
-//! `warfog rules` and `warfog schema`: what the installed modules say about themselves.
+//! `warfog rules`, `schema` and `completions`: what the program and its modules say of themselves.
 
 use std::{
     fmt::Write as _,
     io::{self, Write},
+    path::PathBuf,
 };
 
 use anyhow::{Result, anyhow};
+use clap::CommandFactory;
 use serde_json::{Value, json};
 use warfog::{Actor, Game, GameModules, Scenario, requests::GetRules};
 
@@ -16,6 +18,16 @@ use crate::cli::{
 
 fn empty_game() -> Result<Game> {
     Ok(GameModules::new().start(&Scenario::default())?)
+}
+
+pub fn completions(args: &args::Completions) -> Verdict {
+    // A team's own program has another name.
+    let path = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    let name = path.file_stem().and_then(|name| name.to_str()).unwrap_or("warfog");
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut args::Args::command(), name, &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(true)
 }
 
 pub fn schema(args: &args::Schema) -> Verdict {

@@ -7,9 +7,11 @@ mod describe;
 mod dice;
 mod exchange;
 mod generate;
+mod import_map;
 mod input;
 mod pipe;
 mod recording;
+mod render;
 mod replay;
 mod run;
 mod serve;
@@ -44,6 +46,9 @@ pub fn main() -> ExitCode {
         Action::Bench(args) => bench::bench(&args),
         Action::Rules(args) => describe::rules(&args),
         Action::Schema(args) => describe::schema(&args),
+        Action::Render(args) => render::render(&args),
+        Action::ImportMap(args) => import_map::import(&args),
+        Action::Completions(args) => describe::completions(&args),
         Action::ImportIntelligence(args) => exchange::import(&args),
         Action::ExportIntelligence(args) => exchange::export(&args),
     };

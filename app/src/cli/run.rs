@@ -139,7 +139,7 @@ fn print_json(
     Ok(writeln!(out, "{result}")?)
 }
 
-fn report(Started { scenario, sources, .. }: &Started, index: usize, mismatch: &Mismatch) {
+pub fn report(Started { scenario, sources, .. }: &Started, index: usize, mismatch: &Mismatch) {
     let file = sources.as_ref().map_or_else(String::new, |sources| {
         let (line, _) = sources.scenario.locate(&[&["script".into(), Key::Index(index)]])[0];
         format!("{}:{line}: ", sources.scenario.name)

@@ -3,6 +3,8 @@
 #![cfg(feature = "cli")]
 
 mod desk;
+mod import_map;
 mod input;
 mod play;
 mod proofs;
+mod render;

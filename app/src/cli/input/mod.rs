@@ -156,7 +156,7 @@ pub fn start(path: Option<&Path>, Start { rules, load }: &Start) -> Result<Start
     Ok(started)
 }
 
-fn start_new(sources: Sources) -> Result<Started> {
+pub fn start_new(sources: Sources) -> Result<Started> {
     let Reading { scenario, game, problems } = sources.read()?;
     let (warnings, errors): (Vec<_>, Vec<_>) =
         sources.describe(&problems).into_iter().partition(|(warning, _)| *warning);

@@ -162,7 +162,8 @@ fn site_entry(site: &Landmark, viewer: &Actor, knowledge: &str) -> (MapPoint, Ma
     (site.at, (symbol, colour), format!("{name}, {kind}{owner}: {knowledge}"))
 }
 
-fn knowledge(site: &KnownSite) -> String {
+/// What is known of a site beyond its landmark.
+pub fn knowledge(site: &KnownSite) -> String {
     let contents = match (&site.garrison, &site.resources) {
         (_, Some(stock)) if site.landmark.kind == SiteKind::Resource => {
             value::inline("", &serde_json::json!(stock))

@@ -7,9 +7,9 @@ mod value;
 
 use std::io::Write;
 
-pub use map::{map, view};
+pub use map::{knowledge, map, view};
 pub use progress::Progress;
-pub use timeline::Timeline;
+pub use timeline::{Timeline, viewer};
 use warfog::Millis;
 
 /// Text that a terminal shows as it is: control characters, and those that turn the direction of

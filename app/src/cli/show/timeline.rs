@@ -20,26 +20,35 @@ pub struct Timeline {
     events: Receiver<(Entry, &'static str)>,
 }
 
+/// The one that `--as` names, or the first player. It may be one that a `coming` request adds.
+pub fn viewer(
+    game: &Game,
+    viewer: Option<&str>,
+    mut coming: impl Iterator<Item = Value>,
+) -> Result<Actor> {
+    let roster = game.context().roster();
+    let first = roster.iter().next().map_or(Actor::Host, |member| (&member.id).into());
+    let viewer = viewer.map_or(first, Actor::from);
+    let mut joins =
+        |id: &str| coming.any(|request| request["do"] == "game.add_player" && request["id"] == id);
+    if let Some(stranger) =
+        viewer.player().filter(|player| roster.get(player).is_none() && !joins(player.as_str()))
+    {
+        let known = roster.iter().map(|member| member.id.as_str()).chain(["host"]);
+        bail!("--as: {}", warfog::unknown("player", stranger.as_str(), known));
+    }
+    Ok(viewer)
+}
+
 impl Timeline {
     /// Follows `viewer`, or else the first player, or else the host. The viewer may be one whom the
     /// `coming` requests add.
     pub fn follow(
         game: &mut Game,
         viewer: Option<&str>,
-        mut coming: impl Iterator<Item = Value>,
+        coming: impl Iterator<Item = Value>,
     ) -> Result<Self> {
-        let roster = game.context().roster();
-        let first = roster.iter().next().map_or(Actor::Host, |member| (&member.id).into());
-        let viewer = viewer.map_or(first, Actor::from);
-        let mut joins = |id: &str| {
-            coming.any(|request| request["do"] == "game.add_player" && request["id"] == id)
-        };
-        if let Some(stranger) =
-            viewer.player().filter(|player| roster.get(player).is_none() && !joins(player.as_str()))
-        {
-            let known = roster.iter().map(|member| member.id.as_str()).chain(["host"]);
-            bail!("--as: {}", warfog::unknown("player", stranger.as_str(), known));
-        }
+        let viewer = self::viewer(game, viewer, coming)?;
         let ((sender, events), reader) = (channel(), viewer.clone());
         game.stream_events(move |filed| {
             if let Some(entry) = filed.entry_for(&reader) {
