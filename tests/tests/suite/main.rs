@@ -7,5 +7,6 @@ mod city;
 mod diplomacy;
 mod fixtures;
 mod fuzz;
+mod licences;
 mod scripts;
 mod skirmish;
