@@ -63,6 +63,9 @@ pub struct Settings {
     /// How long a command's request_id is remembered
     #[arg(long, env = "WARFOG_RETRY_HOURS", value_name = "HOURS", default_value_t = 24, value_parser = value_parser!(u32).range(1..), help_heading = "Clock and storage")]
     pub(crate) retry_hours: u32,
+    /// How often old request ids are dropped. Only tests cannot wait for the default
+    #[arg(long, hide = true, default_value_t = 3_600_000)]
+    pub(crate) forget_ms: u32,
 
     /// The largest request from a player, and the largest WebSocket message
     #[arg(long, env = "WARFOG_MAX_BODY", value_name = "BYTES", default_value_t = 64 << 10, value_parser = value_parser!(u32).range(256..), help_heading = "Limits")]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     client::{HOST, REQUESTS},
-    process::{Site, march, scenario},
+    process::{Site, eventually, march, scenario},
 };
 
 #[test]
@@ -58,7 +58,13 @@ fn request_ids_are_forgotten_after_their_time() {
     );
     let server = site.serve(&[]);
     assert_eq!((server.time(), server.time()), (2, 2));
-    assert_eq!(site.sql("SELECT group_concat(request) FROM warfog_receipts"), "host|\"new\"");
+    let kept = || site.sql("SELECT group_concat(request) FROM warfog_receipts");
+    assert!(kept().contains("old"), "after an outage, its client has had no chance to retry yet");
+    drop(server);
+    let server = site.serve(&["--forget-ms", "1"]);
+    eventually("the old id to go", || {
+        (server.time() == 2 && kept() == "host|\"new\"").then_some(())
+    });
 }
 
 #[test]

@@ -19,7 +19,6 @@ use crate::{
 const OVERHEAD_SHARE: u32 = 20;
 /// A snapshot is due once a replay would take about this long.
 const REPLAY_TIME: Duration = Duration::from_secs(3);
-const FORGET_EVERY: Duration = Duration::from_secs(3600);
 
 /// The digest of an entry's commands and of what they answered.
 #[derive(Default)]
@@ -60,7 +59,7 @@ pub struct Ledger {
     last_entry: u64,
     backlog: Backlog,
     next_hash: Instant,
-    next_forgetting: Instant,
+    last_forgetting: Instant,
     snapshot_cost: Duration,
 }
 
@@ -68,9 +67,9 @@ impl Ledger {
     pub fn new(fence: Fence, last_entry: u64, backlog: Backlog) -> Self {
         let (pending, now) = (Pending::default(), Instant::now());
         // After a long outage every receipt is old, and its client has had no chance to retry yet.
-        let next_forgetting = now + FORGET_EVERY;
+        let last_forgetting = now;
         let (next_hash, snapshot_cost) = (now, Duration::ZERO);
-        Self { fence, pending, last_entry, backlog, next_hash, next_forgetting, snapshot_cost }
+        Self { fence, pending, last_entry, backlog, next_hash, last_forgetting, snapshot_cost }
     }
 
     /// Notes the command that `game` has just accepted, if there is one.
@@ -145,8 +144,8 @@ impl Ledger {
             || self.backlog.work >= REPLAY_TIME.max(self.snapshot_cost * OVERHEAD_SHARE / 2)
         {
             result = self.snapshot(world, game);
-        } else if Instant::now() >= self.next_forgetting {
-            self.next_forgetting = Instant::now() + FORGET_EVERY;
+        } else if self.last_forgetting.elapsed().as_millis() >= shared.settings.forget_ms.into() {
+            self.last_forgetting = Instant::now();
             let before =
                 wall_ms().saturating_sub(u64::from(shared.settings.retry_hours) * 3_600_000);
             result =
