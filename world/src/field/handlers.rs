@@ -236,16 +236,22 @@ impl Field {
     }
 
     fn kill(&mut self, trooper: Trooper, fx: &mut Effects<'_>) {
-        let Trooper { id, player, card, at, life, .. } = trooper.clone();
-        let roll =
-            fx.rolls().roll("world.crate").id(&id).number(life.into()).number(fx.now().get());
+        let Trooper { id, player, at, .. } = trooper.clone();
+        let dead = self.fall(trooper, fx);
+        fx.publish(SoldierKilled { player, soldier: id, at });
+        self.put(dead, fx);
+    }
+
+    /// Drops a soldier's crate, and returns the soldier dead.
+    pub(super) fn fall(&mut self, trooper: Trooper, ctx: &Context<'_>) -> Trooper {
+        let (Trooper { id, player, card, at, life, .. }, now) = (trooper.clone(), ctx.now());
+        let roll = ctx.rolls().roll("world.crate").id(&id).number(life.into()).number(now.get());
         let contents = Crate::new(roll.token(), &id, &player, card, at);
-        let ends_ms = self.rules.crate_ms.map(|lies_ms| fx.now() + lies_ms);
-        self.crates.sweep(fx.now());
+        let ends_ms = self.rules.crate_ms.map(|lies_ms| now + lies_ms);
+        self.crates.sweep(now);
         self.crates.add(Dropped { contents, ends_ms }.into());
         self.crates.trim(self.rules.crates_kept);
-        fx.publish(SoldierKilled { player, soldier: id, at });
-        self.put(Trooper { alive: false, firing: false, ..trooper }, fx);
+        Trooper { alive: false, firing: false, ..trooper }
     }
 
     fn retire(&mut self, id: SoldierId) -> Option<FieldChanged> {

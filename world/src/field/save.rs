@@ -25,6 +25,10 @@ pub struct FieldSetup {
     pub weather: Option<Weather>,
     /// The soldiers.
     pub soldiers: Vec<AddSoldier>,
+    /// Those of them that are firing.
+    pub firing: Vec<SoldierId>,
+    /// Those of them that are dead, each with its crate.
+    pub fallen: Vec<SoldierId>,
     /// The boxes that stop sight.
     pub walls: Vec<FieldBox>,
     /// The radio masts.
@@ -48,11 +52,31 @@ pub(crate) struct SavedField {
 
 impl Field {
     pub fn set_up(&mut self, setup: FieldSetup, ctx: &Context<'_>, check: &Checker) {
-        let FieldSetup { weather, soldiers, walls, masts, jamming } = setup;
+        let FieldSetup { weather, soldiers, firing, fallen, walls, masts, jamming } = setup;
         let soldiers = soldiers.into_iter().map(Trooper::from).collect();
         let (retired, smoke, crates) = Default::default();
         let start = SavedField { weather, soldiers, retired, walls, masts, jamming, smoke, crates };
         self.restore(start, ctx, check);
+        for (id, check) in places(fallen, check.at("fallen")) {
+            if let Some(trooper) = self.living_at_start(&id, &check) {
+                let dead = self.fall(trooper, ctx);
+                self.troops.put(dead, &self.rules);
+            }
+        }
+        for (id, check) in places(firing, check.at("firing")) {
+            if let Some(trooper) = self.living_at_start(&id, &check) {
+                self.troops.put(Trooper { firing: true, ..trooper }, &self.rules);
+            }
+        }
+    }
+
+    fn living_at_start(&self, id: &SoldierId, check: &Checker) -> Option<Trooper> {
+        let Some(trooper) = self.troops.get(id) else {
+            check.unknown("soldier", id.as_str(), self.troops.iter().map(|it| it.id.as_str()));
+            return None;
+        };
+        let fault = format_args!("soldier {id:?} is among the fallen");
+        check.ensure(trooper.alive, fault).then(|| trooper.clone())
     }
 
     pub fn save(&self) -> SavedField {
