@@ -19,10 +19,14 @@ pub fn print(url: &str, first_start: Option<&FirstTokens>) -> io::Result<()> {
         text += "\nThe scenario is now the world \"main\".\n";
         if let Some(host) = host {
             text += "These tokens are shown once. Only their hashes are kept.\n\n";
-            text += &format!("  export WARFOG_HOST_TOKEN={host}\n\n");
-        }
-        for (player, token) in players {
-            text += &format!("  {token}  plays as {:?}\n", player.as_str());
+            text += &format!("  export WARFOG_HOST_TOKEN={host}\n\nOpen a link in a browser:\n");
+            // A browser sends no fragment to the server, so a token there ends up in no log.
+            for (player, token) in players {
+                text += &format!("  {url}/#token={token}  plays as {:?}\n", player.as_str());
+            }
+            text += &format!("  {url}/#token={host}  is the host's view\n");
+        } else {
+            text += &format!("Open this in a browser, and give it a token:\n  {url}/\n");
         }
         let host = "-H \"Authorization: Bearer $WARFOG_HOST_TOKEN\"";
         let world = format!("{url}/v1/worlds/main");

@@ -144,9 +144,10 @@ pub struct Pipe {
 
 #[derive(clap::Args)]
 pub struct Serve {
-    /// JSON or TOML. At the first start it becomes the world "main"; none means the built-in one
-    #[arg(env = "WARFOG_SCENARIO")]
-    pub scenario: Option<PathBuf>,
+    /// JSON or TOML, or a built-in game: two-fords in real time, golden-age in turns. At the first
+    /// start it becomes the world "main"
+    #[arg(env = "WARFOG_SCENARIO", default_value = "two-fords")]
+    pub scenario: PathBuf,
     /// Rules in JSON or TOML, laid over the scenario's
     #[arg(long, env = "WARFOG_RULES", value_name = "FILE")]
     pub rules: Option<PathBuf>,

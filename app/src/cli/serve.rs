@@ -23,7 +23,7 @@ impl Engine for Installed {
 }
 
 pub fn serve(Serve { scenario, rules, settings }: Serve) -> Verdict {
-    let scenario = input::start(scenario.as_deref(), &Start { rules, load: None })?.scenario;
+    let scenario = input::start(Some(&scenario), &Start { rules, load: None })?.scenario;
     warfog_server::serve(settings, Installed, &scenario)?;
     Ok(true)
 }

@@ -9,6 +9,7 @@ mod reply;
 mod routes;
 mod socket;
 mod visit;
+mod web;
 
 use std::sync::{Arc, OnceLock};
 

@@ -18,6 +18,7 @@ use super::{
     reply::{Replied, Reply, document, ok},
     socket,
     visit::{HostVisit, Visit, bearer, locate, parameter},
+    web,
 };
 use crate::{
     founding, refusals,
@@ -48,6 +49,7 @@ pub fn router(app: &Arc<App>) -> Router {
         .route("/v1/openapi.json", get(describe_api))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
+        .merge(web::router())
         .fallback(refuse(Code::NOT_FOUND, "there is no such route; see /v1/openapi.json"))
         .method_not_allowed_fallback(refuse(
             refusals::METHOD_NOT_ALLOWED,

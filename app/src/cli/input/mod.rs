@@ -12,7 +12,12 @@ use warfog::{BuildError, Checker, Game, GameModules, Key, Problem, Scenario};
 
 use crate::cli::{args::Start, show};
 
-const BUILT_IN: &str = include_str!("../../../scenarios/border-watch.json");
+/// The scenarios that are part of the program, by name. The first is the default.
+const BUILT_IN: [(&str, &str); 3] = [
+    ("border-watch", include_str!("../../../scenarios/border-watch.json")),
+    ("two-fords", include_str!("../../../scenarios/two-fords.json")),
+    ("golden-age", include_str!("../../../scenarios/golden-age.json")),
+];
 
 /// A scenario, with the rules file that is laid over it.
 pub struct Sources {
@@ -29,10 +34,14 @@ pub struct Reading {
 }
 
 impl Sources {
-    /// Without a path it is the built-in scenario.
+    /// A path that leads to no file may name a built-in scenario, and without one it is the first.
     pub fn open(scenario: Option<&Path>, rules: Option<&Path>) -> Result<Self> {
-        let built_in = || Ok(Document::new("built-in".into(), BUILT_IN));
-        let scenario = scenario.map_or_else(built_in, Document::read)?;
+        let named =
+            |path: &Path| BUILT_IN.iter().find(|(name, _)| path == *name && !path.is_file());
+        let scenario = match scenario.map_or(Ok(&BUILT_IN[0]), |path| named(path).ok_or(path)) {
+            Ok((_, text)) => Document::new("built-in".into(), text),
+            Err(path) => Document::read(path)?,
+        };
         Ok(Self { scenario, rules: rules.map(Document::read).transpose()? })
     }
 

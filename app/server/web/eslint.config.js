@@ -1,0 +1,17 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+const MARKUP = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
+
+export default [
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      eqeqeq: 'error',
+      'prefer-const': 'error',
+      'no-restricted-properties': ['error', ...MARKUP.map((property) => ({ property, message: "Users' text must stay text." }))],
+    },
+  },
+  { files: ['tests/**', '*.js'], languageOptions: { globals: globals.node } },
+];

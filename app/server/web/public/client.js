@@ -1,0 +1,250 @@
+// The state of the page: who is looking, at which screen, and what is open over it.
+
+import { FieldStage } from './field/stage.js';
+import { MapStage } from './map/stage.js';
+import { forgetPass, keepPass } from './net/pass.js';
+import { Session } from './net/session.js';
+import { Picture } from './picture.js';
+import { TONES, explain, isTold, tell } from './text/events.js';
+import { patch } from './ui/dom.js';
+import { recall, remember } from './ui/memory.js';
+import { page, placeFocus } from './ui/shell.js';
+
+/** @import {GameEvent, Point, Refusal, Reply} from './net/protocol.js' */
+/** @import {Pass} from './net/pass.js' */
+
+/**
+ * @typedef {{kind: 'site' | 'march' | 'contact', id: string} | {kind: 'cell', at: Point}} Target
+ * @typedef {'map' | 'armies' | 'reports' | 'city' | 'diplomacy' | 'field' | 'log' | 'host'} Screen
+ * @typedef {{kind: 'report', id: string} | {kind: 'away', events: GameEvent[]}
+ *   | {kind: 'breach', opponent: string}} Dialog
+ * @typedef {Client & {picture: Picture, session: Session}} Playing A client that has a view.
+ */
+
+const TOAST_MS = 5000;
+const TOASTS = 3;
+/** Game time. What a shorter absence has missed is announced as if it were live. */
+const AWAY_MS = 30_000;
+
+export class Client {
+  /** @type {Pass?} */
+  pass = null;
+  /** @type {Session?} */
+  session = null;
+  /** @type {Picture?} */
+  picture = null;
+  /** @type {Refusal?} Why the last token did not work. */
+  refusal = null;
+  isHost = false;
+  /** @type {Screen} */
+  screen = 'map';
+  /** On a phone the panel covers half of the map, and so can be put away. */
+  isPanelOpen = false;
+  /** @type {Target?} */
+  target = null;
+  /** @type {Dialog[]} The first one shows. */
+  dialogs = [];
+  /** @type {{tone: string, text: string}[]} */
+  toasts = [];
+  /** @type {Map<string, any>} What has been typed or picked in the screens' forms. */
+  #forms = new Map();
+  /** @type {Map<string, string>} */
+  #siteNames = new Map();
+  #isDue = false;
+  #root;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    this.map = new MapStage(this);
+    this.field = new FieldStage(this);
+  }
+
+  /** @param {Pass?} pass */
+  signIn(pass) {
+    this.pass = pass;
+    this.isHost = false;
+    this.screen = 'map';
+    this.viewAs(null);
+  }
+
+  /** @param {Refusal?} [refusal] */
+  signOut(refusal = null) {
+    if (this.pass) forgetPass(this.pass);
+    this.signIn(null);
+    this.refusal = refusal;
+  }
+
+  /** @param {string?} player Whose picture the host wants, or null for the token's own. */
+  viewAs(player) {
+    this.session?.close();
+    this.session = this.picture = this.target = this.refusal = null;
+    this.dialogs = [];
+    this.toasts = [];
+    this.#forms.clear();
+    this.#siteNames = new Map();
+    this.map.reset();
+    this.field.reset();
+    this.session = this.pass && new Session(this.pass, player, {
+      changed: () => this.#viewChanged(),
+      happened: (event) => this.#announce(event),
+      caughtUp: () => this.#welcomeBack(),
+      refused: (refusal) => (player === null ? this.signOut(refusal) : this.viewAs(null)),
+    });
+    this.render();
+  }
+
+  /** @returns {boolean} False for a spectator, and for the host while it looks at the truth. */
+  get canAct() {
+    return this.session?.welcome?.read_only === false && this.picture?.isTruth === false;
+  }
+
+  /**
+   * Sends a command, and shows why if it is refused.
+   * @param {string} name
+   * @param {Record<string, unknown>} [args]
+   * @returns {Promise<boolean>} Whether it was carried out.
+   */
+  async act(name, args) {
+    return this.report(await this.session?.command(name, args));
+  }
+
+  /**
+   * @param {Reply | undefined} reply
+   * @returns {boolean} Whether it is no refusal.
+   */
+  report(reply) {
+    if (reply?.error) this.toast('bad', explain(reply.error, this.picture));
+    return Boolean(reply && !reply.error);
+  }
+
+  /**
+   * @param {string} tone
+   * @param {string} text
+   */
+  toast(tone, text) {
+    const toast = { tone, text };
+    this.toasts = [...this.toasts.filter((shown) => shown.text !== text), toast].slice(-TOASTS);
+    setTimeout(() => {
+      this.toasts = this.toasts.filter((shown) => shown !== toast);
+      this.render();
+    }, TOAST_MS);
+    this.render();
+  }
+
+  /** @param {Screen} screen */
+  show(screen) {
+    if (screen !== 'field') this.field.hands.putAway();
+    this.screen = screen;
+    this.isPanelOpen = true;
+    this.target = null;
+    this.render();
+  }
+
+  /**
+   * Opens the target window.
+   * @param {Target?} target
+   * @param {Point} [at] Where to turn the map.
+   */
+  choose(target, at) {
+    this.show('map');
+    this.target = target;
+    this.isPanelOpen = target !== null;
+    if (at) this.map.lookAt(at);
+  }
+
+  /**
+   * One value of a form.
+   * @template T
+   * @param {string} key
+   * @param {T} initial
+   * @returns {[T, (value: T) => void]}
+   */
+  form(key, initial) {
+    const change = (/** @type {T} */ value) => {
+      this.#forms.set(key, value);
+      this.render();
+    };
+    return [this.#forms.has(key) ? this.#forms.get(key) : initial, change];
+  }
+
+  /** @param {Dialog} dialog */
+  open(dialog) {
+    this.dialogs.push(dialog);
+    this.render();
+  }
+
+  dismiss() {
+    this.dialogs.shift();
+    this.render();
+  }
+
+  visibilityChanged() {
+    if (!document.hidden && this.session?.online) {
+      this.#welcomeBack();
+      this.session.refresh();
+    }
+  }
+
+  /** Brings the page up to date, once for any number of calls in a row. */
+  render() {
+    if (this.#isDue) return;
+    this.#isDue = true;
+    queueMicrotask(() => {
+      this.#isDue = false;
+      patch(this.#root, page(this));
+      placeFocus(this.#root);
+      this.session?.sweep();
+    });
+  }
+
+  /** @returns {Picture?} */
+  #takeView() {
+    const view = this.session?.view;
+    if (view && view !== this.picture?.view) this.picture = new Picture(view, this.session?.me ?? '', this.#siteNames);
+    return this.picture;
+  }
+
+  #viewChanged() {
+    if (!this.picture && this.#takeView() && this.pass) {
+      this.isHost ||= this.session?.me === 'host';
+      keepPass(this.pass, this.isHost);
+    }
+    this.#takeView();
+    this.#noteSeen();
+    this.field.hands.follow();
+    this.render();
+  }
+
+  /** @param {GameEvent} event */
+  #announce(event) {
+    const [picture, tone] = [this.#takeView(), TONES[event.kind]];
+    if (!picture || picture.isTruth || document.hidden) return;
+    if (event.kind === 'intelligence.recon_completed') this.open({ kind: 'report', id: event.report });
+    if (tone) this.toast(tone, tell(event, picture));
+  }
+
+  /**
+   * Notes that this browser has shown its player the game as it stands.
+   * @returns {{seq: number, time_ms: number}?} How far that went before.
+   */
+  #noteSeen() {
+    const { session, pass } = this;
+    if (!session?.view || session.isBehind || this.isHost || session.me === 'host' || document.hidden) return null;
+    const key = `seen.${pass?.world}.${session.me}`;
+    const before = recall(key);
+    remember(key, { seq: session.view.game.last_seq, time_ms: session.view.game.time_ms });
+    return before;
+  }
+
+  /** Shows what has happened since the player last looked. */
+  #welcomeBack() {
+    const [{ session }, seen] = [this, this.#noteSeen()];
+    if (!session || !seen) return;
+    const missed = session.log.filter((event) => event.seq > seen.seq && isTold(event));
+    const shown = this.dialogs.find((dialog) => dialog.kind === 'away');
+    if (shown) shown.events.push(...missed);
+    else if (session.now() - seen.time_ms < AWAY_MS) missed.forEach((event) => this.#announce(event));
+    else if (missed.length > 0) this.open({ kind: 'away', events: missed });
+  }
+}

@@ -1,0 +1,194 @@
+// The soldier's hands: where it looks, whether the binoculars are up, and the commands that follow.
+// The client only asks. Whether a fixation starts, lasts or completes is the server's word.
+
+import { clamp } from '../ui/surface.js';
+import { along, angleBetween, centre, gazeAt, turn } from './lens.js';
+
+/** @import {Client} from '../client.js' */
+/** @import {FieldPoint, Kit, Refusal, Silhouette, Soldier} from '../net/protocol.js' */
+/** @import {Gaze} from './lens.js' */
+
+const AIM_MM = 1_000_000;
+/** Between commands, which keeps a drag well within the server's rate limit. */
+const PAUSE_MS = 80;
+const RETRY_MS = 1000;
+
+export class Hands {
+  /** @type {Gaze} */
+  gaze = { yaw: 0, pitch: 0 };
+  /** @type {Refusal?} Why the last start was refused. */
+  refusal = null;
+  #isHeld = false;
+  #isLatched = false;
+  #isBusy = false;
+  /** @type {string?} */
+  #chosen = null;
+  /** @type {string?} The soldier for which `gaze` and the latch were set up. */
+  #known = null;
+  /** @type {{handle: string, part: 'head' | 'body', retryAt: number}?} */
+  #attempt = null;
+  #client;
+
+  /** @param {Client} client */
+  constructor(client) {
+    this.#client = client;
+  }
+
+  /** @returns {Soldier | undefined} */
+  get soldier() {
+    const own = this.#client.picture?.view.world?.field.soldiers ?? [];
+    return own.find(({ id }) => id === this.#chosen) ?? own.find(({ id, alive }) => alive && this.#kitOf(id)?.binoculars) ?? own[0];
+  }
+
+  /** @returns {Kit | undefined} */
+  get kit() {
+    return this.#kitOf(this.soldier?.id);
+  }
+
+  /** @returns {boolean} */
+  get canRaise() {
+    return Boolean(this.#client.canAct && this.soldier?.alive && this.kit?.binoculars);
+  }
+
+  /** @returns {number?} The field of view in radians, while the binoculars are up. */
+  get fov() {
+    const millidegrees = this.kit?.fov_millidegrees;
+    return millidegrees ? (millidegrees / 180_000) * Math.PI : null;
+  }
+
+  /** @returns {Silhouette[]} */
+  get figures() {
+    return this.#client.picture?.view.world?.field.silhouettes.filter(({ in_sight }) => in_sight) ?? [];
+  }
+
+  /** @param {boolean} isHeld */
+  hold(isHeld) {
+    this.#isHeld = isHeld;
+    this.follow();
+  }
+
+  /** A tap keeps the binoculars up, for those who cannot hold and aim at once. */
+  toggleLatch() {
+    this.#isLatched = !this.#isLatched;
+    this.follow();
+  }
+
+  putAway() {
+    this.#isLatched = false;
+    this.hold(false);
+  }
+
+  /** @param {string} id */
+  async switchTo(id) {
+    const { soldier, kit } = this;
+    [this.#chosen, this.#known] = [id, null];
+    this.follow();
+    this.#client.render();
+    if (kit?.raised && soldier?.id !== id && this.#client.canAct) await this.#client.act('binoculars.lower', { soldier: soldier?.id });
+  }
+
+  /** @param {Gaze} gaze */
+  look({ yaw, pitch }) {
+    this.gaze = { yaw, pitch: clamp(pitch, -1.2, 1.2) };
+    this.follow();
+    this.#client.render();
+  }
+
+  /** @param {FieldPoint} point */
+  lookAt(point) {
+    if (this.soldier) this.look(gazeAt(this.soldier.eyes, point));
+  }
+
+  /** Turns to the next figure on the right. */
+  lookAtNext() {
+    const eyes = this.soldier?.eyes;
+    if (!eyes) return;
+    const rightward = (/** @type {Silhouette} */ { at }) => (turn(this.gaze.yaw, gazeAt(eyes, at).yaw) - 1e-4 + 2 * Math.PI) % (2 * Math.PI);
+    const [next] = this.figures.sort((a, b) => rightward(a) - rightward(b));
+    if (next) this.lookAt(centre(next.head));
+  }
+
+  /** Sends commands, one at a time, until the server's soldier does what these hands do. */
+  async follow() {
+    const { soldier, kit } = this;
+    const { session } = this.#client;
+    if (!soldier || !kit || !session) return;
+    if (this.#known !== soldier.id) this.#takeOver(soldier, kit);
+    session.watching = kit.progress_percent !== null;
+    const step = !this.#isBusy && this.canRaise && this.#nextStep(soldier, kit);
+    if (!step) return;
+    this.#isBusy = true;
+    const { error = null } = await session.command(step.name, { soldier: soldier.id, ...step.args });
+    if (step.name === 'binoculars.fixate_start') this.#started(error);
+    else if (error) this.#giveUp(error);
+    this.#client.render();
+    setTimeout(() => {
+      this.#isBusy = false;
+      this.follow();
+    }, error ? RETRY_MS / 2 : PAUSE_MS);
+  }
+
+  /**
+   * @param {string | undefined} id
+   * @returns {Kit | undefined}
+   */
+  #kitOf(id) {
+    return this.#client.picture?.view.binoculars?.soldiers.find(({ soldier }) => soldier === id);
+  }
+
+  /**
+   * @param {Soldier} soldier
+   * @param {Kit} kit
+   */
+  #takeOver({ id, eyes }, { raised, aim }) {
+    [this.#known, this.#isLatched, this.#attempt, this.refusal] = [id, raised, null, null];
+    const bearings = this.figures.map(({ at }) => gazeAt(eyes, at).yaw).sort((a, b) => a - b);
+    this.gaze = aim ? gazeAt(eyes, aim) : { yaw: (bearings[bearings.length >> 1] ?? 0) - 0.04, pitch: 0 };
+  }
+
+  /**
+   * @param {Soldier} soldier
+   * @param {Kit} kit
+   * @returns {{name: string, args?: object}?}
+   */
+  #nextStep({ eyes }, kit) {
+    // The hands rest while it is somebody else's turn.
+    const active = this.#client.picture?.view.game.active;
+    if (active && active !== this.#client.picture?.me) return null;
+    const isUp = this.#isHeld || this.#isLatched;
+    if (isUp !== kit.raised) {
+      this.#attempt = this.refusal = null;
+      return { name: isUp ? 'binoculars.raise' : 'binoculars.lower' };
+    }
+    if (!isUp || this.#client.screen !== 'field') return null;
+
+    // A figure in the circle draws the aim onto itself, which a finger could not do at 300 m.
+    const circle = ((this.fov ?? 0) * (kit.binoculars?.centre_percent ?? 0)) / 100;
+    const offset = (/** @type {Silhouette} */ { head, body }) => Math.min(...[head, body].map((box) => angleBetween(this.gaze, gazeAt(eyes, centre(box)))));
+    const [figure] = this.figures.filter((it) => offset(it) <= circle).sort((a, b) => offset(a) - offset(b));
+    if (figure?.handle !== this.#attempt?.handle) {
+      this.#attempt = figure ? { handle: figure.handle, part: 'head', retryAt: 0 } : null;
+      this.refusal = null;
+    }
+    const attempt = this.#attempt;
+    const at = attempt ? centre(figure[attempt.part]) : along(eyes, this.gaze, AIM_MM);
+    if (String(at) !== String(kit.aim)) return { name: 'binoculars.aim', args: { at } };
+    const isDue = attempt && kit.progress_percent === null && !kit.overlay && performance.now() >= attempt.retryAt;
+    return isDue ? { name: 'binoculars.fixate_start', args: { target: attempt.handle } } : null;
+  }
+
+  /** @param {Refusal?} refusal */
+  #started(refusal) {
+    this.refusal = refusal;
+    if (!refusal || !this.#attempt) return;
+    this.#attempt.retryAt = performance.now() + RETRY_MS;
+    // Cover may hide one part of a soldier and not the other.
+    if (refusal.code === 'no_target') this.#attempt.part = this.#attempt.part === 'head' ? 'body' : 'head';
+  }
+
+  /** @param {Refusal} error */
+  #giveUp(error) {
+    this.#isHeld = this.#isLatched = false;
+    this.#client.report({ error });
+  }
+}

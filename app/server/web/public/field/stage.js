@@ -1,0 +1,202 @@
+// The battlefield on the screen: the view, what the binoculars show over it, and their controls.
+
+import { explain } from '../text/events.js';
+import { clock, particulars } from '../text/format.js';
+import { t } from '../text/words.js';
+import { h } from '../ui/dom.js';
+import { ARROWS, TAP_PIXELS, listen } from '../ui/gestures.js';
+import { icon } from '../ui/icons.js';
+import { Surface } from '../ui/surface.js';
+import { bar, button } from '../ui/widgets.js';
+import { Hands } from './hands.js';
+import { Lens, angleBetween, centre, gazeAt } from './lens.js';
+import { drawMinimap } from './minimap.js';
+import { drawScene } from './scene.js';
+
+/** @import {Client, Playing} from '../client.js' */
+/** @import {Overlay, Point, Sighting, Silhouette} from '../net/protocol.js' */
+/** @import {Content, Tag} from '../ui/dom.js' */
+
+const NAKED_FOV = 0.75;
+/** The share of the stage's shorter side that the field of view spans. field.css draws it so. */
+const EYEPIECE = 0.9;
+const FLASH_MS = 350;
+const TAP_MS = 250;
+const REACH_PIXELS = 30;
+
+/**
+ * @param {Overlay} overlay
+ * @returns {Tag}
+ */
+function overlayCard(overlay) {
+  const { nickname, ally, distance_m, sector, time_ms } = overlay;
+  const where = [distance_m !== null && t('metres', { n: distance_m }), sector, time_ms !== null && clock(time_ms)];
+  return h('.overlay', { role: 'status', 'aria-label': t('field.overlay'), class: ally && 'ally' },
+    h('b', null, nickname), h('span', null, particulars(overlay)), h('span', null, where.filter(Boolean).join(' · ')));
+}
+
+export class FieldStage {
+  /** @type {Sighting?} The history's entry that is marked on the minimap. */
+  marker = null;
+  #view = new Surface('field', (pen) => this.#paint(pen));
+  #minimap = new Surface('minimap', (pen) => this.#paintMinimap(pen));
+  /** @type {{since: number, travelled: number, x: number, y: number}?} The press on the quick slot. */
+  #grip = null;
+  #flashTimer = 0;
+  #client;
+
+  /** @param {Client} client */
+  constructor(client) {
+    this.#client = client;
+    this.hands = new Hands(client);
+    this.#view.canvas.tabIndex = 0;
+    this.#view.canvas.setAttribute('role', 'application');
+    this.#minimap.canvas.setAttribute('role', 'img');
+    listen(this.#view.canvas, { drag: (dx, dy) => this.#turnBy(-dx, -dy), tap: (at) => this.#turnTo(at) });
+  }
+
+  reset() {
+    this.hands = new Hands(this.#client);
+    this.marker = null;
+  }
+
+  /**
+   * @param {Playing} client
+   * @returns {Content}
+   */
+  render({ picture, session }) {
+    const { soldier, kit, refusal, canRaise, figures } = this.hands;
+    if (!soldier || !kit) return h('p.vacant', null, t('field.no_soldier'));
+    this.#view.canvas.setAttribute('aria-label', t('field.help'));
+    this.#view.canvas.classList.toggle('blurred', kit.raised && refusal?.code === 'too_close');
+    this.#minimap.canvas.setAttribute('aria-label', t('field.minimap'));
+    this.#view.redraw();
+    this.#minimap.redraw();
+    const isFixating = kit.progress_percent !== null;
+    const standstill = picture.view.game.pacing === 'turns' ? t('field.next_turn') : !session.isRunning && t('top.paused');
+    const status = isFixating ? standstill || t('field.fixating') : refusal ? explain(refusal, picture) : t('field.aim');
+    return [
+      this.#view.canvas,
+      kit.raised && h('.eyepiece', null,
+        h('.circle', { class: (isFixating || kit.overlay) && 'locked', style: { '--centre': String(kit.binoculars?.centre_percent) } }),
+        h('.readout', null,
+          isFixating && bar(t('field.fixating'), (kit.progress_percent ?? 0) / 100),
+          kit.overlay ? overlayCard(kit.overlay) : h('p', null, status))),
+      h('figure.inset', null, this.#minimap.canvas, this.marker && h('figcaption', null, `${this.marker.nickname} · ${this.marker.sector}`)),
+      !kit.raised && h('p.caption', null, t(!soldier.alive ? 'refusal.soldier_dead' : kit.binoculars ? 'field.help' : 'refusal.no_binoculars')),
+      h('.field-tools', null,
+        button([icon('next'), t('field.next')], () => this.hands.lookAtNext(), { disabled: figures.length === 0 }),
+        this.#quickSlot(kit.raised, canRaise)),
+    ];
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} Whether the key was the field's.
+   */
+  press({ code, shiftKey }) {
+    const [arrow, step] = [ARROWS[code], shiftKey ? 60 : 12];
+    if (arrow) this.#turnBy(arrow[0] * step, arrow[1] * step);
+    else if (code === 'KeyB') this.hands.hold(true);
+    else if (code === 'KeyN') this.hands.lookAtNext();
+    else return false;
+    return true;
+  }
+
+  /** @param {KeyboardEvent} event */
+  release({ code }) {
+    if (code === 'KeyB') this.hands.hold(false);
+  }
+
+  /**
+   * Held, it raises the binoculars, and the same finger can aim. Tapped, it leaves them up.
+   * @param {boolean} isRaised
+   * @param {boolean} canRaise
+   * @returns {Tag}
+   */
+  #quickSlot(isRaised, canRaise) {
+    const letGo = (/** @type {PointerEvent} */ { timeStamp }) => {
+      if (this.#grip && timeStamp - this.#grip.since < TAP_MS && this.#grip.travelled < TAP_PIXELS) this.hands.toggleLatch();
+      this.#grip = null;
+      this.hands.hold(false);
+    };
+    return h('button.slot', {
+      type: 'button',
+      'aria-label': t('field.slot'),
+      'aria-pressed': isRaised,
+      disabled: !canRaise,
+      onpointerdown: (/** @type {PointerEvent & {currentTarget: Element}} */ event) => {
+        event.currentTarget.setPointerCapture(event.pointerId);
+        this.#grip = { since: event.timeStamp, travelled: 0, x: event.clientX, y: event.clientY };
+        this.hands.hold(true);
+      },
+      onpointermove: (/** @type {PointerEvent} */ { clientX: x, clientY: y }) => {
+        if (!this.#grip) return;
+        const [dx, dy] = [x - this.#grip.x, y - this.#grip.y];
+        Object.assign(this.#grip, { x, y, travelled: this.#grip.travelled + Math.hypot(dx, dy) });
+        // A resting finger trembles, which must not cost it the target.
+        if (this.#grip.travelled >= TAP_PIXELS) this.#turnBy(dx * 2, dy * 2);
+      },
+      onpointerup: letGo,
+      onpointercancel: letGo,
+      oncontextmenu: () => false,
+      // A click that no pointer made is the keyboard's.
+      onclick: (/** @type {PointerEvent} */ { pointerType }) => void (pointerType || this.hands.toggleLatch()),
+    }, icon('field'), h('kbd', null, 'B'));
+  }
+
+  /** @returns {Lens?} */
+  #lens() {
+    const [{ soldier, gaze, fov }, { width, height }] = [this.hands, this.#view];
+    const focus = (Math.min(width, height) * EYEPIECE) / 2 / Math.tan((fov ?? NAKED_FOV) / 2);
+    return soldier ? new Lens(soldier.eyes, gaze, focus, width, height) : null;
+  }
+
+  /**
+   * @param {number} dx In pixels.
+   * @param {number} dy
+   */
+  #turnBy(dx, dy) {
+    const lens = this.#lens();
+    if (lens) this.hands.look(lens.gazeThrough([lens.width / 2 + dx, lens.height / 2 + dy]));
+  }
+
+  /** @param {Point} pixel */
+  #turnTo(pixel) {
+    const lens = this.#lens();
+    if (!lens) return;
+    const gaze = lens.gazeThrough(pixel);
+    const offset = (/** @type {Silhouette} */ { body }) => angleBetween(gaze, gazeAt(lens.eyes, centre(body))) * lens.focus;
+    const [figure] = this.hands.figures.filter((it) => offset(it) < REACH_PIXELS).sort((a, b) => offset(a) - offset(b));
+    if (figure) this.hands.lookAt(centre(figure.head));
+    else this.hands.look(gaze);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @returns {boolean}
+   */
+  #paint(pen) {
+    const [lens, world] = [this.#lens(), this.#client.picture?.view.world];
+    if (!lens || !world) return false;
+    // The view holds what any of the player's soldiers sees. Walls hide the rest from this one.
+    drawScene(pen, lens, world.field, world.field_walls, Math.floor(performance.now() / FLASH_MS) % 2 === 0);
+    clearTimeout(this.#flashTimer);
+    if (this.hands.figures.some(({ firing }) => firing)) {
+      this.#flashTimer = setTimeout(() => this.#view.redraw(), FLASH_MS - (performance.now() % FLASH_MS));
+    }
+    return false;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @returns {boolean}
+   */
+  #paintMinimap(pen) {
+    const [{ soldier, gaze, fov }, world] = [this.hands, this.#client.picture?.view.world];
+    if (!soldier || !world) return false;
+    const scene = { field: world.field, walls: world.field_walls, eyes: soldier.eyes, yaw: gaze.yaw, fov: fov ?? NAKED_FOV, marker: this.marker };
+    drawMinimap(pen, this.#minimap.width, scene);
+    return false;
+  }
+}

@@ -1,0 +1,91 @@
+// What lies over the land: fog and borders. Both are prepared once for each view.
+
+import { penOf, sheet } from '../ui/surface.js';
+
+/** @import {Area, Point} from '../net/protocol.js' */
+/** @import {Picture} from '../picture.js' */
+/** @import {Camera} from './camera.js' */
+
+export const NIGHT = '#0e141c';
+
+/** @type {Record<string, number>} How much of a cell the fog hides, out of 255. */
+const THICKNESS = { '#': 240, '-': 135, '.': 0 };
+
+/**
+ * One pixel for each cell. Stretching it is what makes the edges soft.
+ * @param {string[]} rows
+ * @returns {HTMLCanvasElement}
+ */
+function paintFog(rows) {
+  const image = new ImageData(rows[0].length, rows.length);
+  let at = 0;
+  for (const row of rows) {
+    for (let x = 0; x < row.length; x++) {
+      image.data[at++] = 0x0e;
+      image.data[at++] = 0x14;
+      image.data[at++] = 0x1c;
+      image.data[at++] = THICKNESS[row[x]];
+    }
+  }
+  const fog = sheet(image.width, image.height);
+  penOf(fog).putImageData(image, 0, 0);
+  return fog;
+}
+
+/**
+ * @param {Point[]} cells
+ * @returns {{land: Path2D, edge: Path2D}} The edge is drawn a little inside, beside a neighbour's.
+ */
+function trace(cells) {
+  const [land, edge, held] = [new Path2D(), new Path2D(), new Set(cells.map(String))];
+  const has = (/** @type {number} */ x, /** @type {number} */ y) => held.has(`${x},${y}`);
+  for (const [x, y] of cells) {
+    land.rect(x, y, 1, 1);
+    for (const [dx, dy] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) {
+      if (has(x + dx, y + dy)) continue;
+      for (const side of [-1, 1]) {
+        const [sx, sy] = [-dy * side, dx * side];
+        const reach = !has(x + sx, y + sy) ? 0.45 : has(x + sx + dx, y + sy + dy) ? 0.55 : 0.5;
+        edge[side < 0 ? 'moveTo' : 'lineTo'](x + 0.5 + dx * 0.45 + sx * reach, y + 0.5 + dy * 0.45 + sy * reach);
+      }
+    }
+  }
+  return { land, edge };
+}
+
+export class Cover {
+  /** @param {Picture} picture */
+  constructor(picture) {
+    const fog = picture.isTruth ? undefined : picture.view.intelligence?.fog;
+    this.fog = fog && { area: fog.area, image: paintFog(fog.rows) };
+    const borders = Object.entries(picture.culture?.borders.cells ?? {});
+    this.borders = borders.map(([player, cells]) => ({ colour: picture.colour(player), ...trace(cells) }));
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Camera} camera
+   */
+  draw(pen, camera) {
+    pen.save();
+    pen.translate(...camera.toScreen([0, 0]));
+    pen.scale(camera.zoom, camera.zoom);
+    if (this.fog) pen.drawImage(this.fog.image, ...this.fog.area.min, ...size(this.fog.area));
+    const width = Math.max(0.08, 1.2 / camera.zoom);
+    pen.lineCap = 'round';
+    for (const { colour, land, edge } of this.borders) {
+      pen.fillStyle = `${colour}1c`;
+      pen.fill(land);
+      for (const [strokeStyle, lineWidth] of [['#141b2466', width * 2], [colour, width]]) Object.assign(pen, { strokeStyle, lineWidth }).stroke(edge);
+    }
+    pen.restore();
+  }
+}
+
+/**
+ * @param {Area} area
+ * @returns {Point}
+ */
+export function size({ min, max }) {
+  return [max[0] - min[0] + 1, max[1] - min[1] + 1];
+}

@@ -1,0 +1,142 @@
+// The land. It never changes, so it is painted once into tiles, and a frame only copies those.
+
+import { blob, penOf, polygon, scatter, sheet } from '../ui/surface.js';
+
+/** @import {MapPart} from '../net/protocol.js' */
+/** @import {Camera} from './camera.js' */
+/** @typedef {(x: number, y: number) => string} Ground */
+
+const TILE_PIXELS = 256;
+const TILES_KEPT = 400;
+const [OCEAN, COAST, SAND, GRASS] = ['#2b5d80', '#3f82a3', '#dccb94', '#8fae5c'];
+/** @type {Record<string, string>} */
+const FROM_AFAR = { o: OCEAN, '~': COAST, f: '#4d7d45', h: '#aaa865', '^': '#8b8a88' };
+
+/** @type {Record<string, ((pen: CanvasRenderingContext2D, x: number, y: number) => void) | undefined>} */
+const SCENERY = {
+  f(pen, x, y) {
+    [[0.28, 0.36], [0.74, 0.5], [0.42, 0.88]].forEach(([dx, dy], index) => {
+      const [left, foot] = [x + dx + (scatter(x, y, index) - 0.5) * 0.22, y + dy + (scatter(x, y, index + 3) - 0.5) * 0.14];
+      const top = foot - 0.48 - scatter(x, y, index + 6) * 0.16;
+      blob(pen, '#2d4a2640', left + 0.06, foot, 0.2, 0.07);
+      polygon(pen, '#437a45', [[left - 0.19, foot], [left, top], [left + 0.19, foot]]);
+      polygon(pen, '#2c5a37', [[left, foot], [left, top], [left + 0.19, foot]]);
+    });
+  },
+  h(pen, x, y) {
+    [[0.38, 0.48], [0.62, 0.86]].forEach(([dx, dy], index) => {
+      const [middle, foot] = [x + dx + (scatter(x, y, index) - 0.5) * 0.2, y + dy];
+      for (const [colour, from] of /** @type {const} */ ([['#8a8c4e', 0.38], ['#c0bd78', 0.12]])) {
+        pen.beginPath();
+        pen.moveTo(middle - 0.38, foot);
+        pen.bezierCurveTo(middle - 0.16, foot - 0.42, middle + from / 2, foot - 0.42, middle + from, foot);
+        pen.fillStyle = colour;
+        pen.fill();
+      }
+    });
+  },
+  '^'(pen, x, y) {
+    const [peak, top, foot] = [x + 0.4 + scatter(x, y, 0) * 0.2, y - 0.22 + scatter(x, y, 1) * 0.22, y + 0.98];
+    polygon(pen, '#a3a19c', [[x - 0.14, foot], [peak, top], [x + 1.14, foot]]);
+    polygon(pen, '#6e6f75', [[peak + 0.12, foot], [peak - 0.04, top + 0.5], [peak, top], [x + 1.14, foot]]);
+    polygon(pen, '#f2f4f5', [[peak, top], [peak + 0.2, top + 0.36], [peak + 0.04, top + 0.28], [peak - 0.06, top + 0.42], [peak - 0.18, top + 0.32]]);
+  },
+  '.'(pen, x, y) {
+    const [left, foot] = [x + 0.2 + scatter(x, y, 1) * 0.6, y + 0.25 + scatter(x, y, 2) * 0.6];
+    if (scatter(x, y, 0) > 0.4) return;
+    polygon(pen, '#739647', [[left - 0.09, foot - 0.1], [left - 0.02, foot - 0.04], [left, foot - 0.14], [left + 0.03, foot - 0.04], [left + 0.1, foot - 0.09], [left + 0.04, foot], [left - 0.04, foot]]);
+  },
+  o(pen, x, y) {
+    if (scatter(x, y, 0) < 0.2) blob(pen, '#ffffff22', x + 0.5, y + scatter(x, y, 1), 0.25, 0.025);
+  },
+};
+
+/**
+ * Paints in units of cells. A cell spills over its edges, so the neighbours are painted too.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {[number, number, string][]} cells
+ */
+function paintNear(pen, cells) {
+  /** @type {(colour: string, letters: string, spill: number) => void} */
+  const layer = (colour, letters, spill) => {
+    pen.fillStyle = colour;
+    pen.beginPath();
+    for (const [x, y, letter] of cells) {
+      if (letters.includes(letter)) pen.roundRect(x - spill, y - spill, 1 + 2 * spill, 1 + 2 * spill, spill * 3);
+    }
+    pen.fill();
+  };
+  layer(COAST, '~.fh^', 0.3);
+  layer(SAND, '.fh^', 0.17);
+  layer(GRASS, '.fh^', 0.09);
+  for (const [x, y, letter] of cells) {
+    if (letter === '.' && scatter(x, y, 9) < 0.4) blob(pen, '#b5c56e44', x + 0.5, y + 0.5, 0.55, 0.4);
+  }
+  layer('#6f9850', 'f', 0.08);
+  layer('#a3ab62', 'h^', 0.08);
+  for (const [x, y, letter] of cells) SCENERY[letter]?.(pen, x, y);
+}
+
+/**
+ * @param {Ground} ground
+ * @param {number} left
+ * @param {number} top
+ * @param {number} side In cells.
+ * @returns {HTMLCanvasElement}
+ */
+function paintTile(ground, left, top, side) {
+  const tile = sheet(TILE_PIXELS, TILE_PIXELS);
+  const [pen, scale] = [penOf(tile), TILE_PIXELS / side];
+  pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
+  pen.fillStyle = OCEAN;
+  pen.fillRect(left, top, side, side);
+  /** @type {[number, number, string][]} */
+  const cells = [];
+  for (let y = top - 1; y <= top + side; y++) {
+    for (let x = left - 1; x <= left + side; x++) cells.push([x, y, ground(x, y)]);
+  }
+  if (scale >= 16) {
+    paintNear(pen, cells);
+  } else {
+    for (const [x, y, letter] of cells) {
+      pen.fillStyle = FROM_AFAR[letter] ?? GRASS;
+      pen.fillRect(x, y, 1, 1);
+    }
+  }
+  return tile;
+}
+
+export class Terrain {
+  /** @type {Map<string, HTMLCanvasElement>} The least recently used comes first. */
+  #tiles = new Map();
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Camera} camera
+   * @param {MapPart} map
+   */
+  draw(pen, camera, map) {
+    const { min, max } = map.area;
+    /** @type {Ground} */
+    const ground = (x, y) => map.terrain[Math.max(min[1], Math.min(max[1], y)) - min[1]][Math.max(min[0], Math.min(max[0], x)) - min[0]];
+    const side = TILE_PIXELS / 2 ** Math.min(7, Math.ceil(Math.log2(camera.zoom * Math.min(devicePixelRatio, 2))));
+    const shown = camera.area(side);
+    const first = (/** @type {number} */ cell) => Math.floor(cell / side) * side;
+    for (let top = first(Math.max(min[1], shown.min[1])); top <= Math.min(max[1], shown.max[1]); top += side) {
+      for (let left = first(Math.max(min[0], shown.min[0])); left <= Math.min(max[0], shown.max[0]); left += side) {
+        // A tile at the edge of one view lacks its neighbours, and is painted again in the next.
+        const cut = [left < min[0] + 1 && min[0], top < min[1] + 1 && min[1], left + side > max[0] && max[0], top + side > max[1] && max[1]];
+        const key = [side, left, top, cut].join();
+        const tile = this.#tiles.get(key) ?? paintTile(ground, left, top, side);
+        this.#tiles.delete(key);
+        this.#tiles.set(key, tile);
+        const [x, y] = camera.toScreen([left * 1000, top * 1000]).map(Math.round);
+        const [right, bottom] = camera.toScreen([(left + side) * 1000, (top + side) * 1000]).map(Math.round);
+        pen.drawImage(tile, x, y, right - x, bottom - y);
+      }
+    }
+    for (const key of this.#tiles.keys()) {
+      if (this.#tiles.size > TILES_KEPT) this.#tiles.delete(key);
+    }
+  }
+}

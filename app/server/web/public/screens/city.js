@@ -1,0 +1,144 @@
+// One city: its culture, its mood, and what its owner can do about them.
+
+import { signed, total } from '../text/format.js';
+import { number, t, term } from '../text/words.js';
+import { h } from '../ui/dom.js';
+import { bar, button, fact, iconButton, notice, pills, section, select } from '../ui/widgets.js';
+import { faces, working } from './mood.js';
+
+/** @import {Playing} from '../client.js' */
+/** @import {City, CityRules, Nation} from '../net/protocol.js' */
+/** @import {Content, Tag} from '../ui/dom.js' */
+
+const PILLS = 6;
+
+/**
+ * @param {string} label
+ * @param {number} value
+ * @param {number} most
+ * @param {(value: number) => unknown} change
+ * @returns {Tag}
+ */
+function stepper(label, value, most, change) {
+  return h('.fact', { role: 'group', 'aria-label': label }, h('span', null, label), h('.stepper', null,
+    iconButton('minus', t('less'), () => change(value - 1), { disabled: value <= 0 }),
+    h('b', null, number(value)),
+    iconButton('plus', t('more'), () => change(value + 1), { disabled: value >= most })));
+}
+
+/**
+ * @param {City} city
+ * @returns {Tag}
+ */
+function culture({ culture, income, level, next_level_at, turns_to_next_level }) {
+  return section(t('city.culture'),
+    h('.fact', null, h('span.big', null, number(culture)), h('b', null, t('city.income', { n: signed(income) }))),
+    next_level_at !== null && [
+      bar(t('city.culture'), culture / next_level_at),
+      h('p.muted', null, t('city.border', { level, at: next_level_at }), ' ',
+        turns_to_next_level === null ? t('city.border_never') : t('city.border_in', { n: turns_to_next_level })),
+    ]);
+}
+
+/**
+ * @param {Playing} client
+ * @param {City} city
+ * @param {Nation} nation
+ * @param {CityRules} rules
+ * @returns {Tag}
+ */
+function calming(client, { city, specialists, population, resisting }, nation, rules) {
+  const setRate = (/** @type {number} */ rate) => client.act('city-culture.set_luxury_rate', { rate });
+  const isTroubled = client.canAct && client.picture.culture?.cities.some(({ mood }) => mood.unrest);
+  /** @type {number | null | undefined} */
+  const enough = isTroubled ? client.session.lookUp('city-culture.calming_rate') : undefined;
+  const idle = population - resisting - total(specialists);
+  return section(t('city.calming'),
+    stepper(t('nation.luxury_rate'), nation.luxury_rate, rules.max_luxury_rate, setRate),
+    typeof enough === 'number' && h('.buttons', null, button(t('nation.calm', { n: enough }), () => setRate(enough), { class: 'primary' })),
+    enough === null && h('p.muted', null, t('nation.no_calm')),
+    Object.entries(specialists).map(([kind, count]) => stepper(term('specialists', kind), count, count + idle, (value) =>
+      client.act('city-culture.set_specialists', { city, specialists: { ...specialists, [kind]: value } }))));
+}
+
+/**
+ * @param {Playing} client
+ * @param {City} city
+ * @param {CityRules} rules
+ * @returns {Tag}
+ */
+function building(client, { city, buildings, construction, shield_stock, yields, drafts_left }, rules) {
+  /** @type {[string, string][]} */
+  const choices = Object.entries(rules.buildings)
+    .filter(([id]) => !buildings.some(({ building }) => building === id))
+    .sort(([, a], [, b]) => a.cost - b.cost)
+    .map(([id, { cost, culture, content }]) => [id, t('build.choice', { name: term('building', id), cost, culture, content })]);
+  const price = construction?.hurry;
+  const hurry = !price ? t('build.hurry') : price.citizens > 0 ? t('build.hurry_citizens', { n: price.citizens }) : t('build.hurry_gold', { n: price.gold });
+  const choose = (/** @type {string} */ id) => id && client.act('city-culture.build', { city, building: id });
+  return section(t('build'),
+    h('p.chips', null, buildings.map(({ building, culture, obsolete }) =>
+      h('span.tag', { class: obsolete && 'muted', title: t('city.income', { n: signed(culture) }) }, term('building', building)))),
+    select(t('build.choose'), construction?.building ?? '', construction ? choices : [['', t('build.choose')], ...choices], choose, { class: 'whole' }),
+    construction && bar(t('build'), shield_stock / construction.cost),
+    h('p.muted', null,
+      construction && `${t('build.progress', { done: shield_stock, cost: construction.cost })} `,
+      typeof construction?.turns_left === 'number' && `${t('build.turns', { n: construction.turns_left })} `,
+      t('city.yields', yields)),
+    h('.buttons', null,
+      button(hurry, () => client.act('city-culture.hurry', { city }), { disabled: !construction }),
+      button(t('city.draft', { n: rules.draft_soldiers }), () => client.act('city-culture.draft', { city }), { disabled: drafts_left === 0 })));
+}
+
+/**
+ * @param {Playing} client
+ * @param {Nation} nation
+ * @param {CityRules} rules
+ * @returns {Tag}
+ */
+function government(client, { government, next_government, anarchy_turns_left, treasury }, rules) {
+  const current = next_government ?? government;
+  const [picked, pick] = client.form(`government ${current}`, current);
+  const ids = Object.keys(rules.governments).filter((id) => id !== rules.anarchy_government || id === current);
+  const { police_limit = 0, weariness = 0, hurry = 'none' } = rules.governments[picked] ?? {};
+  return section(t('nation.government'),
+    fact(t('nation.now'), term('government', government)),
+    fact(t('nation.treasury'), number(treasury)),
+    next_government && notice('warn', t('nation.anarchy', { n: anarchy_turns_left, next: term('government', next_government) })),
+    h('.buttons', null,
+      select(t('nation.government'), picked, ids.map((id) => [id, term('government', id)]), pick),
+      button(t('nation.change'), () => client.act('city-culture.change_government', { government: picked }), { disabled: picked === current })),
+    h('p.muted', null, t('nation.traits', { police: police_limit, weariness: term('weariness', String(weariness)), hurry: term('payment', hurry) }),
+      picked !== current && !next_government && ` ${t('nation.passes')}`));
+}
+
+/**
+ * @param {Playing} client
+ * @returns {Content}
+ */
+export function city(client) {
+  const { picture, session } = client;
+  const cities = picture.culture?.cities ?? [];
+  const [picked, pick] = client.form('city', '');
+  const shown = cities.find(({ city }) => city === picked) ?? cities[0];
+  if (!shown) return h('section', null, h('p.muted', null, t('city.none')));
+  /** @type {CityRules | undefined} */
+  const rules = session.lookUp('city-culture.rules');
+  const nation = picture.culture?.nations.find(({ player }) => player === shown.owner);
+  /** @type {[string, string][]} */
+  const names = cities.map(({ city, mood, disorder }) => [city, picture.siteName(city) + (disorder || mood.unrest ? ' (!)' : '')]);
+  const foreigners = shown.citizens.filter(({ nation }) => nation !== shown.owner);
+  return [
+    h('section', null,
+      cities.length > PILLS ? select(t('screen.city'), shown.city, names, pick, { class: 'whole' }) : pills(shown.city, names, pick),
+      faces(shown),
+      h('p.muted', null, t('city.citizens', { n: shown.population }),
+        foreigners.map(({ nation, count }) => ` · ${t('city.foreigners', { n: count, player: picture.playerName(nation) })}`)),
+      shown.disorder && notice('bad', t(shown.mood.unrest ? 'city.disorder' : 'city.disorder_ending')),
+      !shown.disorder && shown.mood.unrest && notice('warn', t('city.unrest'))),
+    culture(shown),
+    working(shown, picture),
+    rules && nation && h('fieldset', { disabled: !client.canAct },
+      calming(client, shown, nation, rules), building(client, shown, rules), government(client, nation, rules)),
+  ];
+}

@@ -1,0 +1,77 @@
+// How the game is won, and what to try next. The server decides both kinds of win, so a designer's
+// own scenario has a goal too: culture if its rules allow that victory, and otherwise conquest.
+
+import { t } from '../text/words.js';
+import { h } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+import { recall, remember } from '../ui/memory.js';
+import { bar, button } from '../ui/widgets.js';
+
+/** @import {Playing} from '../client.js' */
+/** @import {CityRules} from '../net/protocol.js' */
+/** @import {Picture} from '../picture.js' */
+/** @import {Content} from '../ui/dom.js' */
+
+/**
+ * @param {Picture} picture
+ * @returns {{isWon: boolean, title: string, text: string}?}
+ */
+export function ending(picture) {
+  const { me, view: { game }, culture } = picture;
+  if (picture.isTruth) return null;
+  /** @type {(isWon: boolean, text: string) => {isWon: boolean, title: string, text: string}} */
+  const end = (isWon, text) => ({ isWon, title: t(isWon ? 'ending.won' : 'ending.lost'), text });
+  if (culture?.winner) return end(picture.isFriend(culture.winner), t('ending.culture', { player: picture.playerName(culture.winner) }));
+  if (picture.player(me)?.standing === 'eliminated') return end(false, t('ending.eliminated'));
+  const hasBeaten = game.players.some(({ id, standing }) => standing === 'eliminated' && !picture.isFriend(id));
+  return hasBeaten && picture.rivals.length === 0 ? end(true, t('ending.conquest')) : null;
+}
+
+/**
+ * The hints that apply now, in the order of a first game.
+ * @param {Playing} client
+ * @param {boolean} byCulture
+ * @returns {('recon' | 'attack' | 'mood' | 'peace' | 'build' | 'turn' | 'binoculars')[]}
+ */
+function hints({ picture, session }, byCulture) {
+  const { view, culture } = picture;
+  const hasMarched = (/** @type {string} */ purpose) => session.log.some((event) => event.kind === 'world.march_started' && event.purpose === purpose);
+  const applies = {
+    mood: culture?.cities.some(({ mood }) => mood.unrest) && !byCulture,
+    peace: byCulture && view.diplomacy?.relations.some(({ at_war }) => at_war),
+    build: byCulture && culture?.cities.every(({ construction }) => !construction),
+    recon: !byCulture && view.intelligence && !hasMarched('recon') && !hasMarched('attack'),
+    turn: view.game.pacing === 'turns' && view.game.turn === 1,
+    attack: !byCulture && picture.reports.length > 0 && !hasMarched('attack'),
+    binoculars: view.binoculars?.journal.length === 0 && view.binoculars.soldiers.some(({ binoculars }) => binoculars),
+  };
+  return /** @type {(keyof typeof applies)[]} */ (Object.keys(applies)).filter((hint) => applies[hint]);
+}
+
+/**
+ * @param {Playing} client
+ * @returns {Content}
+ */
+export function goal(client) {
+  const { picture, session } = client;
+  /** @type {CityRules | undefined} */
+  const rules = picture.culture && session.lookUp('city-culture.rules');
+  const end = ending(picture);
+  if (end) return h('.goal', null, h('b', null, icon('goal'), end.title));
+  if (picture.isTruth || (picture.culture && !rules) || (!rules?.cultural_victory && picture.rivals.length === 0)) return null;
+
+  /** @type {string[]} */
+  const read = recall('hints') ?? [];
+  const hint = client.canAct && hints(client, Boolean(rules?.cultural_victory)).find((name) => !read.includes(name));
+  const putAway = () => {
+    remember('hints', [...read, hint]);
+    client.render();
+  };
+  const best = picture.culture?.cities.reduce((most, { culture }) => Math.max(most, culture), 0) ?? 0;
+  const rivals = picture.rivals.length > 2 ? t('goal.rivals', { n: picture.rivals.length }) : picture.rivals.map(({ id }) => picture.playerName(id)).join(', ');
+  return h('section.goal', { 'aria-label': t('goal'), class: client.isPanelOpen && 'aside' },
+    rules?.cultural_victory
+      ? [h('b', null, icon('goal'), t('goal.culture', { best, n: rules.victory_city_culture })), bar(t('goal'), best / rules.victory_city_culture)]
+      : h('b', null, icon('goal'), t('goal.conquest', { rivals })),
+    hint && h('p', null, t(`hint.${hint}`), ' ', button(t('hint.read'), putAway, { class: 'link' })));
+}

@@ -1,0 +1,83 @@
+// A city's citizens as faces, and the working behind their mood.
+
+import { signed } from '../text/format.js';
+import { number, t, term } from '../text/words.js';
+import { h } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+import { section } from '../ui/widgets.js';
+
+/** @import {City, Influence, Source, Transition} from '../net/protocol.js' */
+/** @import {Picture} from '../picture.js' */
+/** @import {Content, Tag} from '../ui/dom.js' */
+
+const WAR_CAUSES = ['war_weariness', 'war_enthusiasm', 'homeland_war'];
+/** A larger group is one face with a number. */
+const FACES = 12;
+
+/**
+ * @param {string} kind
+ * @returns {Tag}
+ */
+function face(kind) {
+  return h('span.face', { class: kind, role: 'img', 'aria-label': term('citizen', kind), title: term('citizen', kind) }, icon(kind));
+}
+
+/**
+ * @param {City} city
+ * @returns {Tag}
+ */
+export function faces({ mood: { happy, content, unhappy }, resisting, specialists }) {
+  const groups = Object.entries({ happy, content, unhappy, resisting, ...specialists });
+  return h('.faces', null, groups.map(([kind, count]) =>
+    count > FACES ? [face(kind), h('b', null, `×${number(count)}`)] : Array.from({ length: count }, () => face(kind))));
+}
+
+/**
+ * @param {Source} source
+ * @param {Picture} picture
+ * @returns {string}
+ */
+function sourceText({ faces, building, luxury, opponent, relief }, picture) {
+  const built = building ?? relief;
+  const name = built ? term('building', built) : luxury ? term('luxury', luxury) : opponent ? picture.playerName(opponent) : t('mood.limit');
+  return `${name} ${signed(faces)}`;
+}
+
+/**
+ * @param {Influence} influence
+ * @param {Picture} picture
+ * @returns {Tag}
+ */
+function cause({ cause, faces, sources = [] }, picture) {
+  return h('li.fact', { class: faces === 0 && 'muted' },
+    h('span', null, term('cause', cause), sources.length > 0 && h('small', null, ' ', sources.map((source) => sourceText(source, picture)).join(', '))),
+    ' ',
+    h('b', { class: faces > 0 ? 'good' : faces < 0 && 'bad' }, signed(faces)));
+}
+
+/**
+ * @param {Transition} transition
+ * @returns {Tag}
+ */
+function step({ from, to, count, causes }) {
+  return h('li.step', null,
+    h('span.faces', null, face(from), icon('next'), face(to)),
+    h('span.lines', null,
+      h('span', null, t('mood.step', { n: count, from: term('citizen', from), to: term('citizen', to) })),
+      h('span.muted', null, causes.map((name) => term('cause', name)).join(', '))));
+}
+
+/**
+ * @param {City} city
+ * @param {Picture} picture
+ * @returns {Content}
+ */
+export function working({ mood: { born, transitions, causes } }, picture) {
+  const ofPeace = causes.filter((influence) => !WAR_CAUSES.includes(influence.cause));
+  const ofWar = WAR_CAUSES.map((name) => causes.find((influence) => influence.cause === name) ?? { cause: name, pool: 'happy', faces: 0 });
+  return [
+    section(t('mood.steps'), h('p.muted', null, t('mood.born', born)), h('ol', null, transitions.map(step))),
+    ofPeace.length > 0 && section(t('mood.causes'), h('ul', null, ofPeace.map((influence) => cause(influence, picture)))),
+    picture.view.diplomacy && section(t('mood.war'), h('ul', null, ofWar.map((influence) => cause(influence, picture)))),
+  ];
+}

@@ -1,0 +1,34 @@
+// The sites near the screen, as a list: the way to them without a pointer.
+
+import { t, term } from '../text/words.js';
+import { icon } from '../ui/icons.js';
+import { list, row, section } from '../ui/widgets.js';
+import { garrisonLine } from './target.js';
+
+/** @import {Playing} from '../client.js' */
+/** @import {Site} from '../net/protocol.js' */
+/** @import {Content} from '../ui/dom.js' */
+
+const ROWS = 40;
+
+/**
+ * @param {Playing} client
+ * @returns {Content}
+ */
+export function places(client) {
+  const { picture, map: { camera } } = client;
+  const distance = (/** @type {Site} */ { at }) => Math.hypot(at[0] / 1000 - camera.x, at[1] / 1000 - camera.y);
+  const groupOf = (/** @type {Site} */ { owner }) => (owner === picture.me ? 'own' : owner === null ? 'free' : 'foreign');
+  return /** @type {const} */ (['own', 'foreign', 'free']).map((group) => {
+    const all = picture.sites.filter((site) => groupOf(site) === group);
+    const sites = all.length > ROWS ? all.sort((a, b) => distance(a) - distance(b)).slice(0, ROWS) : all;
+    const rows = sites.map((site) => row({
+      key: site.id,
+      lead: icon(site.kind, picture.colour(site.owner)),
+      title: picture.siteName(site.id),
+      remark: `${group === 'foreign' ? picture.playerName(site.owner) : term('site', site.kind)} · ${garrisonLine(site)}`,
+      onclick: () => client.choose({ kind: 'site', id: site.id }, site.at),
+    }));
+    return rows.length > 0 && section(t(`places.${group}`), list(rows, ''));
+  });
+}

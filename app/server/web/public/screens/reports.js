@@ -1,0 +1,61 @@
+// Recon reports.
+
+import { ago } from '../text/format.js';
+import { number, t, term } from '../text/words.js';
+import { h } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+import { fact, list, row } from '../ui/widgets.js';
+
+/** @import {Playing} from '../client.js' */
+/** @import {Garrison, Report} from '../net/protocol.js' */
+/** @import {Content, Tag} from '../ui/dom.js' */
+
+/**
+ * @param {Garrison} garrison
+ * @returns {Tag}
+ */
+export function garrisonFacts({ soldiers, troops, hero, walls }) {
+  return h('div', null,
+    h('p.big', null, t('soldiers', { n: soldiers })),
+    Object.entries(troops).map(([type, count]) => fact(term('troop', type), number(count))),
+    hero && fact(t('garrison.hero'), t('garrison.present')),
+    walls > 0 && fact(t('garrison.walls'), t('level', { n: walls })));
+}
+
+/**
+ * @param {Report} report
+ * @param {number} now
+ * @returns {string}
+ */
+function provenance({ level, time_ms }, now) {
+  return `${t(level === 2 ? 'order.recon_2' : 'order.recon_3')} · ${ago(now - time_ms)}`;
+}
+
+/**
+ * @param {Report} report
+ * @param {number} now
+ * @returns {Content}
+ */
+export function reportFacts(report, now) {
+  return [
+    h('p.muted', null, provenance(report, now)),
+    garrisonFacts(report.garrison),
+    report.defence_percent !== null && fact(t('report.defence'), `+${report.defence_percent}%`),
+    Object.entries(report.resources ?? {}).map(([name, { min, max }]) => fact(term('resource', name), `~${number(min)}-${number(max)}`)),
+  ];
+}
+
+/**
+ * @param {Playing} client
+ * @returns {Content}
+ */
+export function reports(client) {
+  const rows = client.picture.reports.toReversed().map((report) => row({
+    key: report.id,
+    lead: icon('reports'),
+    title: client.picture.targetName(report.target),
+    remark: `${t('soldiers', { n: report.garrison.soldiers })} · ${provenance(report, client.session.now())}`,
+    onclick: () => client.open({ kind: 'report', id: report.id }),
+  }));
+  return h('section', null, list(rows, t('report.none')));
+}

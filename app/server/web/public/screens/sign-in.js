@@ -1,0 +1,35 @@
+// What shows before there is a game.
+
+import { explain } from '../text/events.js';
+import { t } from '../text/words.js';
+import { h } from '../ui/dom.js';
+import { button, input, notice } from '../ui/widgets.js';
+
+/** @import {Client} from '../client.js' */
+/** @import {Tag} from '../ui/dom.js' */
+
+/**
+ * @param {Client} client
+ * @param {Tag} languageSwitch
+ * @returns {Tag}
+ */
+export function signIn(client, languageSwitch) {
+  const [[world, setWorld], [token, setToken]] = [client.form('world', 'main'), client.form('token', '')];
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    client.signIn({ world: world.trim(), token: token.trim() });
+  };
+  return h('main.welcome', null,
+    h('form.dialog', { onsubmit },
+      h('img', { src: 'client/icon.svg', alt: '' }),
+      h('h1', null, 'Warfog'),
+      client.pass
+        ? [h('p', { role: 'status' }, t('sign_in.connecting')), h('.buttons', null, button(t('cancel'), () => client.signOut()))]
+        : [
+            h('p.muted', null, t('sign_in.help')),
+            client.refusal && notice('bad', explain(client.refusal, null)),
+            h('label', null, t('sign_in.world'), input(t('sign_in.world'), world, setWorld, { required: true })),
+            h('label', null, t('sign_in.token'), input(t('sign_in.token'), token, setToken, { required: true, type: 'password', autocomplete: 'off' })),
+            h('.buttons', null, languageSwitch, h('button.primary', { type: 'submit' }, t('sign_in.play'))),
+          ]));
+}

@@ -1,0 +1,102 @@
+// Events and refusals as sentences.
+
+import { amounts, clock, roughly, signed, total } from './format.js';
+import { sentence, t, term } from './words.js';
+
+/** @import {GameEvent, Refusal} from '../net/protocol.js' */
+/** @import {Picture} from '../picture.js' */
+/** @import {Values} from './words.js' */
+
+/** Another event, or the screen itself, says the same. */
+const SILENT = ['game.turn_started', 'intelligence.recon_started', 'binoculars.fixate_started', 'binoculars.fixate_cancelled'];
+
+/** Events that are worth a notice on the screen, with its tone. @type {Record<string, string | undefined>} */
+export const TONES = {
+  'game.player_eliminated': 'warn',
+  'world.attack_ended': 'warn',
+  'world.defence_ended': 'bad',
+  'world.march_lost': 'bad',
+  'world.march_turned_back': 'warn',
+  'intelligence.recon_failed': 'warn',
+  'binoculars.points_awarded': 'good',
+  'binoculars.crate_searched': 'good',
+  'city-culture.level_changed': 'good',
+  'city-culture.building_completed': 'good',
+  'city-culture.construction_cancelled': 'warn',
+  'city-culture.unrest_warned': 'warn',
+  'city-culture.disorder_started': 'bad',
+  'city-culture.disorder_ended': 'good',
+  'city-culture.anarchy_started': 'bad',
+  'city-culture.government_changed': 'good',
+  'diplomacy.war_declared': 'bad',
+  'diplomacy.peace_signed': 'good',
+  'diplomacy.peace_refused': 'warn',
+  'diplomacy.treaty_broken': 'bad',
+};
+
+/**
+ * @param {GameEvent} event
+ * @returns {boolean}
+ */
+export function isTold({ kind }) {
+  return !SILENT.includes(kind);
+}
+
+/**
+ * Turns the ids among an event's or a refusal's fields into names.
+ * @param {Record<string, any>} fields
+ * @param {Picture} picture
+ * @returns {Values}
+ */
+function named(fields, picture) {
+  /** @type {(key: string, value: any) => string | number} */
+  const name = (key, value) => {
+    if (['player', 'opponent', 'attacker', 'owner', 'active'].includes(key)) return picture.playerName(value);
+    if (['site', 'city'].includes(key)) return picture.siteName(value.id ?? value);
+    if (['building', 'government', 'troop', 'role'].includes(key)) return term(key, value);
+    if (['cargo', 'loot'].includes(key) && typeof value === 'object') return amounts('resource', value);
+    if (['losses', 'enemy_losses', 'troops'].includes(key)) return total(value);
+    return key.endsWith('_ms') ? clock(value) : value;
+  };
+  const present = Object.entries(fields).filter(([, value]) => value !== null);
+  return Object.fromEntries(present.map(([key, value]) => [key, name(key, value)]));
+}
+
+/**
+ * @param {GameEvent} event
+ * @param {Picture} picture
+ * @returns {string}
+ */
+export function tell(event, picture) {
+  const { kind, from, to, target } = event;
+  const values = named(event, picture);
+  let variant = event.outcome ?? event.reason ?? event.how ?? (event.revolution ? 'revolution' : '');
+  if (kind.startsWith('diplomacy.')) {
+    if (from) Object.assign(values, { from: picture.playerName(from), to: picture.playerName(to) });
+    if (kind === 'diplomacy.charged') Object.assign(values, { cause: term('charge', event.cause), points: signed(event.points) });
+  } else if (kind === 'world.march_started') {
+    values.to = typeof to === 'string' ? picture.siteName(to) : t('target.open');
+    values.purpose = term('purpose', event.purpose);
+  } else if (kind === 'world.site_owner_changed') {
+    values.owner = picture.playerName(event.site.owner);
+  } else if (kind === 'intelligence.army_spotted') {
+    values.size = roughly({ min: event.min, max: event.max });
+  } else if (kind.startsWith('intelligence.recon')) {
+    values.target = picture.targetName(target);
+  } else if (kind === 'binoculars.fixate_completed') {
+    values.nickname = event.nickname ?? event.identities?.target_nickname;
+    variant = values.nickname ? '' : 'jammed';
+  }
+  return sentence(`event.${kind}.${variant}`, values) ?? sentence(`event.${kind}`, values) ?? kind;
+}
+
+/**
+ * The server's own message is in English, and stands in for a code that this client does not know.
+ * @param {Refusal} refusal
+ * @param {Picture?} picture
+ * @returns {string}
+ */
+export function explain({ code, message, details }, picture) {
+  const values = picture && details ? named(details, picture) : {};
+  return sentence(`refusal.${code}`, { ...values, message }) ?? message;
+}

@@ -1,0 +1,105 @@
+// What interrupts the game. An offer of peace comes before all else.
+
+import { ending } from '../screens/goal.js';
+import { eventList } from '../screens/log.js';
+import { reportFacts } from '../screens/reports.js';
+import { clock } from '../text/format.js';
+import { t } from '../text/words.js';
+import { h } from './dom.js';
+import { icon } from './icons.js';
+import { button, fact } from './widgets.js';
+
+/** @import {Dialog, Playing} from '../client.js' */
+/** @import {Offer} from '../net/protocol.js' */
+/** @import {Content, Tag} from './dom.js' */
+
+/**
+ * @param {{emblem: string, title: string, body: Content, buttons: Content, cancel?: () => void}} parts
+ *   Without `cancel` it can only be answered.
+ * @returns {Tag}
+ */
+function frame({ emblem, title, body, buttons, cancel }) {
+  const props = { role: cancel ? 'dialog' : 'alertdialog', 'aria-modal': true, 'aria-label': title, tabindex: -1 };
+  return h('.backdrop', { key: title, oncancel: cancel },
+    h('.dialog', props, h('.emblem', null, icon(emblem)), h('h2', null, title), h('.body', null, body), h('.buttons', null, buttons)));
+}
+
+/**
+ * It is drawn from the view, so nothing but an answer removes it, and a reload brings it back.
+ * @param {Playing} client
+ * @param {Offer} offer
+ * @returns {Tag}
+ */
+function offerOfPeace(client, { from, expires_ms }) {
+  const { picture } = client;
+  const answer = (/** @type {boolean} */ accept) => () => client.act('diplomacy.resolve_peace', { from, accept });
+  const relation = picture.view.diplomacy?.relations.find(({ opponent }) => opponent === from);
+  return frame({
+    emblem: 'diplomacy',
+    title: t('offer.title', { player: picture.playerName(from) }),
+    body: [
+      h('p', null, t('offer.body')),
+      relation && fact(t('diplomacy.weariness'), t('points', { n: relation.points })),
+      expires_ms !== null && fact(t('offer.expires'), clock(expires_ms - client.session.now())),
+    ],
+    buttons: [button(t('offer.refuse'), answer(false)), button(t('offer.accept'), answer(true), { class: 'primary' })],
+  });
+}
+
+/**
+ * @param {Playing} client
+ * @param {Dialog} dialog
+ * @returns {Tag}
+ */
+function opened(client, dialog) {
+  const { picture } = client;
+  const cancel = () => client.dismiss();
+  const close = button(t('close'), cancel, { class: 'primary' });
+  if (dialog.kind === 'away') {
+    return frame({ emblem: 'log', title: t('log.away'), body: eventList(dialog.events, picture), buttons: close, cancel });
+  }
+  if (dialog.kind === 'breach') {
+    const { opponent } = dialog;
+    const breach = () => {
+      cancel();
+      client.act('diplomacy.declare_war', { opponent, break_treaty: true });
+    };
+    return frame({
+      emblem: 'warning',
+      title: t('breach.title', { player: picture.playerName(opponent) }),
+      body: h('p', null, t('breach.body')),
+      buttons: [button(t('breach.keep'), cancel), button(t('breach.confirm'), breach, { class: 'danger' })],
+      cancel,
+    });
+  }
+  const report = picture.reports.find(({ id }) => id === dialog.id);
+  const site = report && picture.site(report.target);
+  const showSite = site && (() => {
+    cancel();
+    client.choose({ kind: 'site', id: site.id }, site.at);
+  });
+  return frame({
+    emblem: 'reports',
+    title: report ? t('report.title', { target: picture.targetName(report.target) }) : t('screen.reports'),
+    body: report ? reportFacts(report, client.session.now()) : h('p', null, t('report.gone')),
+    buttons: [showSite && button(t('report.show'), showSite), close],
+    cancel,
+  });
+}
+
+/**
+ * @param {Playing} client
+ * @returns {Tag?}
+ */
+export function currentDialog(client) {
+  const { picture } = client;
+  const offer = client.canAct && picture.view.diplomacy?.offers.find(({ to }) => to === picture.me);
+  if (offer) return offerOfPeace(client, offer);
+  const [end, [isRead, read]] = [ending(picture), client.form('ending', false)];
+  if (end && !isRead) {
+    const cancel = () => read(true);
+    const buttons = button(t('ending.go_on'), cancel, { class: 'primary' });
+    return frame({ emblem: end.isWon ? 'goal' : 'warning', title: end.title, body: h('p', null, end.text), buttons, cancel });
+  }
+  return client.dialogs.length > 0 ? opened(client, client.dialogs[0]) : null;
+}

@@ -1,0 +1,181 @@
+// The frame of the page: the bar, the tabs, the stage with its panel, and the keys.
+
+import { armies } from '../screens/armies.js';
+import { city } from '../screens/city.js';
+import { diplomacy } from '../screens/diplomacy.js';
+import { goal } from '../screens/goal.js';
+import { host, hostBar } from '../screens/host.js';
+import { log } from '../screens/log.js';
+import { places } from '../screens/places.js';
+import { reports } from '../screens/reports.js';
+import { signIn } from '../screens/sign-in.js';
+import { squad } from '../screens/squad.js';
+import { target } from '../screens/target.js';
+import { clock } from '../text/format.js';
+import { language, number, setLanguage, t, term } from '../text/words.js';
+import { currentDialog } from './dialogs.js';
+import { h } from './dom.js';
+import { icon } from './icons.js';
+import { button, iconButton } from './widgets.js';
+
+/** @import {Client, Playing, Screen} from '../client.js' */
+/** @import {Content, Tag} from './dom.js' */
+
+/** @type {Record<Screen, (client: Playing) => Content>} */
+const PANELS = { map: places, armies, reports, city, diplomacy, field: squad, log, host };
+
+/** @type {Element?} What had the focus before a dialog took it. */
+let interrupted = null;
+
+/**
+ * @param {Client} client
+ * @returns {client is Playing}
+ */
+function isPlaying(client) {
+  return client.picture !== null && client.session !== null;
+}
+
+/**
+ * The screens of the modules that this game has.
+ * @param {Playing} client
+ * @returns {Screen[]}
+ */
+function screens({ picture: { view, culture, isTruth }, isHost }) {
+  const has = {
+    map: true,
+    armies: view.world,
+    reports: view.intelligence && !isTruth,
+    city: culture,
+    diplomacy: view.diplomacy,
+    field: view.binoculars && view.world && !isTruth,
+    log: true,
+    host: isHost,
+  };
+  return /** @type {Screen[]} */ (Object.keys(has)).filter((screen) => has[screen]);
+}
+
+/**
+ * @param {Client} client
+ * @returns {Tag}
+ */
+function languageSwitch(client) {
+  const other = language() === 'en' ? 'ru' : 'en';
+  const change = () => {
+    setLanguage(other);
+    client.render();
+  };
+  return button(other.toUpperCase(), change, { class: 'square', lang: other, 'aria-label': t('language.other') });
+}
+
+/**
+ * @param {Playing} client
+ * @returns {Tag}
+ */
+function topBar(client) {
+  const { picture, session } = client;
+  const { nation, me, view: { game } } = picture;
+  const byTurns = game.pacing === 'turns';
+  const isWaiting = game.active !== null && game.active !== me;
+  return h('header.top', null,
+    h('.brand', null, h('img', { src: 'client/icon.svg', alt: '' }), h('span.wide', null, 'Warfog')),
+    h('b.who', { style: { color: picture.colour(me) } }, picture.isTruth ? t('host.truth') : picture.playerName(me)),
+    session.welcome?.read_only && h('span.tag', null, t('top.spectator')),
+    h('span.stat', null, t('top.turn', { n: game.turn }), !byTurns && h('span.muted', null, clock(game.time_ms))),
+    !byTurns && session.clock.paused && h('span.tag.warn', null, t('top.paused')),
+    nation && h('span.stat.wide', { title: t('nation.treasury') }, icon('gold'), number(nation.treasury)),
+    nation && h('span.stat.wide', null, term('government', nation.government)),
+    h('.gap'),
+    byTurns && (isWaiting
+      ? h('span.tag.warn', null, t('top.waiting', { player: picture.playerName(game.active) }))
+      : button(t('top.end_turn'), () => client.act('game.end_turn'), { class: 'primary', disabled: !client.canAct })),
+    languageSwitch(client),
+    iconButton('exit', t('top.sign_out'), () => client.signOut()));
+}
+
+/**
+ * @param {Playing} client
+ * @param {Screen} screen
+ * @param {number} index
+ * @returns {Tag}
+ */
+function tab(client, screen, index) {
+  const isTroubled = screen === 'city' && client.picture.culture?.cities.some(({ disorder, mood }) => disorder || mood.unrest);
+  const props = { 'aria-current': client.screen === screen ? 'page' : null, 'aria-label': t(`screen.${screen}`), title: `${t(`screen.${screen}`)} (${index + 1})` };
+  return button([icon(screen), h('span', null, t(`screen.${screen}`)), isTroubled && h('i.dot')], () => client.show(screen), props);
+}
+
+/**
+ * @param {Playing} client
+ * @returns {Tag}
+ */
+function panel(client) {
+  const { title, body } = (client.target && target(client, client.target)) ?? { title: t(`screen.${client.screen}`), body: PANELS[client.screen](client) };
+  const close = () => {
+    client.target = null;
+    client.isPanelOpen = false;
+    client.render();
+  };
+  return h('aside.panel', { 'aria-label': title, class: client.isPanelOpen && 'open' },
+    h('header', null, h('h2', null, title), iconButton('close', t('close'), close, { class: client.target ? 'square' : 'square narrow' })),
+    h('.body', { key: JSON.stringify([client.screen, client.target]) }, body));
+}
+
+/**
+ * @param {Client} client
+ * @returns {Content}
+ */
+export function page(client) {
+  document.documentElement.lang = language();
+  if (!isPlaying(client)) return signIn(client, languageSwitch(client));
+  const shown = screens(client);
+  if (!shown.includes(client.screen)) client.screen = 'map';
+  const dialog = currentDialog(client);
+  const onField = client.screen === 'field';
+  return [
+    client.isHost && hostBar(client),
+    h('.game', null,
+      h('.frame', { inert: dialog !== null },
+        topBar(client),
+        h('nav.tabs', null, shown.map((screen, index) => tab(client, screen, index))),
+        h('main.stage', { key: onField }, onField ? client.field.render(client) : client.map.render(), !onField && goal(client)),
+        panel(client)),
+      dialog,
+      h('.toasts', { role: 'status' },
+        !client.session.online && h('.toast.bad', null, t('top.reconnecting')),
+        client.toasts.map(({ tone, text }) => h('.toast', { class: tone }, text)))),
+  ];
+}
+
+/**
+ * A dialog takes the focus itself, so that a key meant for the game cannot press one of its buttons.
+ * @param {HTMLElement} root
+ */
+export function placeFocus(root) {
+  const [dialog, focused] = [root.querySelector('.dialog'), document.activeElement];
+  if (dialog instanceof HTMLElement && (focused === document.body || focused?.closest('[inert]'))) {
+    interrupted ??= focused;
+    dialog.focus();
+  } else if (!dialog && interrupted instanceof HTMLElement) {
+    interrupted.focus();
+    interrupted = null;
+  }
+}
+
+/**
+ * @param {Client} client
+ * @param {KeyboardEvent} event
+ */
+export function pressKey(client, event) {
+  if (!isPlaying(client) || event.ctrlKey || event.metaKey || event.altKey) return;
+  const dialog = currentDialog(client);
+  if (dialog) {
+    if (event.key === 'Escape') dialog.props.oncancel?.();
+    return;
+  }
+  const isTyping = event.target instanceof Element && event.target.matches('input:not([type=checkbox]), select, textarea');
+  const screen = screens(client)[Number(event.key) - 1];
+  if (event.key === 'Escape') client.choose(null);
+  else if (isTyping) return;
+  else if (screen) client.show(screen);
+  else if ((client.screen === 'field' ? client.field : client.map).press(event)) event.preventDefault();
+}

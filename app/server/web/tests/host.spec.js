@@ -1,0 +1,54 @@
+import { expect, quietFords, test } from './table.js';
+
+test('the host moves the clock, and switches between the truth and a picture', async ({ table, page }) => {
+  await table.serve(quietFords());
+  await table.sit('host');
+  await expect.poll(() => table.texts()).toContain('Tver · 100');
+  await page.getByLabel('Whose picture').selectOption('amber');
+  await expect.poll(() => table.texts()).toEqual(expect.arrayContaining(['Kiev · 170', 'Rzhev']));
+  await page.getByLabel('Whose picture').selectOption('blue');
+  await expect.poll(() => table.texts()).toContain('Rzhev · 34');
+
+  await table.button('+10 min').click();
+  await expect(page.getByRole('banner')).toContainText('10:00Paused');
+  await page.getByLabel('Speed').selectOption('60');
+  await table.button('Resume').click();
+  await expect(page.getByRole('banner')).toContainText(/1[1-9]:|[2-5]\d:/);
+  await table.button('Pause').click();
+  await expect(table.button('Resume')).toBeVisible();
+  expect(await table.call('PATCH', 'clock', {})).toMatchObject({ speed: 60, paused: true });
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain('wf_');
+});
+
+test('the host tries out a rule, and invites a spectator', async ({ table, page, context }) => {
+  await table.serve(quietFords());
+  await table.sit('host');
+  await table.tab('Host');
+  await page.getByLabel('Module').selectOption('intelligence');
+  const rules = page.getByRole('textbox', { name: 'Rules' });
+  await rules.fill('{"settlement_radios": 9}');
+  await table.button('Apply').click();
+  await expect(table.region('Rules')).toContainText('settlement_radius');
+  await rules.fill('{"settlement_radius": 9}');
+  await table.button('Apply').click();
+  await expect(page.getByText('The rules are in force.')).toBeVisible();
+  expect((await table.ask({ get: 'game.rules' })).intelligence.settlement_radius).toBe(9);
+
+  await page.getByLabel('Only to watch').check();
+  await table.button('Make a link').click();
+  const guest = await context.newPage();
+  await guest.goto(await page.getByRole('textbox', { name: 'Link' }).inputValue());
+  await expect(guest.getByRole('banner')).toContainText('AmberSpectator');
+  await guest.getByRole('button', { name: 'Rzhev' }).click();
+  await expect(guest.getByRole('region', { name: 'Garrison' })).toBeVisible();
+  await expect(guest.getByRole('button', { name: /Attack|Host/ })).toHaveCount(0);
+});
+
+test('a game with fewer modules has fewer screens', async ({ table, page }) => {
+  const { players, world } = quietFords();
+  await table.play({ modules: ['world'], players, world });
+  await expect(page.getByRole('navigation').getByRole('button')).toHaveText(['Map', 'Armies', 'Log']);
+  await table.target('Lyubech');
+  await table.button('Reinforce').click();
+  await expect(table.region('On the march')).toContainText('170 soldiers');
+});

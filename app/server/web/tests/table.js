@@ -1,0 +1,157 @@
+// A real server for each test, with a host that moves the clock and a browser at a player's seat.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { test as base, expect } from '@playwright/test';
+
+export { expect };
+
+const ROOT = resolve(import.meta.dirname, '../../../..');
+export const WARFOG = process.env.WARFOG ?? join(ROOT, 'target/debug/warfog');
+
+export function builtIn(name) {
+  return JSON.parse(readFileSync(join(ROOT, `app/scenarios/${name}.json`), 'utf8'));
+}
+
+/** The real-time game, without the patrols that would get into the picture. */
+export function quietFords() {
+  const scenario = builtIn('two-fords');
+  scenario.rules.world.patrols_enabled = false;
+  return scenario;
+}
+
+class Table {
+  folder = mkdtempSync(join(tmpdir(), 'warfog-web-'));
+  links = {};
+
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** Serves a scenario, or a built-in one by name. */
+  async serve(scenario, flags = ['--paused']) {
+    if (typeof scenario === 'object') writeFileSync(join(this.folder, 'scenario.json'), JSON.stringify(scenario));
+    const which = typeof scenario === 'object' ? ['scenario.json'] : scenario ? [scenario] : [];
+    for await (const line of this.#spawn([...which, ...flags, '--keep-seed', '--listen', '127.0.0.1:0'])) {
+      this.url ??= line.match(/^Listening on (.*)/)?.[1];
+      const [, link, player] = line.match(/(http\S+#token=\S+) +(?:plays as "(.*)")?/) ?? [];
+      if (link) this.links[player ?? 'host'] = link;
+      if (line.includes('openapi.json')) return;
+    }
+    throw new Error(`the server did not start: ${this.log}`);
+  }
+
+  /** Opens the link that the server has printed. */
+  async sit(player = 'amber', page = this.page) {
+    await page.goto(this.links[player]);
+    await expect(page.getByRole('navigation')).toBeVisible();
+  }
+
+  async play(scenario, flags) {
+    await this.serve(scenario, flags);
+    await this.sit();
+  }
+
+  async kill() {
+    if (this.server?.kill('SIGKILL')) await once(this.server, 'exit');
+  }
+
+  async restart() {
+    for await (const line of this.#spawn(['--listen', new URL(this.url).host])) return line;
+    throw new Error(`the server did not restart: ${this.log}`);
+  }
+
+  #spawn(args) {
+    this.server = spawn(WARFOG, ['serve', ...args], { cwd: this.folder, env: {} });
+    this.server.stderr.on('data', (text) => (this.log = (this.log ?? '') + text));
+    return createInterface(this.server.stdout);
+  }
+
+  async call(method, route, body) {
+    const headers = { Authorization: `Bearer ${this.links.host.split('token=')[1]}`, Connection: 'close' };
+    const reply = await (await fetch(`${this.url}/v1/worlds/main/${route}`, { method, headers, body: JSON.stringify(body) })).json();
+    expect(reply.error, JSON.stringify(body)).toBeUndefined();
+    return reply.ok;
+  }
+
+  /** A request with the host's token. */
+  ask(request) {
+    return this.call('POST', 'requests', request);
+  }
+
+  skip(seconds) {
+    return this.ask({ do: 'game.advance', by_ms: seconds * 1000 });
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole('button', { name, exact: true });
+  }
+
+  region(name) {
+    return this.page.getByRole('region', { name, exact: true });
+  }
+
+  get panel() {
+    return this.page.getByRole('complementary');
+  }
+
+  tab(name) {
+    return this.button(name, this.page.getByRole('navigation')).click();
+  }
+
+  async target(name) {
+    await this.tab('Map');
+    await this.panel.getByRole('button', { name }).click();
+  }
+
+  async endTurn() {
+    const { turn } = await this.ask({ get: 'game.clock' });
+    await this.button('End turn').click();
+    await expect(this.page.getByText(`Turn ${turn + 1}`, { exact: true })).toBeVisible();
+  }
+
+  /** The labels of the map's last frame, each with `text`, `x` and `y`. */
+  labels() {
+    return this.page.evaluate(() => window.labels);
+  }
+
+  async texts() {
+    return (await this.labels()).map(({ text }) => text);
+  }
+}
+
+/** Notes the text that each frame of the map draws. */
+function recordLabels() {
+  const { fillText, fillRect } = CanvasRenderingContext2D.prototype;
+  window.labels = [];
+  CanvasRenderingContext2D.prototype.fillRect = function (...args) {
+    if (this.canvas.className === 'map') window.labels = [];
+    fillRect.apply(this, args);
+  };
+  CanvasRenderingContext2D.prototype.fillText = function (text, x, y, ...rest) {
+    window.labels.push({ text, x, y });
+    fillText.call(this, text, x, y, ...rest);
+  };
+}
+
+export const test = base.extend({
+  table: async ({ page, context }, use) => {
+    const [table, errors] = [new Table(page), []];
+    context.on('weberror', (error) => errors.push(error.error().stack));
+    context.on('console', (message) => /Content Security|Trusted/.test(message.text()) && errors.push(message.text()));
+    await context.addInitScript(recordLabels);
+    // For work on the client, without building the server again after each change.
+    if (process.env.WARFOG_WEB_FROM_DISK) {
+      await context.route('**/client/**', (route) =>
+        route.fulfill({ path: join(import.meta.dirname, '../public', route.request().url().split('/client/')[1]) }));
+    }
+    await use(table);
+    await table.kill();
+    rmSync(table.folder, { recursive: true });
+    expect(errors).toEqual([]);
+  },
+});
