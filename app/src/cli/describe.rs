@@ -24,8 +24,13 @@ pub fn completions(args: &args::Completions) -> Verdict {
     // A team's own program has another name.
     let path = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
     let name = path.file_stem().and_then(|name| name.to_str()).unwrap_or("warfog");
-    let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut args::Args::command(), name, &mut script);
+    // For a name with a hyphen, clap's bash script completes nothing after the command.
+    let is_bash = args.shell == clap_complete::Shell::Bash;
+    let (alias, mut script) = (if is_bash { name.replace('-', "_") } else { name.into() }, vec![]);
+    clap_complete::generate(args.shell, &mut args::Args::command(), &alias, &mut script);
+    if alias != name {
+        writeln!(script, "complete -F _{alias} -o bashdefault -o default {name}")?;
+    }
     io::stdout().write_all(&script)?;
     Ok(true)
 }
