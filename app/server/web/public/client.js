@@ -48,8 +48,8 @@ export class Client {
   toasts = [];
   /** @type {Map<string, any>} What has been typed or picked in the screens' forms. */
   #forms = new Map();
-  /** @type {Map<string, string>} */
-  #siteNames = new Map();
+  /** @type {Set<string>} Commands that await their reply. */
+  #sent = new Set();
   #isDue = false;
   #root;
 
@@ -68,9 +68,9 @@ export class Client {
     this.viewAs(null);
   }
 
-  /** @param {Refusal?} [refusal] */
+  /** @param {Refusal?} [refusal] A token is printed once, so only one that has failed is forgotten. */
   signOut(refusal = null) {
-    if (this.pass) forgetPass(this.pass);
+    if (this.pass && (!refusal || refusal.code === 'unauthorized')) forgetPass(this.pass);
     this.signIn(null);
     this.refusal = refusal;
   }
@@ -82,13 +82,14 @@ export class Client {
     this.dialogs = [];
     this.toasts = [];
     this.#forms.clear();
-    this.#siteNames = new Map();
+    this.#sent = new Set();
     this.map.reset();
     this.field.reset();
     this.session = this.pass && new Session(this.pass, player, {
       changed: () => this.#viewChanged(),
       happened: (event) => this.#announce(event),
       caughtUp: () => this.#welcomeBack(),
+      replaced: () => this.viewAs(player),
       refused: (refusal) => (player === null ? this.signOut(refusal) : this.viewAs(null)),
     });
     this.render();
@@ -100,13 +101,18 @@ export class Client {
   }
 
   /**
-   * Sends a command, and shows why if it is refused.
+   * Sends a command, unless the same one is still on its way, and shows why if it is refused.
    * @param {string} name
    * @param {Record<string, unknown>} [args]
    * @returns {Promise<boolean>} Whether it was carried out.
    */
   async act(name, args) {
-    return this.report(await this.session?.command(name, args));
+    const [sent, command] = [this.#sent, JSON.stringify([name, args])];
+    if (sent.has(command)) return false;
+    sent.add(command);
+    const reply = await this.session?.command(name, args);
+    sent.delete(command);
+    return this.report(reply);
   }
 
   /**
@@ -201,7 +207,7 @@ export class Client {
   /** @returns {Picture?} */
   #takeView() {
     const view = this.session?.view;
-    if (view && view !== this.picture?.view) this.picture = new Picture(view, this.session?.me ?? '', this.#siteNames);
+    if (this.session && view && view !== this.picture?.view) this.picture = new Picture(view, this.session.me, this.session.atlas);
     return this.picture;
   }
 

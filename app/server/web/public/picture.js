@@ -3,6 +3,7 @@
 import { proper } from './text/format.js';
 import { t } from './text/words.js';
 
+/** @import {Atlas} from './net/atlas.js' */
 /** @import {CitiesPart, March, Member, Point, Site, View} from './net/protocol.js' */
 
 const OWN = '#f0c55a';
@@ -17,9 +18,9 @@ export class Picture {
   /**
    * @param {View & {'city-culture'?: CitiesPart}} view
    * @param {string} me
-   * @param {Map<string, string>} siteNames Lasts from view to view, since each covers only an area.
+   * @param {Atlas} atlas
    */
-  constructor(view, me, siteNames) {
+  constructor(view, me, atlas) {
     this.view = view;
     this.me = me;
     this.isTruth = me === 'host';
@@ -33,8 +34,8 @@ export class Picture {
     const all = [...(view.intelligence?.sites ?? []), ...this.ownSites.map((site) => ({ ...site, source: 'own' }))];
     this.#sites = new Map(all.map((site) => [site.id, site]));
     this.sites = [...this.#sites.values()];
-    for (const { id, name } of this.sites) siteNames.set(id, name ?? id);
-    this.siteNames = siteNames;
+    atlas.add(this.sites);
+    this.atlas = atlas;
     this.#players = new Map(view.game.players.map((member, seat) => [member.id, { ...member, seat }]));
     /** Everybody else who is still playing and is no ally. */
     this.rivals = view.game.players.filter(({ id, standing }) => standing === 'playing' && !this.isFriend(id));
@@ -70,7 +71,7 @@ export class Picture {
    * @returns {string}
    */
   siteName(id) {
-    return proper(this.siteNames.get(id) ?? id);
+    return proper(this.atlas.find(id)?.name ?? id);
   }
 
   /**
@@ -78,7 +79,7 @@ export class Picture {
    * @returns {string}
    */
   targetName(id) {
-    return this.siteNames.has(id) ? this.siteName(id) : t('contact.army');
+    return this.atlas.find(id) ? this.siteName(id) : t('contact.army');
   }
 
   /**

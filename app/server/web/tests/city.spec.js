@@ -9,7 +9,7 @@ test('a mood explains itself, and luxury calms it', async ({ table }) => {
   await expect(table.panel).toContainText('Unrest: the unhappy outnumber the happy');
   await expect(table.region('Causes')).toContainText(/Buildings Temple \+1 \+1.*Luxury spending \+2/);
   await expect(table.region('War').getByRole('listitem')).toHaveText(['War weariness Blue −2 −2', 'War enthusiasm 0', 'War with the homeland 0']);
-  const steps = table.region('Why they feel so');
+  const steps = table.region('Why they feel this way');
   await expect(steps).toContainText('Born: 2 content, 3 unhappy.');
   await expect(steps.getByRole('listitem')).toHaveText(['1 unhappy becomes contentBuildings']);
   await expect(faces(table, 'unhappy')).toHaveCount(2);

@@ -2,12 +2,12 @@ import { expect, quietFords, test } from './table.js';
 
 const raid = { as: 'blue', do: 'world.march', from: 'tver', to: 'post', purpose: 'attack', troops: { spearman: 1 } };
 
-test('the page outlasts a server that is killed, and an order given meanwhile is carried out', async ({ table, page }) => {
+test('the page outlasts a server that is killed, and an order given meanwhile is carried out once', async ({ table, page }) => {
   await table.play(quietFords());
   await table.target('Rzhev');
   await table.kill();
   await expect(page.getByText('The connection is lost')).toBeVisible();
-  await table.button('Recon II').click();
+  for (let impatient = 0; impatient < 3; impatient++) await table.button('Recon II').click();
   await table.restart();
   await expect(table.region('On the march').getByRole('listitem')).toHaveCount(1);
   await expect(page.getByText('The connection is lost')).toBeHidden();

@@ -65,3 +65,12 @@ test('a treaty is broken only by its own button, at a price', async ({ table, pa
   await expect(table.region('Blue')).toContainText(/At war.*Broken by Amber on turn 1/);
   await expect(table.panel).toContainText('Your reputation 60 / 100');
 });
+
+test('a double click ends one turn', async ({ table, page }) => {
+  await table.play('golden-age');
+  await table.ask({ as: 'amber', do: 'diplomacy.propose_peace', opponent: 'blue' });
+  await table.button('End turn').dblclick({ delay: 150 });
+  await expect(page.getByText('Turn 2', { exact: true })).toBeVisible();
+  await table.endTurn();
+  expect((await table.ask({ get: 'game.clock' })).turn).toBe(3);
+});

@@ -119,3 +119,18 @@ test('in turns a fixation completes as the turn ends', async ({ table, page }) =
   await table.endTurn();
   await expect(table.region('Identified enemies').getByRole('listitem')).toHaveCount(1);
 });
+
+test('a second page on the same player leaves its binoculars alone', async ({ table, page, context }) => {
+  await table.play(facing('lynx'));
+  const second = await context.newPage();
+  await table.sit('amber', second);
+  await second.keyboard.press('6');
+  await table.tab('Binoculars');
+  await page.keyboard.press('n');
+  await page.keyboard.down('b');
+  await expect(second.getByRole('progressbar', { name: 'Identifying…' })).toBeVisible();
+  await second.keyboard.press('1');
+  await table.skip(1.5);
+  await expect(page.getByRole('status', { name: 'Identified' })).toContainText('Lynx');
+  expect(await table.ask({ as: 'amber', get: 'game.events', kind: 'binoculars.fixate_cancelled' })).toEqual([]);
+});

@@ -4,9 +4,9 @@ test('the host moves the clock, and switches between the truth and a picture', a
   await table.serve(quietFords());
   await table.sit('host');
   await expect.poll(() => table.texts()).toContain('Tver · 100');
-  await page.getByLabel('Whose picture').selectOption('amber');
+  await page.getByLabel('Whose picture').press('ArrowDown');
   await expect.poll(() => table.texts()).toEqual(expect.arrayContaining(['Kiev · 170', 'Rzhev']));
-  await page.getByLabel('Whose picture').selectOption('blue');
+  await page.keyboard.press('ArrowDown');
   await expect.poll(() => table.texts()).toContain('Rzhev · 34');
 
   await table.button('+10 min').click();
@@ -48,6 +48,7 @@ test('a game with fewer modules has fewer screens', async ({ table, page }) => {
   const { players, world } = quietFords();
   await table.play({ modules: ['world'], players, world });
   await expect(page.getByRole('navigation').getByRole('button')).toHaveText(['Map', 'Armies', 'Log']);
+  await expect(table.region('Goal')).toHaveCount(0);
   await table.target('Lyubech');
   await table.button('Reinforce').click();
   await expect(table.region('On the march')).toContainText('170 soldiers');

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { WARFOG, expect, test } from './table.js';
+import { WARFOG, expect, quietFords, test } from './table.js';
 
 // No test asserts a time. This one bounds the work of a frame, and prints the times that it saw.
 test('a 1024x1024 map pans with little work in each frame', async ({ table, page }) => {
@@ -16,14 +16,15 @@ test('a 1024x1024 map pans with little work in each frame', async ({ table, page
     const frames = await page.evaluate(async () => {
       const canvas = document.querySelector('canvas.map');
       const pen = canvas.getContext('2d');
-      let copies = 0;
+      let [copies, painted] = [0, 0];
+      document.createElement = (tag) => ((painted += tag === 'canvas'), Document.prototype.createElement.call(document, tag));
       pen.drawImage = (...args) => (copies++, CanvasRenderingContext2D.prototype.drawImage.apply(pen, args));
       const seen = [];
       for (let last = await new Promise(requestAnimationFrame); seen.length < 240; ) {
-        copies = 0;
+        copies = painted = 0;
         for (const code of ['ArrowRight', 'ArrowDown']) dispatchEvent(new KeyboardEvent('keydown', { code }));
         const now = await new Promise(requestAnimationFrame);
-        seen.push({ ms: now - last, copies });
+        seen.push({ ms: now - last, copies, painted });
         last = now;
       }
       return seen;
@@ -31,7 +32,22 @@ test('a 1024x1024 map pans with little work in each frame', async ({ table, page
     const times = frames.map(({ ms }) => ms).sort((a, b) => a - b);
     console.log(`${zoomOuts ? 'far' : 'near'}: a frame takes ${times[120].toFixed(1)} ms, and 95% take up to ${times[228].toFixed(1)} ms`);
     expect(Math.max(...frames.map(({ copies }) => copies))).toBeLessThan(80);
-    expect(frames.filter(({ copies }) => copies > 1).length).toBeGreaterThan(30);
+    const sum = (key) => frames.reduce((total, frame) => total + frame[key], 0);
+    expect(sum('painted'), 'a tile is painted once, and copied many times').toBeLessThan(sum('copies') / 5);
   }
   expect(largest, 'a view covers the screen, not the map').toBeLessThan(1024 * 1024 / 2);
+});
+
+test('a site beyond the view is named in a report, and can be turned to', async ({ table }) => {
+  const { players, rules, world } = quietFords();
+  world.map = { half_width: 256, half_height: 16 };
+  world.sites.push({ id: 'far', name: 'Farland', kind: 'castle', at: [240500, 500] });
+  await table.serve({ players, rules, world });
+  await table.ask({ as: 'amber', do: 'intelligence.recon', from: 'kiev', target: 'far', level: 2, troops: { archer: 1 } });
+  await table.skip(900);
+  await table.sit();
+  await table.tab('Reports');
+  await table.panel.getByRole('button', { name: 'Farland' }).click();
+  await table.button('Show on the map').click();
+  await expect(table.region('Garrison')).toContainText('by report');
 });

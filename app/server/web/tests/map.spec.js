@@ -85,6 +85,9 @@ test('recon opens a report, and then there is a forecast by it', async ({ table,
   for (const [type, count] of [['Archers', 0], ['Spearmen', 0], ['Workers', 0], ['Horsemen', 16]]) {
     await page.getByRole('spinbutton', { name: type }).fill(String(count));
   }
+  await table.ask({ do: 'world.adjust', site: 'kiev', troops: { horseman: 1 } });
+  await expect(page.getByRole('spinbutton', { name: 'Horsemen' })).toHaveAttribute('max', '71');
+  await expect(page.getByRole('spinbutton', { name: 'Horsemen' })).toHaveValue('16');
   // 16 * 20 * 1.2 = 384 against 24 * 12 + 10 * 10 = 388.
   await expect(page.getByRole('group', { name: 'Forecast' })).toContainText(/49%.*Forecast by report, 5 min ago/);
 });

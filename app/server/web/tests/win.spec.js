@@ -4,7 +4,7 @@ import { expect, test } from './table.js';
 
 test('the real-time game, which is the default, is won by conquest', async ({ table, page }) => {
   await table.play();
-  await expect(table.region('Goal')).toContainText(/Capture every place of Blue.*send Recon II/);
+  await expect(table.region('Goal')).toContainText(/Capture every place held by Blue.*send Recon II/);
   await table.target('Rzhev');
   await table.button('Recon II').click();
   await expect(table.region('On the march')).toContainText('Recon');
@@ -51,4 +51,5 @@ test('the game in turns is lost by doing nothing', async ({ table, page }) => {
   await table.play('golden-age');
   while (!(await table.ask({ get: 'game.view' }))['city-culture'].winner) await table.ask({ do: 'game.end_turn' });
   await expect(page.getByRole('dialog', { name: 'Defeat' })).toContainText('Blue wins by culture.');
+  expect((await table.ask({ get: 'game.clock' })).turn).toBe(29);
 });

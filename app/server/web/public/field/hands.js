@@ -21,6 +21,8 @@ export class Hands {
   #isHeld = false;
   #isLatched = false;
   #isBusy = false;
+  /** A page that has had no input leaves the soldier to the player's other pages. */
+  #isSteering = false;
   /** @type {string?} */
   #chosen = null;
   /** @type {string?} The soldier for which `gaze` and the latch were set up. */
@@ -63,12 +65,14 @@ export class Hands {
 
   /** @param {boolean} isHeld */
   hold(isHeld) {
+    this.#isSteering ||= isHeld;
     this.#isHeld = isHeld;
     this.follow();
   }
 
   /** A tap keeps the binoculars up, for those who cannot hold and aim at once. */
   toggleLatch() {
+    this.#isSteering = true;
     this.#isLatched = !this.#isLatched;
     this.follow();
   }
@@ -89,6 +93,7 @@ export class Hands {
 
   /** @param {Gaze} gaze */
   look({ yaw, pitch }) {
+    this.#isSteering ||= this.#isLatched;
     this.gaze = { yaw, pitch: clamp(pitch, -1.2, 1.2) };
     this.follow();
     this.#client.render();
@@ -115,7 +120,12 @@ export class Hands {
     if (!soldier || !kit || !session) return;
     if (this.#known !== soldier.id) this.#takeOver(soldier, kit);
     session.watching = kit.progress_percent !== null;
-    const step = !this.#isBusy && this.canRaise && this.#nextStep(soldier, kit);
+    if (!this.#isBusy && !kit.raised && !this.#isHeld && !this.#isLatched) this.#isSteering = false;
+    if (!this.#isSteering) {
+      this.#isLatched = kit.raised;
+      if (kit.raised && kit.aim) this.gaze = gazeAt(soldier.eyes, kit.aim);
+    }
+    const step = this.#isSteering && !this.#isBusy && this.canRaise && this.#nextStep(soldier, kit);
     if (!step) return;
     this.#isBusy = true;
     const { error = null } = await session.command(step.name, { soldier: soldier.id, ...step.args });
@@ -188,7 +198,7 @@ export class Hands {
 
   /** @param {Refusal} error */
   #giveUp(error) {
-    this.#isHeld = this.#isLatched = false;
+    this.#isHeld = this.#isLatched = this.#isSteering = false;
     this.#client.report({ error });
   }
 }

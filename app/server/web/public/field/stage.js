@@ -85,7 +85,7 @@ export class FieldStage {
       h('figure.inset', null, this.#minimap.canvas, this.marker && h('figcaption', null, `${this.marker.nickname} · ${this.marker.sector}`)),
       !kit.raised && h('p.caption', null, t(!soldier.alive ? 'refusal.soldier_dead' : kit.binoculars ? 'field.help' : 'refusal.no_binoculars')),
       h('.field-tools', null,
-        button([icon('next'), t('field.next')], () => this.hands.lookAtNext(), { disabled: figures.length === 0 }),
+        button([icon('next'), h('span.wide', null, t('field.next'))], () => this.hands.lookAtNext(), { 'aria-label': t('field.next'), disabled: figures.length === 0 }),
         this.#quickSlot(kit.raised, canRaise)),
     ];
   }

@@ -106,16 +106,19 @@ function drawShape(pen, { shape, colour, alarm }, radius) {
  * @param {CanvasRenderingContext2D} pen
  * @param {Marker[]} markers
  * @param {number} radius
+ * @param {number} width Of the screen.
  */
-function drawLabels(pen, markers, radius) {
+function drawLabels(pen, markers, radius, width) {
   pen.font = '600 12px system-ui, sans-serif';
   pen.textAlign = 'center';
   pen.textBaseline = 'middle';
   /** The centre and half the width of what must stay visible. */
   const taken = markers.filter(({ shape }) => shape !== 'lost').map(({ pixel }) => [...pixel, radius * 0.6]);
   const isSite = (/** @type {Marker} */ { target }) => Number(target.kind === 'site');
-  for (const { pixel: [x, y], label, shape, colour } of markers.toReversed().sort((a, b) => isSite(b) - isSite(a))) {
+  for (const { pixel: [middle, y], label, shape, colour } of markers.toReversed().sort((a, b) => isSite(b) - isSite(a))) {
     const half = Math.min(pen.measureText(label).width, 240) / 2 + 6;
+    if (middle < -radius || middle > width + radius) continue;
+    const x = clamp(middle, half, width - half);
     const isFree = (/** @type {number} */ top) => taken.every(([tx, ty, th]) => Math.abs(tx - x) > th + half || Math.abs(ty - top) >= 18);
     const below = shape === 'march' ? 19 : radius + (shape === 'lost' ? 7 : 12);
     const above = radius + (shape === 'march' ? 22 : 12);
@@ -134,10 +137,10 @@ function drawLabels(pen, markers, radius) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Marker[]} markers
- * @param {number} zoom
+ * @param {Camera} camera
  * @param {Target?} chosen
  */
-export function drawMarkers(pen, markers, zoom, chosen) {
+export function drawMarkers(pen, markers, { zoom, width }, chosen) {
   const radius = clamp(zoom * 0.5, zoom < LABELS_FROM_ZOOM ? 6 : 11, 22);
   pen.lineJoin = pen.lineCap = 'round';
   pen.lineWidth = 2;
@@ -158,5 +161,5 @@ export function drawMarkers(pen, markers, zoom, chosen) {
     drawShape(pen, marker, radius);
     pen.restore();
   }
-  if (zoom >= LABELS_FROM_ZOOM) drawLabels(pen, markers, radius);
+  if (zoom >= LABELS_FROM_ZOOM) drawLabels(pen, markers, radius, width);
 }

@@ -182,7 +182,7 @@ export class MapStage {
       this.#eased.set(id, at);
       return at;
     });
-    drawMarkers(pen, this.#markers, camera.zoom, target);
+    drawMarkers(pen, this.#markers, camera, target);
 
     pen.strokeStyle = '#fff';
     pen.lineWidth = 2;

@@ -5,9 +5,12 @@ import { blob, penOf, polygon, scatter, sheet } from '../ui/surface.js';
 /** @import {MapPart} from '../net/protocol.js' */
 /** @import {Camera} from './camera.js' */
 /** @typedef {(x: number, y: number) => string} Ground */
+/** @typedef {[number, number, string]} Cell Its position and its letter. */
 
 const TILE_PIXELS = 256;
 const TILES_KEPT = 400;
+/** In the order of `roundRect`. */
+const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
 const [OCEAN, COAST, SAND, GRASS] = ['#2b5d80', '#3f82a3', '#dccb94', '#8fae5c'];
 /** @type {Record<string, string>} */
 const FROM_AFAR = { o: OCEAN, '~': COAST, f: '#4d7d45', h: '#aaa865', '^': '#8b8a88' };
@@ -52,28 +55,52 @@ const SCENERY = {
 };
 
 /**
+ * The cells of some kinds as one shape, with its outer and its inner corners rounded.
+ * @param {Cell[]} cells
+ * @param {(x: number, y: number) => boolean} isIn
+ * @returns {Path2D}
+ */
+function region(cells, isIn) {
+  const shape = new Path2D();
+  for (const [x, y] of cells) {
+    const isInside = isIn(x, y);
+    const bends = CORNERS.map(([dx, dy]) => isIn(x + dx, y) !== isInside && isIn(x, y + dy) !== isInside && (!isInside || !isIn(x + dx, y + dy)));
+    if (isInside) shape.roundRect(x, y, 1, 1, bends.map((bent) => (bent ? 0.48 : 0)));
+    for (const [dx, dy] of isInside ? [] : CORNERS.filter((_, corner) => bends[corner])) {
+      const [cornerX, cornerY] = [x + (dx + 1) / 2, y + (dy + 1) / 2];
+      shape.moveTo(cornerX, cornerY);
+      shape.lineTo(cornerX - dx * 0.48, cornerY);
+      shape.quadraticCurveTo(cornerX, cornerY, cornerX, cornerY - dy * 0.48);
+      shape.closePath();
+    }
+  }
+  return shape;
+}
+
+/**
  * Paints in units of cells. A cell spills over its edges, so the neighbours are painted too.
  * @param {CanvasRenderingContext2D} pen
- * @param {[number, number, string][]} cells
+ * @param {Cell[]} cells
+ * @param {Ground} ground
  */
-function paintNear(pen, cells) {
-  /** @type {(colour: string, letters: string, spill: number) => void} */
-  const layer = (colour, letters, spill) => {
-    pen.fillStyle = colour;
-    pen.beginPath();
-    for (const [x, y, letter] of cells) {
-      if (letters.includes(letter)) pen.roundRect(x - spill, y - spill, 1 + 2 * spill, 1 + 2 * spill, spill * 3);
+function paintNear(pen, cells, ground) {
+  pen.lineJoin = 'round';
+  /** @type {(letters: string, ...coats: [string, number][]) => void} Each coat has a colour and a spill. */
+  const layer = (letters, ...coats) => {
+    const shape = region(cells, (x, y) => letters.includes(ground(x, y)));
+    for (const [colour, spill] of coats) {
+      Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: 2 * spill });
+      pen.fill(shape);
+      pen.stroke(shape);
     }
-    pen.fill();
   };
-  layer(COAST, '~.fh^', 0.3);
-  layer(SAND, '.fh^', 0.17);
-  layer(GRASS, '.fh^', 0.09);
+  layer('~.fh^', [COAST, 0.1]);
+  layer('.fh^', [SAND, 0.14], [GRASS, 0.04]);
   for (const [x, y, letter] of cells) {
-    if (letter === '.' && scatter(x, y, 9) < 0.4) blob(pen, '#b5c56e44', x + 0.5, y + 0.5, 0.55, 0.4);
+    if (letter === '.' && scatter(x, y, 9) < 0.4) blob(pen, '#b5c56e30', x + 0.5, y + 0.5, 0.48, 0.3);
   }
-  layer('#6f9850', 'f', 0.08);
-  layer('#a3ab62', 'h^', 0.08);
+  layer('f', ['#6f9850', 0.04]);
+  layer('h^', ['#a3ab62', 0.04]);
   for (const [x, y, letter] of cells) SCENERY[letter]?.(pen, x, y);
 }
 
@@ -90,13 +117,13 @@ function paintTile(ground, left, top, side) {
   pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
   pen.fillStyle = OCEAN;
   pen.fillRect(left, top, side, side);
-  /** @type {[number, number, string][]} */
+  /** @type {Cell[]} */
   const cells = [];
   for (let y = top - 1; y <= top + side; y++) {
     for (let x = left - 1; x <= left + side; x++) cells.push([x, y, ground(x, y)]);
   }
   if (scale >= 16) {
-    paintNear(pen, cells);
+    paintNear(pen, cells, ground);
   } else {
     for (const [x, y, letter] of cells) {
       pen.fillStyle = FROM_AFAR[letter] ?? GRASS;

@@ -9,13 +9,13 @@
  * @property {(welcome: Welcome) => void} welcome
  * @property {(events: GameEvent[]) => void} events
  * @property {(clock: Clock) => void} clock
- * @property {() => void} lost The connection is gone, and is being made again.
- * @property {() => void} restarted The events so far no longer lead to the present.
+ * @property {(reason?: Refusal) => void} lost The connection is gone, and is being made again.
+ * @property {() => void} restarted Events were missed, and start again from the oldest kept.
+ * @property {() => void} replaced The host has loaded a save, so nothing known so far holds.
  * @property {(refusal: Refusal) => void} refused Trying again would not help.
  */
 
 const FINAL = ['unauthorized', 'forbidden', 'not_found', 'bad_request', 'too_large'];
-const START_OVER = ['events_gone', 'world_replaced'];
 const TRY_AGAIN = ['rate_limited', 'busy', 'catching_up', 'moving', 'shutting_down', 'storage_failed'];
 /** A network that drops packets closes no socket, so silence has to count as a loss. */
 const SILENCE_MS = 10_000;
@@ -90,12 +90,13 @@ export class Link {
     this.#watch();
   }
 
-  #reopen() {
+  /** @param {Refusal} [reason] */
+  #reopen(reason) {
     this.close();
     const wait = Math.min(LONGEST_WAIT_MS, 200 * 2 ** this.#failures++);
     // The jitter keeps a thousand players from coming back in the same instant.
     this.#timer = setTimeout(() => this.#open(), wait * (0.5 + Math.random() / 2));
-    this.#listener.lost();
+    this.#listener.lost(reason);
   }
 
   #watch() {
@@ -143,14 +144,13 @@ export class Link {
 
   /** @param {Refusal} refusal */
   #closed(refusal) {
-    if (FINAL.includes(refusal.code)) {
-      this.close();
-      return this.#listener.refused(refusal);
-    }
-    if (START_OVER.includes(refusal.code)) {
+    this.close();
+    if (FINAL.includes(refusal.code)) return this.#listener.refused(refusal);
+    if (refusal.code === 'world_replaced') return this.#listener.replaced();
+    if (refusal.code === 'events_gone') {
       this.#after = null;
       this.#listener.restarted();
     }
-    this.#reopen();
+    this.#reopen(refusal.code === 'world_stopped' ? refusal : undefined);
   }
 }

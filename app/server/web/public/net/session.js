@@ -1,5 +1,6 @@
 // What one viewer knows of the game: its view, its events and the time. It holds no rule.
 
+import { Atlas } from './atlas.js';
 import { Link } from './link.js';
 
 /** @import {Area, CitiesPart, Clock, GameEvent, Refusal, Reply, View, Welcome} from './protocol.js' */
@@ -10,9 +11,12 @@ import { Link } from './link.js';
  * @property {() => void} changed
  * @property {(event: GameEvent) => void} happened Called for live events, once the view includes them.
  * @property {() => void} caughtUp The events from before this connection are in the log.
+ * @property {() => void} replaced
  * @property {(refusal: Refusal) => void} refused
  */
 
+/** @type {Area} The first view only has to tell the size of the map. */
+const FIRST_AREA = { min: [0, 0], max: [0, 0] };
 const LOG_SIZE = 1000;
 /** Much changes without an event: fog, contacts, progress. So the view is asked for again and again. */
 const POLL_MS = { watching: 200, running: 500, still: 1500, hidden: 5000 };
@@ -27,12 +31,13 @@ export class Session {
   /** @type {Clock} */
   clock = { time_ms: 0, speed: 1, paused: true };
   online = false;
+  /** @type {Refusal?} Why the server gives no view just now. */
+  trouble = null;
   /** Whether events from before this connection are still to come. */
   isBehind = true;
   /** Set while the screen shows something that changes within a second. */
   watching = false;
-  /** @type {Area} The first view only has to tell the size of the map. */
-  #area = { min: [0, 0], max: [0, 0] };
+  #area = FIRST_AREA;
   /** @type {Map<string, {request: Record<string, unknown>, value?: any, wanted: boolean}>} */
   #lookups = new Map();
   /** @type {GameEvent[]} */
@@ -52,6 +57,7 @@ export class Session {
    */
   constructor(pass, as, observer) {
     this.#observer = observer;
+    this.atlas = new Atlas(this, observer.changed);
     this.#link = new Link(pass, as, {
       welcome: (welcome) => {
         this.welcome = welcome;
@@ -64,7 +70,8 @@ export class Session {
         this.refresh();
       },
       clock: (clock) => this.#setClock(clock),
-      lost: () => {
+      lost: (reason) => {
+        this.trouble = reason ?? null;
         this.online = false;
         this.isBehind = true;
         observer.changed();
@@ -73,6 +80,7 @@ export class Session {
         this.log = [];
         this.#news = [];
       },
+      replaced: observer.replaced,
       refused: observer.refused,
     });
   }
@@ -173,7 +181,11 @@ export class Session {
     const [started, news, lookups] = [performance.now(), this.#news.splice(0), [...this.#lookups.values()]];
     const requests = [{ get: 'game.view', area: this.#area }, ...lookups.map(({ request }) => request)];
     const [view, ...answers] = await Promise.all(requests.map((request) => this.send(request)));
-    if (view.error) return this.#observer.refused(view.error);
+    this.trouble = view.error ?? null;
+    if (view.error) {
+      this.#timer = setTimeout(() => this.refresh(), POLL_MS.hidden);
+      return this.#observer.changed();
+    }
     this.view = view.ok;
     this.#viewedAt = performance.now();
     lookups.forEach((lookup, index) => (lookup.value = answers[index].ok));

@@ -58,7 +58,9 @@ export function goal(client) {
   const rules = picture.culture && session.lookUp('city-culture.rules');
   const end = ending(picture);
   if (end) return h('.goal', null, h('b', null, icon('goal'), end.title));
-  if (picture.isTruth || (picture.culture && !rules) || (!rules?.cultural_victory && picture.rivals.length === 0)) return null;
+  // Only Intelligence tells a player of foreign sites.
+  const canConquer = picture.rivals.length > 0 && picture.view.intelligence;
+  if (picture.isTruth || (picture.culture && !rules) || !(rules?.cultural_victory || canConquer)) return null;
 
   /** @type {string[]} */
   const read = recall('hints') ?? [];

@@ -29,19 +29,19 @@ function scoutsAmong(troops) {
  * @returns {{troops: Counts, hero: boolean, fields: Content}}
  */
 function muster(client, { id, garrison }) {
-  /** @type {Counts} */
-  const troops = {};
+  /** @type {[string, number][]} */
+  const chosen = [];
   const rows = Object.entries(garrison.troops).map(([type, max]) => {
-    const [[typed, change], name] = [client.form(`troops ${id} ${type} ${max}`, String(max)), term('troop', type)];
+    const [[typed, change], name] = [client.form(`troops ${id} ${type} ${client.form('orders', 0)[0]}`, String(max)), term('troop', type)];
     const count = clamp(Math.floor(Number(typed)) || 0, 0, max);
-    if (count > 0) troops[type] = count;
+    if (count > 0) chosen.push([type, count]);
     return h('.troop', { key: type },
       h('span', null, name),
       input(name, count, change, { type: 'range', min: 0, max }),
       input(name, typed, change, { type: 'number', min: 0, max }));
   });
   const [withHero, takeHero] = client.form('hero', true);
-  return { troops, hero: garrison.hero && withHero, fields: [rows, garrison.hero && toggle(t('orders.hero'), withHero, takeHero)] };
+  return { troops: Object.fromEntries(chosen), hero: garrison.hero && withHero, fields: [rows, garrison.hero && toggle(t('orders.hero'), withHero, takeHero)] };
 }
 
 /**
@@ -79,7 +79,13 @@ export function orders(client, { at, site, army }) {
   const [isEmpty, scouts, hasFog] = [total(troops) === 0, scoutsAmong(troops), Boolean(picture.view.intelligence)];
   /** @type {(label: string, name: string, args: object, look?: string) => Content} */
   const order = (label, name, args, look) => {
-    const send = async () => (await client.act(name, { from: home.id, ...args })) && client.show('armies');
+    const send = async () => {
+      if (!(await client.act(name, { from: home.id, ...args }))) return;
+      // The numbers were for this order, and the next starts from whole garrisons.
+      const [given, count] = client.form('orders', 0);
+      count(given + 1);
+      client.show('armies');
+    };
     return button(label, send, { class: look, disabled: isEmpty });
   };
   /** @type {(purpose: string, args?: object, look?: string) => Content} */
@@ -96,7 +102,7 @@ export function orders(client, { at, site, army }) {
     choices = h('.buttons.orders', null, march('reinforce', {}, 'primary'));
   } else if (site?.kind === 'resource') {
     choices = [h('.buttons.orders', null, march('gather', {}, 'primary'), scout), fewGo];
-  } else if (site) {
+  } else if (site && !picture.isFriend(site.owner)) {
     const [[captures, capture], canHold] = [client.form('capture', true), site.kind !== 'camp'];
     const forecast = hasFog && !isEmpty ? session.lookUp('intelligence.forecast', { site: site.id, troops, hero }, site.id) : undefined;
     choices = [

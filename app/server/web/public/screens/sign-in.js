@@ -24,7 +24,7 @@ export function signIn(client, languageSwitch) {
       h('img', { src: 'client/icon.svg', alt: '' }),
       h('h1', null, 'Warfog'),
       client.pass
-        ? [h('p', { role: 'status' }, t('sign_in.connecting')), h('.buttons', null, button(t('cancel'), () => client.signOut()))]
+        ? [h('p', { role: 'status' }, client.session?.trouble ? explain(client.session.trouble, null) : t('sign_in.connecting')), h('.buttons', null, button(t('cancel'), () => client.signIn(null)))]
         : [
             h('p.muted', null, t('sign_in.help')),
             client.refusal && notice('bad', explain(client.refusal, null)),

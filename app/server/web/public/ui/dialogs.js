@@ -73,7 +73,7 @@ function opened(client, dialog) {
     });
   }
   const report = picture.reports.find(({ id }) => id === dialog.id);
-  const site = report && picture.site(report.target);
+  const site = report && picture.atlas.find(report.target);
   const showSite = site && (() => {
     cancel();
     client.choose({ kind: 'site', id: site.id }, site.at);

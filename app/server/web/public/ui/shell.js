@@ -11,6 +11,7 @@ import { reports } from '../screens/reports.js';
 import { signIn } from '../screens/sign-in.js';
 import { squad } from '../screens/squad.js';
 import { target } from '../screens/target.js';
+import { explain } from '../text/events.js';
 import { clock } from '../text/format.js';
 import { language, number, setLanguage, t, term } from '../text/words.js';
 import { currentDialog } from './dialogs.js';
@@ -42,7 +43,7 @@ function isPlaying(client) {
  */
 function screens({ picture: { view, culture, isTruth }, isHost }) {
   const has = {
-    map: true,
+    map: view.world,
     armies: view.world,
     reports: view.intelligence && !isTruth,
     city: culture,
@@ -117,7 +118,7 @@ function panel(client) {
   };
   return h('aside.panel', { 'aria-label': title, class: client.isPanelOpen && 'open' },
     h('header', null, h('h2', null, title), iconButton('close', t('close'), close, { class: client.target ? 'square' : 'square narrow' })),
-    h('.body', { key: JSON.stringify([client.screen, client.target]) }, body));
+    h('.body', { tabindex: 0, key: JSON.stringify([client.screen, client.target]) }, body));
 }
 
 /**
@@ -126,10 +127,12 @@ function panel(client) {
  */
 export function page(client) {
   document.documentElement.lang = language();
-  if (!isPlaying(client)) return signIn(client, languageSwitch(client));
+  // Between two pictures the host's bar stays as it is, and keeps the focus.
+  if (!isPlaying(client)) return client.isHost ? [document.querySelector('.host-bar'), h('.game')] : signIn(client, languageSwitch(client));
   const shown = screens(client);
-  if (!shown.includes(client.screen)) client.screen = 'map';
+  if (!shown.includes(client.screen)) client.screen = shown[0];
   const dialog = currentDialog(client);
+  const { trouble, online } = client.session;
   const onField = client.screen === 'field';
   return [
     client.isHost && hostBar(client),
@@ -141,7 +144,7 @@ export function page(client) {
         panel(client)),
       dialog,
       h('.toasts', { role: 'status' },
-        !client.session.online && h('.toast.bad', null, t('top.reconnecting')),
+        (trouble || !online) && h('.toast.bad', null, trouble ? explain(trouble, null) : t('top.reconnecting')),
         client.toasts.map(({ tone, text }) => h('.toast', { class: tone }, text)))),
   ];
 }
@@ -172,10 +175,12 @@ export function pressKey(client, event) {
     if (event.key === 'Escape') dialog.props.oncancel?.();
     return;
   }
-  const isTyping = event.target instanceof Element && event.target.matches('input:not([type=checkbox]), select, textarea');
+  const isIn = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector) !== null;
+  if (isIn('input:not([type=checkbox]), select, textarea')) return;
+  // In the panel these keys scroll.
+  if (isIn('.panel') && /^(Arrow|Home)/.test(event.key)) return;
   const screen = screens(client)[Number(event.key) - 1];
   if (event.key === 'Escape') client.choose(null);
-  else if (isTyping) return;
   else if (screen) client.show(screen);
   else if ((client.screen === 'field' ? client.field : client.map).press(event)) event.preventDefault();
 }

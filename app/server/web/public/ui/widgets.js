@@ -7,12 +7,14 @@ import { clamp } from './surface.js';
 /** @import {Content, Props, Tag} from './dom.js' */
 
 /**
+ * A double click is one press, so that it cannot end two turns.
  * @param {Content} label
- * @param {() => unknown} onclick
+ * @param {() => unknown} press
  * @param {Props} [props]
  * @returns {Tag}
  */
-export function button(label, onclick, props) {
+export function button(label, press, props) {
+  const onclick = (/** @type {MouseEvent} */ { detail }) => void (detail === 2 || press());
   return h('button', { type: 'button', onclick, ...props }, label);
 }
 
@@ -24,7 +26,7 @@ export function button(label, onclick, props) {
  * @returns {Tag}
  */
 export function iconButton(name, label, onclick, props) {
-  return button(icon(name), onclick, { class: 'square', 'aria-label': label, title: label, ...props });
+  return button(icon(name), onclick, { class: 'square', 'aria-label': label, title: label, onclick, ...props });
 }
 
 /**
