@@ -35,4 +35,3 @@ pub use view::{
     BinocularView, FixationDue, Mark, Optics, Overlay, Post, Scout, Search, ServiceRecord,
     SoldierState, Trophy,
 };
-pub use warfog_core::contracts::{JournalEntry, JournalSource};

@@ -5,6 +5,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
+use derive_new::new;
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,14 +27,18 @@ use crate::{
 const LONGEST_WAIT: Millis = Millis::new(12_000);
 
 /// What soldiers carry at the start, under `binoculars` in a scenario.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters,
+)]
 #[serde(default, deny_unknown_fields)]
 #[setters(into)]
 #[non_exhaustive]
 pub struct BinocularSetup {
     /// The tier of each soldier's binoculars.
+    #[new(default)]
     pub equipment: BTreeMap<SoldierId, String>,
     /// Each soldier's materials.
+    #[new(default)]
     pub materials: BTreeMap<SoldierId, Counts>,
 }
 

@@ -77,8 +77,10 @@ fn game(culture: u64) -> Game {
             .culture([(player(n), culture), (player(n + 1), BASE.pow(3))].into());
         setup.city(site(n).id, city)
     });
+    let mut rules = CityCultureRules::default();
+    rules.level_base = BASE as u32;
     let scenario = Scenario::new((0..PLAYERS).map(|n| Player::new(player(n))))
-        .rules(&CityCultureRules::default().level_base(BASE as u32))
+        .rules(&rules)
         .setup(&setup.deposit("furs", site(0).at));
     let builder = Game::builder().module(CityCulture::default());
     let builder = builder.provider::<dyn WorldMap>(Box::new(Plain));

@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn the_three_age_rules() {
         let by_age = |bonus| {
-            let rules = CityCultureRules::default().age_bonus(bonus);
+            let rules = CityCultureRules { age_bonus: bonus, ..Default::default() };
             [0, 999, 1000, 3999, limits::INTEGER].map(|age| age_multiplier(age, &rules))
         };
         assert_eq!(by_age(AgeBonus::DoubleOnce), [1, 1, 2, 2, 2]);
@@ -176,7 +176,7 @@ mod tests {
             bonus in prop::sample::select(&[AgeBonus::DoubleOnce, AgeBonus::Compounding, AgeBonus::None]),
             years in 0..400u32,
         ) {
-            let rules = CityCultureRules::default().age_bonus(bonus).years_per_turn(years);
+            let rules = CityCultureRules { age_bonus: bonus, years_per_turn: years, ..Default::default() };
             let forecast = turns_to_earn(missing, extra, &buildings, &rules);
             let mut earned = 0;
             let played = (1..=5000).find(|_| {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{Checker, check_id, limits};
@@ -13,7 +12,7 @@ use crate::tables::{self, Building, Difficulty, Government};
 pub const MAX_POPULATION: u32 = 1_000_000;
 
 /// Every number of culture, borders, mood and city life.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CityCultureRules {
@@ -122,13 +121,10 @@ pub struct CityCultureRules {
     /// Turns of anarchy between two governments.
     pub anarchy_turns: u32,
     /// The government that a nation starts with, and returns to after a revolution.
-    #[setters(into)]
     pub default_government: String,
     /// The government that stands for anarchy.
-    #[setters(into)]
     pub anarchy_government: String,
     /// The difficulty that a nation starts with.
-    #[setters(into)]
     pub default_difficulty: String,
 
     /// The difficulties, by name.

@@ -18,16 +18,19 @@ use crate::{
 };
 
 /// How nations and cities start. One that is left out starts with the defaults.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CityCultureSetup {
     /// Nations, by player.
+    #[new(default)]
     pub nations: BTreeMap<PlayerId, NationSetup>,
     /// Cities, by settlement. An unowned one keeps its people, buildings and culture for its first
     /// owner.
+    #[new(default)]
     pub cities: BTreeMap<SiteId, CitySetup>,
     /// Luxuries on the map.
+    #[new(default)]
     pub deposits: Vec<Deposit>,
 }
 
@@ -59,54 +62,75 @@ impl warfog_core::Setup for CityCultureSetup {
 }
 
 /// How a nation starts.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters,
+)]
 #[serde(default, deny_unknown_fields)]
 #[setters(strip_option)]
 #[non_exhaustive]
 pub struct NationSetup {
     /// Its government; `default_government` if left out.
     #[setters(into)]
+    #[new(default)]
     pub government: Option<String>,
     /// Its difficulty; `default_difficulty` if left out.
     #[setters(into)]
+    #[new(default)]
     pub difficulty: Option<String>,
     /// The share of its commerce that goes to luxury.
+    #[new(default)]
     pub luxury_rate: u32,
     /// Its gold.
+    #[new(default)]
     pub treasury: u64,
     /// Its technologies.
+    #[new(default)]
     pub techs: Vec<String>,
     /// Luxuries that all of its cities have.
+    #[new(default)]
     pub luxuries: Vec<String>,
 }
 
 /// How a city starts.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters,
+)]
 #[serde(default, deny_unknown_fields)]
 #[setters(strip_option)]
 #[non_exhaustive]
 pub struct CitySetup {
     /// All of its citizens, foreigners and specialists included; 1 if left out.
+    #[new(default)]
     pub population: Option<u32>,
     /// Each player's culture here.
+    #[new(default)]
     pub culture: BTreeMap<PlayerId, u64>,
     /// Its buildings.
+    #[new(default)]
     pub buildings: Vec<BuildingSetup>,
     /// Its specialists.
+    #[new(default)]
     pub specialists: Specialists,
     /// The citizens who are not of the owner's nation.
+    #[new(default)]
     pub foreign: Vec<Foreigners>,
     /// The surplus of food each turn.
+    #[new(default)]
     pub food: u64,
     /// Shields each turn.
+    #[new(default)]
     pub shields: u64,
     /// Commerce each turn.
+    #[new(default)]
     pub commerce: u64,
     /// Culture each turn from other streams than buildings.
+    #[new(default)]
     pub extra_culture: u64,
     /// Turns until hurrying is forgotten.
+    #[new(default)]
     pub hurry_timer: u64,
     /// Turns until the draft is forgotten.
+    #[new(default)]
     pub draft_timer: u64,
 }
 

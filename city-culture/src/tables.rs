@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// A row of `difficulties`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Difficulty {
@@ -16,7 +15,7 @@ pub struct Difficulty {
 }
 
 /// A row of `governments`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Government {
@@ -48,9 +47,8 @@ pub enum Payment {
 }
 
 /// A row of `buildings`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-#[setters(strip_option)]
 #[non_exhaustive]
 pub struct Building {
     /// Shields to build it.
@@ -74,10 +72,8 @@ pub struct Building {
     /// Whether it exists at most once in the world.
     pub wonder: bool,
     /// The technology that ends all of its effects but culture.
-    #[setters(into)]
     pub obsolete_by: Option<String>,
     /// The only government under which it has any effect.
-    #[setters(into)]
     pub requires_government: Option<String>,
 }
 
@@ -138,17 +134,27 @@ pub(crate) fn governments() -> BTreeMap<String, Government> {
 
 pub(crate) fn buildings() -> BTreeMap<String, Building> {
     let row = |cost, culture, content| Building { cost, culture, content, ..Building::default() };
-    let wonder = |cost, culture, content| row(cost, culture, content).wonder(true);
+    let wonder = |cost, culture, content| Building { wonder: true, ..row(cost, culture, content) };
     table([
         ("palace", row(100, 1, 0)),
         ("temple", row(60, 2, 1)),
         ("colosseum", row(120, 2, 2)),
         ("cathedral", row(160, 3, 3)),
         ("library", row(80, 3, 0)),
-        ("marketplace", row(100, 0, 0).marketplace(true)),
-        ("police_station", row(160, 0, 0).weariness_relief(Relief::Local)),
-        ("hanging_gardens", wonder(300, 4, 3).content_all_cities(1).obsolete_by("steam_power")),
-        ("grand_cathedral", wonder(600, 6, 2).content_all_cities(2).continental(true)),
-        ("universal_suffrage", wonder(800, 4, 0).weariness_relief(Relief::Global)),
+        ("marketplace", Building { marketplace: true, ..row(100, 0, 0) }),
+        ("police_station", Building { weariness_relief: Relief::Local, ..row(160, 0, 0) }),
+        (
+            "hanging_gardens",
+            Building {
+                content_all_cities: 1,
+                obsolete_by: Some("steam_power".into()),
+                ..wonder(300, 4, 3)
+            },
+        ),
+        (
+            "grand_cathedral",
+            Building { content_all_cities: 2, continental: true, ..wonder(600, 6, 2) },
+        ),
+        ("universal_suffrage", Building { weariness_relief: Relief::Global, ..wonder(800, 4, 0) }),
     ])
 }

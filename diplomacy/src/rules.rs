@@ -1,13 +1,12 @@
 //! The settings under `rules.diplomacy`.
 
 use derive_new::new;
-use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{Checker, Millis};
 
 /// Every number of war weariness, treaties and the AI's stance.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DiplomacyRules {
@@ -58,7 +57,7 @@ pub struct DiplomacyRules {
 }
 
 /// The points for each thing that can happen to a player.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Points {
@@ -100,7 +99,7 @@ pub struct Mode {
 
 /// How the AI weighs peace. It accepts when its weariness points and the terms below add up to
 /// `accept_from` or more.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AiRules {

@@ -10,13 +10,15 @@ use warfog_core::{Checker, Context, PlayerId, Roster};
 use crate::{DiplomacyModule, save::check_points};
 
 /// The wars and grudges with which a game starts. Everybody else is at peace.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DiplomacySetup {
     /// Pairs that are at war. Neither side is charged for a declaration.
+    #[new(default)]
     pub wars: Vec<[PlayerId; 2]>,
     /// Points that are not 0.
+    #[new(default)]
     pub weariness: Vec<Weariness>,
 }
 

@@ -201,6 +201,15 @@ pub struct IntelligenceSetup {
     pub observation_level: BTreeMap<PlayerId, u8>,
 }
 
+impl IntelligenceSetup {
+    /// Sets one player's observation level.
+    #[must_use]
+    pub fn observation_level(mut self, player: impl Into<PlayerId>, level: u8) -> Self {
+        self.observation_level.insert(player.into(), level);
+        self
+    }
+}
+
 impl Setup for IntelligenceSetup {
     const MODULE: &'static str = IntelligenceModule::ID;
 }

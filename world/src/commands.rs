@@ -6,18 +6,9 @@ use derive_new::new;
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{ArmyId, Code, Counts, MapPoint, Millis, PlayerId, SiteId, contracts::MarchPlan};
+use warfog_core::{ArmyId, Counts, MapPoint, Millis, PlayerId, SiteId, contracts::MarchPlan};
 
 use crate::SiteSetup;
-
-/// No way over land leads to the target.
-pub const NO_ROUTE: Code = Code::new("no_route");
-/// The march is already on its way home.
-pub const ALREADY_RETURNING: Code = Code::new("already_returning");
-/// The march stands, so it cannot be sped up.
-pub const NOT_MOVING: Code = Code::new("not_moving");
-/// The site has less of a resource than was to be taken.
-pub const NOT_ENOUGH_RESOURCES: Code = Code::new("not_enough_resources");
 
 warfog_core::requests! {
     Command "world.march": StartMarch => MarchPlan;

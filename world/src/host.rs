@@ -9,8 +9,9 @@ use warfog_core::{
 };
 
 use crate::{
-    Adjust, NOT_ENOUGH_RESOURCES, Raze, SetGarrison, SetOwner, Setback, SiteSetup, World,
+    Adjust, Raze, SetGarrison, SetOwner, Setback, SiteSetup, World,
     agenda::Task,
+    codes,
     site::{Site, SiteKey, can_be_owned},
 };
 
@@ -71,7 +72,7 @@ impl World {
             let known = troops.keys().try_for_each(|name| self.rules.check_type(name));
             known.map_err(|fault| Refusal::bad_request(format!("troops: {fault}")))?;
             adjust(&mut site.garrison, &troops, Code::NOT_ENOUGH_TROOPS)?;
-            adjust(&mut site.resources, &resources, NOT_ENOUGH_RESOURCES)
+            adjust(&mut site.resources, &resources, codes::NOT_ENOUGH_RESOURCES)
         })
     }
 

@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+pub mod codes;
+
 mod agenda;
 mod arrival;
 mod battle;

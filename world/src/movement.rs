@@ -7,8 +7,9 @@ use warfog_core::{
 };
 
 use crate::{
-    ALREADY_RETURNING, MarchLost, MarchTurnedBack, NOT_MOVING, Recall, Setback, SpeedUp, World,
+    MarchLost, MarchTurnedBack, Recall, Setback, SpeedUp, World,
     agenda::Task,
+    codes,
     march::{Errand, March, MarchKey, Phase},
     route,
     site::SiteKey,
@@ -126,7 +127,10 @@ impl World {
     ) -> Result<MarchKey, Refusal> {
         let key = self.marches.find(&march, &player.into())?;
         if self.marches[key].phase == Phase::Returning {
-            return Err(Refusal::new(ALREADY_RETURNING, format!("{march:?} is on its way home")));
+            return Err(Refusal::new(
+                codes::ALREADY_RETURNING,
+                format!("{march:?} is on its way home"),
+            ));
         }
         Ok(key)
     }
@@ -148,7 +152,7 @@ impl World {
             return Err(Refusal::bad_request(fault));
         }
         if !self.marches[key].is_under_way() {
-            return Err(Refusal::new(NOT_MOVING, format!("{march:?} stands at its target")));
+            return Err(Refusal::new(codes::NOT_MOVING, format!("{march:?} stands at its target")));
         }
         let (now, mut starts_ms) = (ctx.now(), ctx.now());
         let faster = self.marches[key].legs.iter().map(|leg| {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use pathfinding::prelude::astar;
 use warfog_core::{Area, CELL, Cell, Code, Leg, MapPoint, Millis, Refusal};
 
-use crate::{NO_ROUTE, map::Map};
+use crate::{codes, map::Map};
 
 /// Cells that one search may visit: all of a map of 1024 by 1024.
 const SEARCH_CELLS: u32 = 1 << 20;
@@ -24,12 +24,13 @@ pub(crate) fn find(map: &Map, from: MapPoint, to: MapPoint) -> Result<Vec<MapPoi
     }
     // Rounding can leave an army that passes a corner a hair inside it.
     let around = Area::new([from.x - 1, from.y - 1], [from.x + 1, from.y + 1]);
-    let start = ([from]
-        .into_iter()
-        .chain(around.cells().map(|near| MapPoint::new(near.x, near.y))))
-    .find(|point| map.is_passable(point.cell()))
-    .filter(|start| map.connects(start.cell(), to.cell()))
-    .ok_or_else(|| Refusal::new(NO_ROUTE, format!("no way over land leads from {from} to {to}")))?;
+    let start =
+        ([from].into_iter().chain(around.cells().map(|near| MapPoint::new(near.x, near.y))))
+            .find(|point| map.is_passable(point.cell()))
+            .filter(|start| map.connects(start.cell(), to.cell()))
+            .ok_or_else(|| {
+                Refusal::new(codes::NO_ROUTE, format!("no way over land leads from {from} to {to}"))
+            })?;
     let cells = search(map, start.cell(), to.cell()).ok_or_else(|| {
         let message = format!("the way to {to} takes a search of over {SEARCH_CELLS} cells");
         Refusal::new(Code::TOO_LARGE, message).with("limit", SEARCH_CELLS)
@@ -175,7 +176,7 @@ mod tests {
     fn a_diagonal_ridge_has_no_gaps() {
         let ridge = map(|cell| cell.x == -cell.y - 1);
         let way = find(&ridge, MapPoint::new(-1500, -1500), MapPoint::new(1500, 1500));
-        assert_eq!(way.unwrap_err().code, NO_ROUTE);
+        assert_eq!(way.unwrap_err().code, codes::NO_ROUTE);
     }
 
     proptest! {

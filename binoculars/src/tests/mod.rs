@@ -14,7 +14,10 @@ use std::{
 use serde_json::{Value, json};
 use warfog_core::{
     BuildError, FieldBox, FieldPoint, Game, GameBuilder, SoldierId,
-    contracts::{Battlefield, Card, Crate, FieldChanged, Hit, MockBattlefield, Soldier, Weather},
+    contracts::{
+        Battlefield, Card, Crate, FieldChanged, Hit, JournalEntry, MockBattlefield, Soldier,
+        Weather,
+    },
     requests::{Advance, GetEvents},
     testing,
 };

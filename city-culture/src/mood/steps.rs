@@ -238,7 +238,7 @@ mod tests {
             prices in (1..3u32, 1..5u32),
         ) {
             let rules =
-                CityCultureRules::default().content_to_happy_faces(prices.0).unhappy_to_happy_faces(prices.1);
+                CityCultureRules { content_to_happy_faces: prices.0, unhappy_to_happy_faces: prices.1, ..Default::default() };
             let faces = faces(&Vec::from_iter(Cause::ALL.into_iter().zip(amounts)));
             let mut replayed = Labourers::born(labourers, born_content);
             let (result, transitions) = explain(replayed, &faces, &rules);

@@ -13,14 +13,32 @@ mod sites;
 mod territory;
 mod world_map;
 
-pub use battlefield::*;
-pub use cities::*;
-pub use diplomacy::*;
-pub use intelligence::*;
-pub use marches::*;
-pub use sites::*;
-pub use territory::*;
-pub use world_map::*;
+pub use battlefield::{
+    Battlefield, BinocularHistory, Card, Crate, FieldChanged, Hit, JournalEntry, JournalSource,
+    Soldier, Weather,
+};
+pub use cities::{Cities, Revolt};
+pub use diplomacy::{Diplomacy, WarEnded, WarMood};
+pub use intelligence::{
+    Contact, Estimate, Garrison, Intelligence, ReconSubject, Report, Sight, SightConditions,
+    TrackCells, TrackedCellsSeen, Visibility,
+};
+pub use marches::{MarchPlan, Marches, Odds, Quarry, WatchOrder, WatchTarget};
+pub use sites::{SiteState, Sites, Snapshot};
+pub use territory::Territory;
+pub use world_map::{Army, Landmark, MapChange, SiteKind, Terrain, WorldMap};
+
+#[cfg(feature = "mocks")]
+pub use self::{
+    battlefield::{MockBattlefield, MockBinocularHistory},
+    cities::MockCities,
+    diplomacy::MockDiplomacy,
+    intelligence::{MockIntelligence, MockSight, MockSightConditions},
+    marches::MockMarches,
+    sites::MockSites,
+    territory::MockTerritory,
+    world_map::MockWorldMap,
+};
 
 /// Marks a trait object as a contract: `impl Contract for dyn Weather`.
 pub trait Contract: Send + 'static {

@@ -1,4 +1,5 @@
 use derive_new::new;
+use derive_setters::Setters;
 
 use super::{Contract, Landmark};
 use crate::{Cell, Counts, Millis, PlayerId, SiteId};
@@ -29,10 +30,11 @@ impl Contract for dyn Sites {
 }
 
 /// All that scouts could find out about a site or an army.
-#[derive(Clone, Debug, Default, PartialEq, Eq, new)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, new, Setters)]
 #[non_exhaustive]
 pub struct Snapshot {
     /// Soldiers by type.
+    #[setters(skip)]
     #[new(into)]
     pub troops: Counts,
     /// Whether a hero is there.
@@ -46,6 +48,7 @@ pub struct Snapshot {
     pub defence_percent: u32,
     /// Stores, loot, stock or cargo.
     #[new(default)]
+    #[setters(into)]
     pub resources: Counts,
 }
 

@@ -209,6 +209,12 @@ impl Army {
         Self { id: id.into(), owner: owner.into(), at, to: at, soldiers, hero: false, leg: None }
     }
 
+    /// Sets whether the hero is with it.
+    #[must_use]
+    pub fn hero(self, hero: bool) -> Self {
+        Self { hero, ..self }
+    }
+
     /// The same army where `leg` has it at `time`.
     #[must_use]
     pub fn on_leg(self, leg: Leg, time: Millis) -> Self {

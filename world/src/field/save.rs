@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
+use derive_new::new;
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,24 +17,31 @@ use super::{
 };
 
 /// The battlefield at the start, under `field` in World's section of a scenario.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters,
+)]
 #[serde(default, deny_unknown_fields)]
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct FieldSetup {
     /// `clear` or `fog` until the host changes it. Without it the weather follows `fog_hours`.
+    #[new(default)]
     pub weather: Option<Weather>,
     /// The soldiers.
+    #[new(default)]
     pub soldiers: Vec<AddSoldier>,
     /// Those of them that are firing.
     pub firing: Vec<SoldierId>,
     /// Those of them that are dead, each with its crate.
     pub fallen: Vec<SoldierId>,
     /// The boxes that stop sight.
+    #[new(default)]
     pub walls: Vec<FieldBox>,
     /// The radio masts.
+    #[new(default)]
     pub masts: Vec<AddMast>,
     /// The jamming zones.
+    #[new(default)]
     pub jamming: Vec<AddJamming>,
 }
 

@@ -99,10 +99,11 @@ impl HostMap {
             snapshot.map(|Watched { troops, hero, walls, defence_percent, resources }| {
                 let fault = format_args!("expected 0 to 3, found {walls}");
                 check.at("snapshot").at("walls").ensure(walls <= 3, fault);
-                let mut seen = Snapshot::new(troops);
-                (seen.hero, seen.walls) = (hero, walls);
-                (seen.defence_percent, seen.resources) = (defence_percent, resources);
-                seen
+                Snapshot::new(troops)
+                    .hero(hero)
+                    .walls(walls)
+                    .defence_percent(defence_percent)
+                    .resources(resources)
             });
         check.finish()?;
         // A report names its target by id alone, so an army's id does as well as a site's.

@@ -72,9 +72,11 @@ impl March {
             starts_ms: last.time_ms,
             ends_ms: next.time_ms,
         });
-        let mut army = Army::new(&self.id, &self.owner, last.at, self.soldiers).on_leg(leg, time);
-        army.hero = self.hero;
-        Some(army)
+        Some(
+            Army::new(&self.id, &self.owner, last.at, self.soldiers)
+                .on_leg(leg, time)
+                .hero(self.hero),
+        )
     }
 
     fn passed(&self, now: Millis) -> usize {
