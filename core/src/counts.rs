@@ -51,6 +51,12 @@ impl Counts {
     }
 
     /// Takes away all of `other`, or as much as there is.
+    ///
+    /// ```
+    /// let mut garrison = warfog_core::Counts::from([("archer", 20), ("spearman", 60)]);
+    /// garrison.remove(&[("archer", 25)].into());
+    /// assert_eq!(Vec::from_iter(garrison.iter()), [("spearman", 60)]);
+    /// ```
     pub fn remove(&mut self, other: &Self) {
         for (name, amount) in other.iter() {
             self.set(name, self.get(name).saturating_sub(amount));

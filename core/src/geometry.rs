@@ -100,6 +100,15 @@ impl Area {
     }
 
     /// All of a map with these half sizes.
+    ///
+    /// ```
+    /// use warfog_core::{Area, MapPoint};
+    ///
+    /// let map = Area::of_map(2, 1);
+    /// assert_eq!(map, Area::new([-2, -1], [1, 0]));
+    /// let town = MapPoint::new(-1, 500).cell();
+    /// assert_eq!(map.rows(|cell| if cell == town { 'S' } else { '.' }), ["....", ".S.."]);
+    /// ```
     pub fn of_map(half_width: i32, half_height: i32) -> Self {
         let [x, y] = [half_width, half_height].map(|half| half.clamp(1, limits::HALF_MAP));
         Self::new([-x, -y], [x - 1, y - 1])
@@ -209,6 +218,14 @@ impl Leg {
 
     /// The position at `time`: `from` before the leg, `to` after it, and in between
     /// `from + (to - from) * elapsed / duration`, the quotient truncated toward zero.
+    ///
+    /// ```
+    /// use warfog_core::{Leg, MapPoint};
+    ///
+    /// let (from, to) = (MapPoint::new(0, 0), MapPoint::new(3000, 0));
+    /// let leg = Leg { from, to, starts_ms: 0.into(), ends_ms: 90_000.into() };
+    /// assert_eq!(leg.position(30_000.into()), MapPoint::new(1000, 0));
+    /// ```
     #[inline]
     pub fn position(&self, time: Millis) -> MapPoint {
         if time >= self.ends_ms {

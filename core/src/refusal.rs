@@ -96,6 +96,15 @@ impl Refusal {
     }
 
     /// Adds a detail.
+    ///
+    /// ```
+    /// use warfog_core::{Code, Refusal};
+    ///
+    /// const BECALMED: Code = Code::new("becalmed");
+    /// let refusal = Refusal::new(BECALMED, "there is no wind for 3 turns").with("turns", 3);
+    /// assert_eq!(refusal.to_string(), "there is no wind for 3 turns (becalmed)");
+    /// assert_eq!(refusal.details["turns"], 3);
+    /// ```
     #[must_use]
     pub fn with(mut self, key: &str, value: impl Serialize) -> Self {
         self.details.insert(key.to_owned(), serde_json::to_value(value).unwrap_or_default());

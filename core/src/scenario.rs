@@ -16,6 +16,19 @@ const FORMAT: u32 = 1;
 
 /// Players, rules and each module's starting state, read from JSON or built in Rust. Whether the
 /// rules and sections are right is found out when a game starts from it.
+///
+/// ```
+/// use warfog_core::*;
+///
+/// let mut rules = GameRules::default();
+/// rules.pacing = Pacing::Turns;
+/// let built = Scenario::new([Player::new("red")]).seed(7).rules(&rules);
+/// let read = Scenario::from_json(
+///     r#"{"seed": 7, "players": [{"id": "red"}], "rules": {"game": {"pacing": "turns"}}}"#,
+/// )?;
+/// assert_eq!(Game::builder().start(&built)?.hash(), Game::builder().start(&read)?.hash());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Scenario {

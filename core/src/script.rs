@@ -5,6 +5,18 @@ use serde_json::{Map, Value, json};
 use crate::{Checker, Game, Reply, json::normalize};
 
 /// A request, with what it should answer if it is to be checked.
+///
+/// ```
+/// use warfog_core::*;
+///
+/// let scenario = Scenario::from_json(
+///     r#"{"players": [], "script": [{"as": "host", "get": "game.clock", "expect": {"turn": 2}}]}"#,
+/// )?;
+/// let (mut game, step) = (Game::builder().start(&scenario)?, &scenario.script[0]);
+/// let mismatch = step.judge(&step.send(&mut game)).unwrap_err();
+/// assert!(mismatch.to_string().ends_with("turn: expected 2, found 1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Step {

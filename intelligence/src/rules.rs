@@ -203,6 +203,17 @@ pub struct IntelligenceSetup {
 
 impl IntelligenceSetup {
     /// Sets one player's observation level.
+    ///
+    /// ```
+    /// use warfog_core::{Player, Scenario};
+    /// use warfog_intelligence::{EstimateKind, IntelligenceRules, IntelligenceSetup};
+    ///
+    /// let mut rules = IntelligenceRules::default();
+    /// rules.estimate = EstimateKind::Masked;
+    /// let setup = IntelligenceSetup::new().observation_level("red", 2);
+    /// let scenario = Scenario::new([Player::new("red")]).rules(&rules).setup(&setup);
+    /// assert_eq!(scenario.to_value()["intelligence"]["observation_level"]["red"], 2);
+    /// ```
     #[must_use]
     pub fn observation_level(mut self, player: impl Into<PlayerId>, level: u8) -> Self {
         self.observation_level.insert(player.into(), level);

@@ -66,6 +66,19 @@ impl Game {
 
     /// The commands accepted since the last call, each as text for [`request`](Self::request).
     /// Sent to a game in the state where the recording began, they lead to the same hash.
+    ///
+    /// ```
+    /// # use warfog_core::{requests::*, *};
+    /// # let mut game = Game::builder().start(&Scenario::new([Player::new("red")]))?;
+    /// let mut replay = Game::builder().load(game.save()?.as_str())?;
+    /// game.record_commands();
+    /// game.advance_to(5000)?;
+    /// for command in game.take_recorded() {
+    ///     replay.request(&command).value()?;
+    /// }
+    /// assert_eq!(replay.hash(), game.hash());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn take_recorded(&mut self) -> Vec<String> {
         self.recorded.as_mut().map(std::mem::take).unwrap_or_default()
     }

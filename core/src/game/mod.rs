@@ -53,6 +53,19 @@ type EventSink = Box<dyn FnMut(&Filed<'_>) + Send>;
 type ProgressSink = Box<dyn FnMut(Millis, Millis) + Send>;
 
 /// A running game. It does no I/O, reads no clock and starts no thread; it is `Send`.
+///
+/// ```
+/// use warfog_core::{requests::*, *};
+///
+/// let mut game = Game::builder().start(&Scenario::new([Player::new("red")]))?;
+/// game.command("host", Advance::by(600_000))?;
+/// assert_eq!(game.query("red", GetClock::new())?.turn, 3);
+/// assert_eq!(game.command("red", Advance::by(1)).unwrap_err().code, Code::FORBIDDEN);
+///
+/// let loaded = Game::builder().load(game.save()?.as_str())?;
+/// assert_eq!(loaded.hash(), game.hash());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Game {
     wiring: Arc<Wiring>,
     modules: Vec<Erased>,
@@ -105,6 +118,18 @@ impl Game {
     }
 
     /// Streams every event out as it is filed, whatever the inboxes and the log have room for.
+    ///
+    /// ```
+    /// # use warfog_core::{requests::*, *};
+    /// # let mut game = Game::builder().start(&Scenario::new([Player::new("red")]))?;
+    /// let (sender, received) = std::sync::mpsc::channel();
+    /// game.stream_events(move |filed| _ = sender.send(filed.entry_for(&"red".into())));
+    /// game.command("host", Player::new("blue"))?;
+    ///
+    /// let entry = received.recv()?.expect("everybody hears of a new player");
+    /// assert_eq!(entry.decode(), Some(events::PlayerAdded::new("blue".into())));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn stream_events(&mut self, sink: impl FnMut(&Filed<'_>) + Send + 'static) {
         self.event_sink = Some(Box::new(sink));
     }

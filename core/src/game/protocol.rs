@@ -99,6 +99,15 @@ impl Envelope {
 
 impl Game {
     /// Serves one request of the JSON protocol. Whatever is wrong with it becomes an error reply.
+    ///
+    /// ```
+    /// # use warfog_core::{requests::*, *};
+    /// # let mut game = Game::builder().start(&Scenario::new([Player::new("red")]))?;
+    /// let reply = game.request(r#"{"as": "red", "get": "game.clock"}"#);
+    /// assert_eq!(reply.to_string(), r#"{"ok":{"time_ms":0,"turn":1,"active":null}}"#);
+    /// assert_eq!(game.request("{").value().unwrap_err().code, Code::BAD_REQUEST);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn request(&mut self, text: &str) -> Reply {
         match json::parse(text) {
             Ok(request) => self.serve(request, Some(text)),
