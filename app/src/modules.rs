@@ -7,11 +7,11 @@ use warfog_core::{
 };
 
 static STANDARD: &[Registration] = &[
-    Registration::of::<warfog_binoculars::Binoculars>(),
-    Registration::of::<warfog_city_culture::CityCulture>(),
+    Registration::of::<warfog_binoculars::BinocularsModule>(),
+    Registration::of::<warfog_city_culture::CityCultureModule>(),
     Registration::of::<warfog_diplomacy::DiplomacyModule>(),
     Registration::of::<warfog_intelligence::IntelligenceModule>(),
-    Registration::of::<warfog_world::World>(),
+    Registration::of::<warfog_world::WorldModule>(),
 ];
 
 /// The modules from which a game is built: those that its scenario names out of the installed ones,
@@ -27,7 +27,7 @@ static STANDARD: &[Registration] = &[
 /// # my_map.expect_armies_at().return_const(());
 /// // Intelligence over a host's own map, in World's place.
 /// let scenario = Scenario::new([Player::new("red")]).modules(["intelligence"]);
-/// let game = GameModules::new().with_provider::<dyn WorldMap>(my_map).start(&scenario)?;
+/// let game = GameModules::new().provider::<dyn WorldMap>(my_map).start(&scenario)?;
 /// # Ok::<(), BuildError>(())
 /// ```
 #[must_use]
@@ -59,12 +59,12 @@ impl GameModules {
     }
 
     /// Adds a module by value, in place of an installed one of the same id.
-    pub fn with_module<M: Module>(self, module: M) -> Self {
+    pub fn module<M: Module>(self, module: M) -> Self {
         Self { builder: self.builder.module(module), ..self }
     }
 
     /// Adds a host's provider of one contract.
-    pub fn with_provider<C: Contract + ?Sized>(self, provider: Box<C>) -> Self {
+    pub fn provider<C: Contract + ?Sized>(self, provider: Box<C>) -> Self {
         Self { builder: self.builder.provider(provider), ..self }
     }
 
@@ -94,7 +94,7 @@ impl GameModules {
     /// # Errors
     /// If the modules do not fit together, or the save is refused.
     pub fn load(self, save: &str) -> Result<Game, BuildError> {
-        let saved = Save::from_text(save)?.module_ids();
+        let saved = Save::from_json(save)?.module_ids();
         self.select(|id| saved.iter().any(|section| section == id))?.load(save)
     }
 

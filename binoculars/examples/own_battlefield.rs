@@ -4,7 +4,7 @@
 //! that the host can raise across it.
 
 use warfog_binoculars::{
-    Aim, BinocularSetup, Binoculars, FixateCancelled, GetJournalText, GetState, Raise,
+    Aim, BinocularsModule, BinocularsSetup, FixateCancelled, GetJournalText, GetState, Raise,
     StartFixation,
 };
 use warfog_core::{
@@ -47,10 +47,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Soldier::new("hawk", "red", Card::new("Hawk"), [330_000, 20_000, 0]),
         Soldier::new("wolf", "blue", wolf, [50_000, 20_000, 0]),
     ];
-    let setup = BinocularSetup::default().equipment([("hawk".into(), "staff".into())]);
+    let setup = BinocularsSetup::default().equipment([("hawk".into(), "staff".into())]);
     let mut game = Game::builder()
         .module(Lane { soldiers, screen_is_up: false })
-        .module(Binoculars::default())
+        .module(BinocularsModule::default())
         .start(&Scenario::new([Player::new("red"), Player::new("blue")]).setup(&setup))?;
 
     game.command("red", Raise::new())?;
@@ -61,7 +61,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // The screen is up for no time at all, so only the announcement lets the module notice it.
     for is_up in [true, false] {
-        game.with_module(|lane: &mut Lane, fx| {
+        game.act_on_module(|lane: &mut Lane, fx| {
             lane.screen_is_up = is_up;
             fx.send(FieldChanged::Everything);
         })?;

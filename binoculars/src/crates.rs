@@ -5,9 +5,11 @@ use warfog_core::{
     contracts::{Battlefield, Card, Crate, JournalSource, Soldier},
 };
 
-use crate::{Binoculars, CrateSearched, Search, SearchCrate, Trophy, refusals::living_soldier};
+use crate::{
+    BinocularsModule, CrateSearched, Search, SearchCrate, Trophy, refusals::living_soldier,
+};
 
-impl Binoculars {
+impl BinocularsModule {
     /// The plan is the searcher, the crate, and whether its tag is taken now.
     pub(crate) fn check_search(
         &self,

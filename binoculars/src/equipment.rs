@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Code, Context, Counts, Effects, FieldPoint, Host, PlayerId, Refusal, SoldierId, check_id,
-    contracts::Soldier, limits, unknown,
+    contracts::Soldier, limits, unknown_name,
 };
 
 use crate::{
-    Binoculars, CancelReason, Craft, Equip, GrantLoot, Loot, LootGranted, Repair, codes,
+    BinocularsModule, CancelReason, Craft, Equip, GrantLoot, Loot, LootGranted, Repair, codes,
     refusals::{any_soldier, living_soldier, refuse, require_role},
 };
 
@@ -38,7 +38,7 @@ impl Kit {
     }
 }
 
-impl Binoculars {
+impl BinocularsModule {
     /// A soldier's kit, which starts out empty.
     pub(crate) fn kit(&mut self, soldier: &Soldier) -> &mut Kit {
         self.kits.entry(soldier.id.clone()).or_insert_with(|| Kit {
@@ -93,7 +93,7 @@ impl Binoculars {
             Some(name) => self.rules.loot.get(name).cloned().ok_or_else(|| {
                 Refusal::bad_request(format!(
                     "loot: {}",
-                    unknown("loot", name, self.rules.loot.keys())
+                    unknown_name("loot", name, self.rules.loot.keys())
                 ))
             })?,
         };
@@ -146,9 +146,9 @@ impl Binoculars {
         require_role(&soldier, &self.rules.craft_roles)?;
         let recipes = &self.rules.recipes;
         let (tier, cost) = match &tier {
-            Some(tier) => {
-                recipes.get_key_value(tier).ok_or_else(|| unknown("recipe", tier, recipes.keys()))
-            }
+            Some(tier) => recipes
+                .get_key_value(tier)
+                .ok_or_else(|| unknown_name("recipe", tier, recipes.keys())),
             None => (recipes.first_key_value().filter(|_| recipes.len() == 1))
                 .ok_or_else(|| format!("name one of {:?}", Vec::from_iter(recipes.keys()))),
         }
@@ -203,9 +203,10 @@ impl Binoculars {
         let tiers = &self.rules.tiers;
         match tier.filter(|tier| !tiers.contains_key(*tier)) {
             None => Ok(()),
-            Some(tier) => {
-                Err(Refusal::bad_request(format!("tier: {}", unknown("tier", tier, tiers.keys()))))
-            }
+            Some(tier) => Err(Refusal::bad_request(format!(
+                "tier: {}",
+                unknown_name("tier", tier, tiers.keys())
+            ))),
         }
     }
 }

@@ -9,8 +9,8 @@ use warfog_core::{
 };
 
 use crate::{
-    Binoculars, CancelReason, Detail, FixateCancelled, FixateCompleted, FixateStarted, FixationDue,
-    Identities, Overlay, Raise, StartFixation, Tier, codes,
+    BinocularsModule, CancelReason, Detail, FixateCancelled, FixateCompleted, FixateStarted,
+    FixationDue, Identities, Overlay, Raise, StartFixation, Tier, codes,
     events::Logged,
     optics,
     refusals::{living_soldier, own_soldier, refuse},
@@ -51,7 +51,7 @@ enum Finding {
     Held { observer: Soldier, hit: Box<Hit>, conditions: Result<(), CancelReason> },
 }
 
-impl Binoculars {
+impl BinocularsModule {
     pub(crate) fn looking<'a>(&'a self, observer: &'a Soldier) -> Option<Looking<'a>> {
         let kit = self.kits.get(&observer.id).filter(|kit| kit.is_raised_by(observer))?;
         Some(Looking {

@@ -10,8 +10,8 @@ use warfog_core::{
 };
 
 use crate::{
-    BinocularRules, Binoculars, GetJournal, GetJournalText, PointsAwarded, Post, ServiceRecord,
-    Trophy, calendar::Calendar, optics, refusals::own_soldier,
+    BinocularsModule, BinocularsRules, GetJournal, GetJournalText, PointsAwarded, Post,
+    ServiceRecord, Trophy, calendar::Calendar, optics, refusals::own_soldier,
 };
 
 /// All that one player has earned.
@@ -28,7 +28,7 @@ pub(crate) struct Papers {
 }
 
 impl Papers {
-    pub fn trim(&mut self, rules: &BinocularRules) {
+    pub fn trim(&mut self, rules: &BinocularsRules) {
         self.journal.truncate(rules.journal_size.map_or(usize::MAX, |size| size as usize));
     }
 
@@ -46,7 +46,7 @@ impl Papers {
     }
 }
 
-impl Binoculars {
+impl BinocularsModule {
     /// An entry that says when, where and by whom a soldier was seen, and not yet who it is.
     pub(crate) fn sighting(
         &self,

@@ -27,11 +27,11 @@ pub use events::{
     CancelReason, CrateSearched, EntriesRequested, FixateCancelled, FixateCompleted, FixateStarted,
     Identities, LootGranted, MarkPosted, PointsAwarded, Shared,
 };
-pub use module::Binoculars;
+pub use module::BinocularsModule;
 pub use refusals::codes;
-pub use rules::{BinocularRules, Detail, Loot, Tier};
-pub use save::BinocularSetup;
+pub use rules::{BinocularsRules, Detail, Loot, Tier};
+pub use save::BinocularsSetup;
 pub use view::{
-    BinocularView, FixationDue, Mark, Optics, Overlay, Post, Scout, Search, ServiceRecord,
+    BinocularsView, FixationDue, Mark, Optics, Overlay, Post, Scout, Search, ServiceRecord,
     SoldierState, Trophy,
 };

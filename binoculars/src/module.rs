@@ -11,7 +11,7 @@ use warfog_core::{
 };
 
 use crate::{
-    BinocularRules, BinocularSetup,
+    BinocularsRules, BinocularsSetup,
     commands::*,
     equipment::Kit,
     events::*,
@@ -23,8 +23,8 @@ use crate::{
 
 /// The binoculars module. It requires a [`Battlefield`], and provides [`BinocularHistory`].
 #[derive(Debug, Default)]
-pub struct Binoculars {
-    pub(crate) rules: BinocularRules,
+pub struct BinocularsModule {
+    pub(crate) rules: BinocularsRules,
     /// Whether the rules have changed under running watches, which the next `fit` checks.
     rules_changed: bool,
     pub(crate) kits: BTreeMap<SoldierId, Kit>,
@@ -37,9 +37,9 @@ pub struct Binoculars {
     pub(crate) radio: Radio,
 }
 
-warfog_core::register!(Binoculars);
+warfog_core::register!(BinocularsModule);
 
-impl Module for Binoculars {
+impl Module for BinocularsModule {
     const ID: &'static str = "binoculars";
 
     fn declare(module: &mut Declaration<'_, Self>) {
@@ -57,13 +57,13 @@ impl Module for Binoculars {
     }
 }
 
-fn declare_looking(module: &mut Declaration<'_, Binoculars>) {
+fn declare_looking(module: &mut Declaration<'_, BinocularsModule>) {
     module
         .publishes::<FixateStarted>()
         .publishes::<FixateCancelled>()
         .publishes::<FixateCompleted>()
-        .timer(Stage::Observation, |module, _| module.next_due(), Binoculars::run_due)
-        .command(Binoculars::check_raise, Binoculars::raise)
+        .timer(Stage::Observation, |module, _| module.next_due(), BinocularsModule::run_due)
+        .command(BinocularsModule::check_raise, BinocularsModule::raise)
         .command(
             |_, player: &PlayerId, Lower { soldier }, ctx| own_soldier(player, soldier, ctx),
             |module, soldier, fx| module.lower(&soldier.id, CancelReason::Lowered, fx),
@@ -72,9 +72,9 @@ fn declare_looking(module: &mut Declaration<'_, Binoculars>) {
             |_, player: &PlayerId, Aim { soldier, at }, ctx| {
                 Ok((living_soldier(player, soldier, ctx)?, at))
             },
-            Binoculars::aim,
+            BinocularsModule::aim,
         )
-        .command(Binoculars::check_start, Binoculars::start)
+        .command(BinocularsModule::check_start, BinocularsModule::start)
         .command(
             |_, player: &PlayerId, CancelFixation { soldier }, ctx| {
                 own_soldier(player, soldier, ctx)
@@ -88,20 +88,20 @@ fn declare_looking(module: &mut Declaration<'_, Binoculars>) {
         });
 }
 
-fn declare_journal(module: &mut Declaration<'_, Binoculars>) {
+fn declare_journal(module: &mut Declaration<'_, BinocularsModule>) {
     module
         .publishes::<CrateSearched>()
         .publishes::<PointsAwarded>()
         .publishes::<Shared>()
         .publishes::<EntriesRequested>()
         .publishes::<MarkPosted>()
-        .command(Binoculars::check_search, Binoculars::search)
-        .command(Binoculars::check_share, Binoculars::share)
-        .command(Binoculars::check_request, Binoculars::brief)
-        .command(Binoculars::check_mark, Binoculars::mark)
-        .query(Binoculars::filtered)
-        .query(Binoculars::printed)
-        .query(Binoculars::scouts)
+        .command(BinocularsModule::check_search, BinocularsModule::search)
+        .command(BinocularsModule::check_share, BinocularsModule::share)
+        .command(BinocularsModule::check_request, BinocularsModule::brief)
+        .command(BinocularsModule::check_mark, BinocularsModule::mark)
+        .query(BinocularsModule::filtered)
+        .query(BinocularsModule::printed)
+        .query(BinocularsModule::scouts)
         .query(|module, player: &PlayerId, GetRecord {}, _| Ok(module.record(player)))
         .query(|module, player: &PlayerId, GetMarks {}, ctx| Ok(module.radio.marks(player, ctx)))
         .query(|module, player: &PlayerId, GetBoard { soldier }, ctx| {
@@ -109,27 +109,27 @@ fn declare_journal(module: &mut Declaration<'_, Binoculars>) {
         });
 }
 
-fn declare_equipment(module: &mut Declaration<'_, Binoculars>) {
+fn declare_equipment(module: &mut Declaration<'_, BinocularsModule>) {
     module
         .publishes::<LootGranted>()
-        .command(Binoculars::check_equip, |module, (soldier, tier), fx| {
+        .command(BinocularsModule::check_equip, |module, (soldier, tier), fx| {
             module.equip(&soldier, tier, fx)
         })
-        .command(Binoculars::check_loot, Binoculars::grant)
-        .command(Binoculars::check_craft, Binoculars::craft)
-        .command(Binoculars::check_repair, |module, soldier, _| module.repair(&soldier));
+        .command(BinocularsModule::check_loot, BinocularsModule::grant)
+        .command(BinocularsModule::check_craft, BinocularsModule::craft)
+        .command(BinocularsModule::check_repair, |module, soldier, _| module.repair(&soldier));
 }
 
-impl Stateful for Binoculars {
-    type Rules = BinocularRules;
-    type Setup = BinocularSetup;
+impl Stateful for BinocularsModule {
+    type Rules = BinocularsRules;
+    type Setup = BinocularsSetup;
 
-    fn set_rules(&mut self, rules: BinocularRules) {
+    fn set_rules(&mut self, rules: BinocularsRules) {
         self.rules_changed = !self.watches.all().is_empty();
         self.rules = rules;
     }
 
-    fn check_rules(&self, rules: &BinocularRules, _: &Context<'_>, check: &Checker) {
+    fn check_rules(&self, rules: &BinocularsRules, _: &Context<'_>, check: &Checker) {
         let carried = self.kits.iter().filter_map(|(id, kit)| Some((&kit.pair.as_ref()?.tier, id)));
         for (tier, soldier) in BTreeMap::from_iter(carried) {
             let fault = format_args!("it cannot be removed while soldier {soldier:?} carries it");
@@ -137,7 +137,7 @@ impl Stateful for Binoculars {
         }
     }
 
-    fn set_up(&mut self, setup: BinocularSetup, ctx: &Context<'_>, check: &Checker) {
+    fn set_up(&mut self, setup: BinocularsSetup, ctx: &Context<'_>, check: &Checker) {
         self.hand_out(setup, ctx, check);
     }
 
@@ -184,7 +184,7 @@ impl Stateful for Binoculars {
     }
 }
 
-impl Binoculars {
+impl BinocularsModule {
     fn player_removed(&mut self, player: &PlayerId, fx: &mut Effects<'_>) {
         // A field that has already taken the soldiers away announces each of them instead.
         for soldier in fx.require::<dyn Battlefield>().soldiers_of(player) {
@@ -195,7 +195,7 @@ impl Binoculars {
     }
 }
 
-impl BinocularHistory for Binoculars {
+impl BinocularHistory for BinocularsModule {
     fn journal(&self, player: &PlayerId) -> Vec<JournalEntry> {
         self.entries(player).cloned().collect()
     }

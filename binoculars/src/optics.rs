@@ -7,7 +7,7 @@ use warfog_core::{
     contracts::{Hit, Soldier, Weather},
 };
 
-use crate::{BinocularRules, CancelReason, Tier};
+use crate::{BinocularsRules, CancelReason, Tier};
 
 /// Fractional bits of an angle or a tangent.
 const BITS: u32 = 48;
@@ -20,7 +20,7 @@ pub(crate) fn judge(
     aim: FieldPoint,
     hit: &Hit,
     reach_mm: RangeInclusive<u64>,
-    rules: &BinocularRules,
+    rules: &BinocularsRules,
 ) -> Result<(), CancelReason> {
     let tangent = tangent(rules.fov_millidegrees * rules.centre_percent);
     let squared = observer.at.distance_squared(hit.soldier.at);

@@ -9,8 +9,8 @@ use warfog_core::{
 };
 
 use crate::{
-    Binoculars, EntriesRequested, GetScouts, Mark, MarkPosted, Post, PostMark, RequestEntries,
-    Scout, Share, Shared,
+    BinocularsModule, EntriesRequested, GetScouts, Mark, MarkPosted, Post, PostMark,
+    RequestEntries, Scout, Share, Shared,
     refusals::{living_soldier, own_soldier, require_role},
 };
 
@@ -81,7 +81,7 @@ fn post(author: &Soldier, entries: Vec<JournalEntry>, ctx: &Context<'_>) -> Post
     }
 }
 
-impl Binoculars {
+impl BinocularsModule {
     pub(crate) fn check_share(
         &self,
         player: &PlayerId,

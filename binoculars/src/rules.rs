@@ -6,13 +6,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{Checker, Counts, Millis, Module, Rules};
 
-use crate::{Binoculars, calendar::Calendar};
+use crate::{BinocularsModule, calendar::Calendar};
 
 /// The module's settings, under `binoculars` in a scenario's `rules`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct BinocularRules {
+pub struct BinocularsRules {
     /// The field of view through raised binoculars.
     #[schemars(range(min = 6000, max = 8000))]
     pub fov_millidegrees: u32,
@@ -153,7 +153,7 @@ impl Default for Tier {
     }
 }
 
-impl Default for BinocularRules {
+impl Default for BinocularsRules {
     fn default() -> Self {
         use Detail::*;
         let shows = [Formation, Role, Weapon].into();
@@ -203,8 +203,8 @@ fn table<T, const N: usize>(rows: [(&str, T); N]) -> BTreeMap<String, T> {
     rows.into_iter().map(|(name, row)| (name.to_owned(), row)).collect()
 }
 
-impl Rules for BinocularRules {
-    const MODULE: &'static str = Binoculars::ID;
+impl Rules for BinocularsRules {
+    const MODULE: &'static str = BinocularsModule::ID;
 
     fn check(&self, check: &Checker) {
         check.at("epoch").accept(Calendar::starting(&self.epoch));
@@ -223,7 +223,7 @@ impl Rules for BinocularRules {
     }
 }
 
-impl BinocularRules {
+impl BinocularsRules {
     /// Reports a reference to an undefined tier.
     pub(crate) fn check_tier(&self, tier: &str, check: &Checker) {
         if !self.tiers.contains_key(tier) {

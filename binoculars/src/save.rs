@@ -16,7 +16,7 @@ use warfog_core::{
 };
 
 use crate::{
-    Binoculars, Post,
+    BinocularsModule, Post,
     equipment::{Kit, Pair},
     journal::Papers,
     radio::{Net, Radio},
@@ -33,7 +33,7 @@ const LONGEST_WAIT: Millis = Millis::new(12_000);
 #[serde(default, deny_unknown_fields)]
 #[setters(into)]
 #[non_exhaustive]
-pub struct BinocularSetup {
+pub struct BinocularsSetup {
     /// The tier of each soldier's binoculars.
     #[new(default)]
     pub equipment: BTreeMap<SoldierId, String>,
@@ -42,8 +42,8 @@ pub struct BinocularSetup {
     pub materials: BTreeMap<SoldierId, Counts>,
 }
 
-impl Setup for BinocularSetup {
-    const MODULE: &'static str = Binoculars::ID;
+impl Setup for BinocularsSetup {
+    const MODULE: &'static str = BinocularsModule::ID;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,8 +57,8 @@ pub(crate) struct Saved<'a> {
     radio: Cow<'a, Radio>,
 }
 
-impl Binoculars {
-    pub(crate) fn hand_out(&mut self, setup: BinocularSetup, ctx: &Context<'_>, check: &Checker) {
+impl BinocularsModule {
+    pub(crate) fn hand_out(&mut self, setup: BinocularsSetup, ctx: &Context<'_>, check: &Checker) {
         let soldiers = ctx.require::<dyn Battlefield>().soldiers();
         let soldiers = BTreeMap::from_iter(soldiers.iter().map(|soldier| (&soldier.id, soldier)));
         let find = |id: &SoldierId, check: &Checker| {

@@ -10,7 +10,7 @@ use warfog_core::{
 };
 
 use crate::{
-    Binoculars, GetState, optics,
+    BinocularsModule, GetState, optics,
     refusals::{any_soldier, own_soldier},
 };
 
@@ -18,7 +18,7 @@ use crate::{
 /// by asking as a player.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct BinocularView {
+pub struct BinocularsView {
     /// The caller's soldiers, by id.
     pub soldiers: Vec<SoldierState>,
     /// Its journal, newest first.
@@ -194,17 +194,17 @@ pub struct Scout {
     pub nickname: String,
 }
 
-impl Binoculars {
-    pub(crate) fn view(&self, actor: &Actor, ctx: &Context<'_>) -> BinocularView {
+impl BinocularsModule {
+    pub(crate) fn view(&self, actor: &Actor, ctx: &Context<'_>) -> BinocularsView {
         let field = ctx.require::<dyn Battlefield>();
         let own =
             actor.player().map_or_else(|| field.soldiers(), |player| field.soldiers_of(player));
         let soldiers = own.iter().map(|soldier| self.state(soldier, ctx)).collect();
         let Some(player) = actor.player() else {
-            return BinocularView { soldiers, ..BinocularView::default() };
+            return BinocularsView { soldiers, ..BinocularsView::default() };
         };
         let squads = BTreeSet::from_iter(own.iter().map(|soldier| &*soldier.squad)).into_iter();
-        BinocularView {
+        BinocularsView {
             soldiers,
             journal: self.entries(player).cloned().collect(),
             record: self.record(player),

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use criterion::{BatchSize, Criterion, Throughput};
 use warfog_city_culture::{
-    CityCulture, CityCultureRules, CityCultureSetup, CitySetup, GetBorders, GetCity,
+    CityCultureModule, CityCultureRules, CityCultureSetup, CitySetup, GetBorders, GetCity,
 };
 use warfog_core::{
     Cell, Game, Millis, Player, PlayerId, Scenario, SiteId,
@@ -82,7 +82,7 @@ fn game(culture: u64) -> Game {
     let scenario = Scenario::new((0..PLAYERS).map(|n| Player::new(player(n))))
         .rules(&rules)
         .setup(&setup.deposit("furs", site(0).at));
-    let builder = Game::builder().module(CityCulture::default());
+    let builder = Game::builder().module(CityCultureModule::default());
     let builder = builder.provider::<dyn WorldMap>(Box::new(Plain));
     builder.provider::<dyn Sites>(Box::new(Plain)).start(&scenario).expect("the scenario is sound")
 }

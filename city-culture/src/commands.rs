@@ -6,7 +6,7 @@ use derive_new::new;
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Area, MapPoint, PlayerId, Refusal, SiteId, unknown};
+use warfog_core::{Area, MapPoint, PlayerId, Refusal, SiteId, unknown_name};
 
 use crate::{
     BordersView, CityCultureRules, CityView, NationView, Price, Specialists, TerritoryView,
@@ -30,7 +30,7 @@ warfog_core::requests! {
     Query "city-culture.calming_rate": GetCalmingRate => Option<u32>;
     Query "city-culture.territory": GetTerritory => TerritoryView;
     Query "city-culture.borders": GetBorders => BordersView;
-    Query "city-culture.rules": GetCityRules => CityCultureRules;
+    Query "city-culture.rules": GetCityCultureRules => CityCultureRules;
 }
 
 warfog_core::plain_requests! {
@@ -38,7 +38,7 @@ warfog_core::plain_requests! {
     /// is enough.
     GetCalmingRate;
     /// The rules in force, with the tables of buildings and governments. They are no secret.
-    GetCityRules;
+    GetCityCultureRules;
 }
 
 /// Sets the share of the caller's commerce that goes to luxury.
@@ -247,6 +247,6 @@ pub(crate) fn find_row<Row>(
         return Ok(());
     }
     let mut refusal = Refusal::not_found(what, name);
-    refusal.message = unknown(what, name, table.keys());
+    refusal.message = unknown_name(what, name, table.keys());
     Err(refusal)
 }

@@ -3,8 +3,8 @@
 use warfog_core::{Context, Effects, PlayerId, Refusal, events::Conscript};
 
 use crate::{
-    Build, BuildingCompleted, CityCulture, ConstructionCancelled, Draft, Hurry, Payment, Price,
-    SetSpecialists, Specialists, borders::CityNo, codes, commands::find_row, culture::add,
+    Build, BuildingCompleted, CityCultureModule, ConstructionCancelled, Draft, Hurry, Payment,
+    Price, SetSpecialists, Specialists, borders::CityNo, codes, commands::find_row, culture::add,
     state::Town,
 };
 
@@ -54,7 +54,7 @@ impl Town<'_> {
     }
 }
 
-impl CityCulture {
+impl CityCultureModule {
     pub(crate) fn check_build(
         &self,
         player: &PlayerId,

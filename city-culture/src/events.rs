@@ -36,7 +36,7 @@ city_events! {
     CityFounded, "city-culture.city_founded", "{city} becomes a city of {player}" {}
 
     /// A city's culture has reached another level, and its border has grown.
-    LevelChanged, "city-culture.level_changed", "{city} reaches culture level {level}" {
+    CultureLevelChanged, "city-culture.level_changed", "{city} reaches culture level {level}" {
         /// The new level.
         level: u32,
         /// The culture that earned it.

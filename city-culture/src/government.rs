@@ -3,11 +3,11 @@
 use warfog_core::{Code, Context, Effects, PlayerId, Refusal, contracts::Revolt};
 
 use crate::{
-    AnarchyStarted, ChangeGovernment, CityCulture, GovernmentChanged, SetLuxuryRate,
+    AnarchyStarted, ChangeGovernment, CityCultureModule, GovernmentChanged, SetLuxuryRate,
     borders::CityNo, commands::find_row, culture::add, nation::Anarchy,
 };
 
-impl CityCulture {
+impl CityCultureModule {
     pub(crate) fn check_luxury_rate(
         &self,
         player: &PlayerId,

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use warfog_core::{Code, Declaration, Host, Refusal, check_id, limits};
 
 use crate::{
-    AdjustTreasury, CityCulture, GrantLuxury, GrantTech, RevokeLuxury, SetDifficulty, SetYields,
-    Yields, codes, commands::find_row, nation::Nation,
+    AdjustTreasury, CityCultureModule, GrantLuxury, GrantTech, RevokeLuxury, SetDifficulty,
+    SetYields, Yields, codes, commands::find_row, nation::Nation,
 };
 
-pub(crate) fn declare(module: &mut Declaration<'_, CityCulture>) {
+pub(crate) fn declare(module: &mut Declaration<'_, CityCultureModule>) {
     module
         .command(
             |module, _: &Host, command: SetYields, _| {

@@ -27,10 +27,12 @@ mod view;
 pub use city::{Specialists, Yields};
 pub use commands::*;
 pub use events::*;
-pub use mood::{Cause, Feeling, Influence, Labourers, Mood, Origin, Pool, Source, Transition};
+pub use mood::{
+    Feeling, Influence, Labourers, Mood, MoodCause, MoodSource, Origin, Pool, Transition,
+};
 pub use rules::{AgeBonus, CityCultureRules, MAX_POPULATION};
 pub use setup::{BuildingSetup, CityCultureSetup, CitySetup, Deposit, Foreigners, NationSetup};
-pub use state::CityCulture;
+pub use state::CityCultureModule;
 pub use tables::{Building, Difficulty, Government, Payment, Relief};
 pub use view::*;
 use warfog_core::{
@@ -40,9 +42,9 @@ use warfog_core::{
 
 const ID: &str = "city-culture";
 
-warfog_core::register!(CityCulture);
+warfog_core::register!(CityCultureModule);
 
-impl Module for CityCulture {
+impl Module for CityCultureModule {
     const ID: &'static str = ID;
 
     fn declare(module: &mut Declaration<'_, Self>) {
@@ -79,10 +81,10 @@ impl Module for CityCulture {
             .query(Self::get_calming_rate)
             .query(Self::get_territory)
             .query(Self::get_borders)
-            .query(|module, _: &Actor, _: GetCityRules, _| Ok(module.rules.clone()));
+            .query(|module, _: &Actor, _: GetCityCultureRules, _| Ok(module.rules.clone()));
         module
             .publishes::<CityFounded>()
-            .publishes::<LevelChanged>()
+            .publishes::<CultureLevelChanged>()
             .publishes::<CityGrew>()
             .publishes::<UnrestWarned>()
             .publishes::<DisorderStarted>()

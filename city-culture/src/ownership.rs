@@ -9,14 +9,14 @@ use warfog_core::{
 };
 
 use crate::{
-    CityCulture, CityFounded, ResistanceEnded, ResistanceStarted,
+    CityCultureModule, CityFounded, ResistanceEnded, ResistanceStarted,
     borders::{Change, CityNo, Ground},
     city::City,
     culture,
     nation::{Nation, Realm},
 };
 
-impl CityCulture {
+impl CityCultureModule {
     pub(crate) fn on_player_added(&mut self, added: &PlayerAdded, _: &mut Effects<'_>) {
         self.nations.entry(added.player.clone()).or_insert_with(|| Nation::new(&self.rules));
     }

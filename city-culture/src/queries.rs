@@ -8,9 +8,9 @@ use warfog_core::{
 };
 
 use crate::{
-    BordersView, BuildingView, Citizens, CityCulture, CityCultureView, CityView, Construction,
-    Deposit, GetBorders, GetCalmingRate, GetCity, GetNation, GetTerritory, NationView, Reason,
-    TerritoryView,
+    BordersView, BuildingView, Citizens, CityCultureModule, CityCultureView, CityView, ClaimReason,
+    Construction, Deposit, GetBorders, GetCalmingRate, GetCity, GetNation, GetTerritory,
+    NationView, TerritoryView,
     borders::{self, Holder},
     culture,
     nation::Nation,
@@ -22,7 +22,7 @@ fn fog<'a>(caller: &'a Actor, ctx: &Context<'a>) -> Option<(&'a PlayerId, &'a dy
     caller.player().zip(ctx.get::<dyn Sight>())
 }
 
-impl CityCulture {
+impl CityCultureModule {
     pub(crate) fn get_city(
         &self,
         caller: &Actor,
@@ -108,13 +108,13 @@ impl CityCulture {
         let foreign = rivals.values().find(|rival| !caller.speaks_for(Some(&rival.holder.owner)));
         let second = rivals.iter().min_by_key(|(no, rival)| rival.precedence(**no));
         let (reason, rival) = match (foreign, second) {
-            _ if rank > claim.level => (Reason::GapFill, None),
-            (Some(rival), _) => (Reason::WonTie, Some(rival)),
+            _ if rank > claim.level => (ClaimReason::GapFill, None),
+            (Some(rival), _) => (ClaimReason::WonTie, Some(rival)),
             (_, Some((_, rival))) if rival.culture < claim.culture => {
-                (Reason::MostCulture, Some(rival))
+                (ClaimReason::MostCulture, Some(rival))
             }
-            (_, Some((_, rival))) => (Reason::FoundedFirst, Some(rival)),
-            (None, None) => (Reason::Nearest, None),
+            (_, Some((_, rival))) => (ClaimReason::FoundedFirst, Some(rival)),
+            (None, None) => (ClaimReason::Nearest, None),
         };
         let rival = rival.map(|rival| rival.holder.city.clone());
         Ok(TerritoryView { rank: Some(rank), reason: Some(reason), rival, ..view })

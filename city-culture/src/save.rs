@@ -8,7 +8,7 @@ use warfog_core::{
 };
 
 use crate::{
-    CityCulture, CityCultureRules, CityCultureSetup, Deposit, MAX_POPULATION, Yields,
+    CityCultureModule, CityCultureRules, CityCultureSetup, Deposit, MAX_POPULATION, Yields,
     borders::Holder, city::City, nation::Nation,
 };
 
@@ -24,7 +24,7 @@ struct Saved<Nations, OneCity> {
     winner: Option<PlayerId>,
 }
 
-impl Stateful for CityCulture {
+impl Stateful for CityCultureModule {
     type Rules = CityCultureRules;
     type Setup = CityCultureSetup;
 

@@ -11,7 +11,7 @@ use warfog_core::{
 };
 
 use crate::{
-    CityCulture, Specialists, Yields,
+    CityCultureModule, Specialists, Yields,
     city::{City, Group},
     nation::Nation,
     ownership::settlements,
@@ -192,7 +192,7 @@ pub struct Deposit {
     pub at: MapPoint,
 }
 
-impl CityCulture {
+impl CityCultureModule {
     pub(crate) fn read_setup(
         &mut self,
         setup: CityCultureSetup,

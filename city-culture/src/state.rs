@@ -20,7 +20,7 @@ use crate::{
 /// The module. It requires `WorldMap` and `Sites`, uses `Sight` and `Diplomacy`, and provides
 /// `Territory` and `Cities`.
 #[derive(Default)]
-pub struct CityCulture {
+pub struct CityCultureModule {
     pub(crate) rules: CityCultureRules,
     /// In the order of founding. A razed city leaves a hole until the next load.
     pub(crate) cities: Vec<Option<City>>,
@@ -43,10 +43,10 @@ pub(crate) struct Town<'a> {
     pub owner: &'a PlayerId,
     pub nation: &'a Nation,
     pub rules: &'a CityCultureRules,
-    module: &'a CityCulture,
+    module: &'a CityCultureModule,
 }
 
-impl CityCulture {
+impl CityCultureModule {
     pub(crate) fn town(&self, no: CityNo) -> Option<Town<'_>> {
         let city = self.cities[no].as_ref()?;
         let (owner, nation) = self.nations.get_key_value(city.owner.as_ref()?)?;
@@ -111,7 +111,7 @@ impl<'a> Town<'a> {
     /// The kinds of luxury that reach it, by the network or by grant, in order.
     pub(crate) fn luxuries(self) -> impl Iterator<Item = &'a String> {
         static NONE: Luxuries = Luxuries::new();
-        let CityCulture { borders, deposits, .. } = self.module;
+        let CityCultureModule { borders, deposits, .. } = self.module;
         let network = self.nation.realm.network.get_or_init(|| {
             let cells = self.module.towns_of(self.nation).map(|town| town.city.cell).collect();
             Network::trace(self.owner, &cells, borders, deposits)
@@ -129,13 +129,13 @@ impl<'a> Town<'a> {
     }
 }
 
-impl Territory for CityCulture {
+impl Territory for CityCultureModule {
     fn owner_of(&self, cell: Cell) -> Option<PlayerId> {
         self.borders.holder_at(cell).map(|holder| holder.owner.clone())
     }
 }
 
-impl Cities for CityCulture {
+impl Cities for CityCultureModule {
     fn size(&self, city: &SiteId) -> Option<u32> {
         self.find(Actor::Host, city).ok().map(|town| town.city.population)
     }

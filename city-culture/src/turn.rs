@@ -3,13 +3,13 @@
 use warfog_core::{Effects, PlayerId, contracts::Diplomacy};
 
 use crate::{
-    CityCulture, CityGrew, CulturalVictory, DisorderEnded, DisorderStarted, LevelChanged,
-    MAX_POPULATION, Mood, UnrestWarned,
+    CityCultureModule, CityGrew, CulturalVictory, CultureLevelChanged, DisorderEnded,
+    DisorderStarted, MAX_POPULATION, Mood, UnrestWarned,
     borders::CityNo,
     culture::{self, Standing, add},
 };
 
-impl CityCulture {
+impl CityCultureModule {
     pub(crate) fn culture_step(&mut self, fx: &mut Effects<'_>) {
         for no in 0..self.cities.len() {
             self.earn_culture(no, fx);
@@ -37,7 +37,7 @@ impl CityCulture {
         }
         let [old_level, level] = [before, after].map(|total| culture::level(total, town.rules));
         if level != old_level {
-            fx.publish(LevelChanged::of(town, level, after));
+            fx.publish(CultureLevelChanged::of(town, level, after));
         }
         let owner = town.owner.clone();
         self.city_mut(no).culture.insert(owner, after);

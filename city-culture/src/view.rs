@@ -171,7 +171,7 @@ pub struct TerritoryView {
     /// The cell's rank from that city. Like the rest below, it is only told to the owner.
     pub rank: Option<u32>,
     /// Why that city holds it.
-    pub reason: Option<Reason>,
+    pub reason: Option<ClaimReason>,
     /// The city that is just as near, and comes second.
     pub rival: Option<SiteId>,
 }
@@ -180,7 +180,7 @@ pub struct TerritoryView {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Reason {
+pub enum ClaimReason {
     /// It is the nearest of the cities that reach the cell.
     Nearest,
     /// Another city is as near, and has less culture.

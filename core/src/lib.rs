@@ -44,7 +44,7 @@ pub use id::{Actor, ArmyId, PlayerId, SiteId, SoldierId, check_id, check_name};
 #[doc(hidden)]
 pub use inventory as __inventory;
 pub use module::{Migration, Module, Registration, Section, Stateful};
-pub use problem::{Checker, Key, Problem, Problems, unknown};
+pub use problem::{Checker, Key, Problem, Problems, unknown_name};
 pub use refusal::{Code, Refusal};
 pub use request::{Access, Caller, Command, Host, Query};
 pub use rolls::{Roll, Rolls};

@@ -144,7 +144,7 @@ impl Checker {
     ) {
         // Finding the nearest name is slow, and of no use for a problem that is only counted.
         let listed = self.errors() < MOST_LISTED;
-        self.error(if listed { unknown(what, name, known) } else { String::new() });
+        self.error(if listed { unknown_name(what, name, known) } else { String::new() });
     }
 
     /// How many faults have been reported anywhere in the document.
@@ -184,7 +184,7 @@ impl Checker {
 }
 
 /// The message for a reference to an undefined `what`, with the nearest of the `known` names.
-pub fn unknown<S: AsRef<str>>(
+pub fn unknown_name<S: AsRef<str>>(
     what: &str,
     name: &str,
     known: impl IntoIterator<Item = S>,

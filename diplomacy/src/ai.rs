@@ -7,7 +7,9 @@ use warfog_core::{
     limits,
 };
 
-use crate::{AiDecided, Answer, DiplomacyModule, DiplomacyRules, Stance, peace::takes_turns};
+use crate::{
+    AiDecided, AiStance, DiplomacyModule, DiplomacyRules, PeaceAnswer, peace::takes_turns,
+};
 
 /// All that the AI goes by: its own affairs, its own intelligence, and what everybody knows.
 struct Outlook {
@@ -18,7 +20,7 @@ struct Outlook {
 }
 
 impl Outlook {
-    fn weigh(self, rules: &DiplomacyRules) -> Stance {
+    fn weigh(self, rules: &DiplomacyRules) -> AiStance {
         let Self { points, own_soldiers, known_soldiers, reputation } = self;
         let (own, known) = (i128::from(own_soldiers), i128::from(known_soldiers));
         let weight =
@@ -32,7 +34,7 @@ impl Outlook {
         let (forces, most) = (forces as i64, limits::INTEGER as i64);
         let score = (points + forces + distrust).clamp(-most, most);
         let accepts = score >= rules.ai.accept_from.into();
-        Stance {
+        AiStance {
             accepts,
             score,
             weariness: points,
@@ -77,7 +79,7 @@ impl DiplomacyModule {
         player: &PlayerId,
         opponent: &PlayerId,
         ctx: &Context<'_>,
-    ) -> Stance {
+    ) -> AiStance {
         let outlook = Outlook {
             points: self.relations.get(player, opponent).map_or(0, |pair| pair.side(player).points),
             own_soldiers: own_soldiers(player, ctx),
@@ -127,7 +129,9 @@ impl DiplomacyModule {
                 && side.may_propose(fx.turn())
         });
         for opponent in Vec::from_iter(unbearable.map(|(opponent, _)| opponent.clone())) {
-            if self.propose([player.clone(), opponent], fx) == Answer::Pending && takes_turns(fx) {
+            if self.propose([player.clone(), opponent], fx) == PeaceAnswer::Pending
+                && takes_turns(fx)
+            {
                 return;
             }
         }

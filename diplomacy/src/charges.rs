@@ -9,7 +9,8 @@ use warfog_core::{
 };
 
 use crate::{
-    Cause, Charged, DiplomacyModule, DiplomacyRules, LevelChanged, Record,
+    DiplomacyModule, DiplomacyRules, RecordWeariness, WearinessCause, WearinessCharged,
+    WearinessLevelChanged,
     relations::{Pair, Side},
     state::check_couple,
     weariness::Front,
@@ -20,7 +21,7 @@ impl DiplomacyModule {
     pub(crate) fn charge(
         &mut self,
         [player, opponent]: [&PlayerId; 2],
-        cause: Cause,
+        cause: WearinessCause,
         city_size: Option<u32>,
         fx: &mut Effects<'_>,
     ) {
@@ -33,7 +34,7 @@ impl DiplomacyModule {
         let before = side.points;
         side.enter(cause, points, fx.turn(), self.rules.journal_size);
         let total = side.points;
-        fx.publish(Charged {
+        fx.publish(WearinessCharged {
             player: player.clone(),
             opponent: opponent.clone(),
             cause,
@@ -46,10 +47,18 @@ impl DiplomacyModule {
     pub(crate) fn on_battle(&mut self, battle: &BattleFought, fx: &mut Effects<'_>) {
         let (attacker, Some(defender)) = (&battle.attacker, &battle.defender) else { return };
         for (happened, victim_first, cause) in [
-            (battle.defended, [defender, attacker], Cause::UnitAttacked),
-            (battle.defender_losses.civilians > 0, [defender, attacker], Cause::CivilianLost),
-            (!battle.attacker_won, [attacker, defender], Cause::AttackFailed),
-            (battle.attacker_losses.civilians > 0, [attacker, defender], Cause::CivilianLost),
+            (battle.defended, [defender, attacker], WearinessCause::UnitAttacked),
+            (
+                battle.defender_losses.civilians > 0,
+                [defender, attacker],
+                WearinessCause::CivilianLost,
+            ),
+            (!battle.attacker_won, [attacker, defender], WearinessCause::AttackFailed),
+            (
+                battle.attacker_losses.civilians > 0,
+                [attacker, defender],
+                WearinessCause::CivilianLost,
+            ),
         ] {
             if happened {
                 self.charge(victim_first, cause, None, fx);
@@ -64,30 +73,30 @@ impl DiplomacyModule {
         {
             // A capture costs no citizen, so it does not matter who has heard of it first.
             let size = fx.get::<dyn Cities>().and_then(|cities| cities.size(&change.site.id));
-            self.charge([loser, captor], Cause::CityLost, size, fx);
+            self.charge([loser, captor], WearinessCause::CityLost, size, fx);
         }
     }
 
     pub(crate) fn check_record(
         &self,
         _: &Host,
-        record: Record,
+        record: RecordWeariness,
         ctx: &Context<'_>,
-    ) -> Result<Record, Refusal> {
+    ) -> Result<RecordWeariness, Refusal> {
         check_couple(&record.player, &record.opponent, ctx)?;
         if record.kind.is_periodic() {
             return Err(Refusal::bad_request("kind: that cause is charged by the turn boundary"));
         }
         match record.size {
             Some(0) => Err(Refusal::bad_request("size: a city has at least 1 citizen")),
-            Some(_) if record.kind != Cause::CityLost => {
+            Some(_) if record.kind != WearinessCause::CityLost => {
                 Err(Refusal::bad_request("size: it belongs to \"city_lost\" alone"))
             }
             _ => Ok(record),
         }
     }
 
-    pub(crate) fn record(&mut self, record: Record, fx: &mut Effects<'_>) {
+    pub(crate) fn record(&mut self, record: RecordWeariness, fx: &mut Effects<'_>) {
         self.charge([&record.player, &record.opponent], record.kind, record.size, fx);
     }
 
@@ -151,7 +160,7 @@ fn announce_level(
 ) {
     let (points, level) = (side.points, rules.level(side.points));
     if level != rules.level(before) {
-        fx.publish(LevelChanged {
+        fx.publish(WearinessLevelChanged {
             player: side.player.clone(),
             opponent: opponent.clone(),
             points,

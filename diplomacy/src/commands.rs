@@ -6,16 +6,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::PlayerId;
 
-use crate::{Answer, Cause, Offer, Relation, Stance};
+use crate::{AiStance, Offer, PeaceAnswer, Relation, WearinessCause};
 
 warfog_core::requests! {
     Command "diplomacy.declare_war": DeclareWar => ();
-    Command "diplomacy.propose_peace": ProposePeace => Answer;
+    Command "diplomacy.propose_peace": ProposePeace => PeaceAnswer;
     Command "diplomacy.resolve_peace": ResolvePeace => ();
-    Command "diplomacy.record": Record => ();
+    Command "diplomacy.record": RecordWeariness => ();
     Query "diplomacy.relation": GetRelation => Relation;
     Query "diplomacy.offers": GetOffers => Vec<Offer>;
-    Query "diplomacy.stance": GetStance => Stance;
+    Query "diplomacy.stance": GetStance => AiStance;
 }
 
 warfog_core::plain_requests! {
@@ -66,7 +66,7 @@ pub struct ResolvePeace {
 #[serde(deny_unknown_fields)]
 #[setters(strip_option)]
 #[non_exhaustive]
-pub struct Record {
+pub struct RecordWeariness {
     /// The victim, who is charged.
     #[new(into)]
     #[setters(skip)]
@@ -77,7 +77,7 @@ pub struct Record {
     pub opponent: PlayerId,
     /// What happened: any cause but `army_abroad`, `quiet_front` and `peace`.
     #[setters(skip)]
-    pub kind: Cause,
+    pub kind: WearinessCause,
     /// For `city_lost`, the city's citizens. Without it the city counts as a large one.
     #[new(default)]
     pub size: Option<u32>,

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{Audience, Millis, PlayerId};
 
-use crate::{Cause, Stance};
+use crate::{AiStance, WearinessCause};
 
 fn both(a: &PlayerId, b: &PlayerId) -> Audience {
     Audience::from_iter([a, b])
@@ -24,9 +24,9 @@ warfog_core::events! {
         "the offer of {from} to {to} is void";
     "diplomacy.treaty_broken": TreatyBroken, |_| Audience::Everyone,
         "{player} breaks its treaty with {opponent}";
-    "diplomacy.charged": Charged, |e| Audience::from(&e.player),
+    "diplomacy.charged": WearinessCharged, |e| Audience::from(&e.player),
         "{player} has {total} weariness points against {opponent}: {points} for {cause}";
-    "diplomacy.level_changed": LevelChanged, |e| Audience::from(&e.player),
+    "diplomacy.level_changed": WearinessLevelChanged, |e| Audience::from(&e.player),
         "the weariness of {player} against {opponent} is at level {level}";
     "diplomacy.ai_decided": AiDecided, |_| Audience::Host,
         "{player} scores peace with {opponent} at {stance.score}: weariness {stance.weariness}, \
@@ -142,13 +142,13 @@ pub struct TreatyBroken {
 /// Something has happened to a player that moves its points. Turn boundaries only go to the journal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Charged {
+pub struct WearinessCharged {
     /// The victim.
     pub player: PlayerId,
     /// Who did it.
     pub opponent: PlayerId,
     /// What happened.
-    pub cause: Cause,
+    pub cause: WearinessCause,
     /// The charge.
     pub points: i64,
     /// Its points against that opponent now.
@@ -158,7 +158,7 @@ pub struct Charged {
 /// A player's points against an opponent have reached another level.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct LevelChanged {
+pub struct WearinessLevelChanged {
     /// The player.
     pub player: PlayerId,
     /// The opponent.
@@ -178,5 +178,5 @@ pub struct AiDecided {
     /// Who made the offer.
     pub opponent: PlayerId,
     /// The answer and the reasons.
-    pub stance: Stance,
+    pub stance: AiStance,
 }

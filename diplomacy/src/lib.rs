@@ -19,8 +19,8 @@ mod weariness;
 
 pub use commands::*;
 pub use events::*;
-pub use rules::{AiRules, DiplomacyRules, Mode, Points};
-pub use setup::{DiplomacySetup, Weariness};
+pub use rules::{AiRules, DiplomacyRules, WearinessMode, WearinessPoints};
+pub use setup::{DiplomacySetup, WearinessSetup};
 pub use state::DiplomacyModule;
 pub use view::*;
 use warfog_core::{
@@ -28,7 +28,7 @@ use warfog_core::{
     contracts::{Cities, Diplomacy, Intelligence, Sites, Territory, WorldMap},
     events::{PlayerEliminated, PlayerRemoved, TeamChanged},
 };
-pub use weariness::Cause;
+pub use weariness::WearinessCause;
 
 const ID: &str = "diplomacy";
 
@@ -70,8 +70,8 @@ impl Module for DiplomacyModule {
             .publishes::<PeaceRefused>()
             .publishes::<OfferCancelled>()
             .publishes::<TreatyBroken>()
-            .publishes::<Charged>()
-            .publishes::<LevelChanged>()
+            .publishes::<WearinessCharged>()
+            .publishes::<WearinessLevelChanged>()
             .publishes::<AiDecided>();
     }
 }

@@ -6,7 +6,7 @@ use warfog_core::{
 };
 
 use crate::{
-    Answer, DiplomacyModule, OfferCancelled, PeaceProposed, PeaceRefused, PeaceSigned,
+    DiplomacyModule, OfferCancelled, PeaceAnswer, PeaceProposed, PeaceRefused, PeaceSigned,
     ProposePeace, Rejection, ResolvePeace, codes,
     relations::{Pact, Side, keep_last},
     state::{OpenOffer, check_couple},
@@ -38,7 +38,11 @@ impl DiplomacyModule {
         Err(Refusal::new(code, format!("{opponent:?} {cause}")).with("opponent", opponent))
     }
 
-    pub(crate) fn propose(&mut self, [from, to]: [PlayerId; 2], fx: &mut Effects<'_>) -> Answer {
+    pub(crate) fn propose(
+        &mut self,
+        [from, to]: [PlayerId; 2],
+        fx: &mut Effects<'_>,
+    ) -> PeaceAnswer {
         let made_ms = fx.now();
         let side = self.relations.entry(&from, &to).side_mut(&from);
         (side.proposed_turn, side.offered_ms) = (Some(fx.turn()), Some(made_ms));
@@ -46,11 +50,11 @@ impl DiplomacyModule {
         let expires_ms = self.deadline(made_ms, fx);
         fx.publish(PeaceProposed { from: from.clone(), to: to.clone(), expires_ms });
         if !fx.roster().get(&to).is_some_and(|member| member.ai) {
-            return Answer::Pending;
+            return PeaceAnswer::Pending;
         }
         let accept = self.decide(&to, &from, fx);
         self.resolve(([from, to], accept), fx);
-        if accept { Answer::Accepted } else { Answer::Refused }
+        if accept { PeaceAnswer::Accepted } else { PeaceAnswer::Refused }
     }
 
     pub(crate) fn check_answer(

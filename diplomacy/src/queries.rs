@@ -3,8 +3,8 @@
 use warfog_core::{Actor, Area, Context, Host, PlayerId, Refusal};
 
 use crate::{
-    DiplomacyModule, DiplomacyView, GetOffers, GetRelation, GetStance, JournalEntry, Offer,
-    Relation, Stance, Treaty,
+    AiStance, DiplomacyModule, DiplomacyView, GetOffers, GetRelation, GetStance, Offer, Relation,
+    Treaty, WearinessEntry,
     relations::{Line, Pact},
     state::{OpenOffer, check_couple},
 };
@@ -31,7 +31,7 @@ impl DiplomacyModule {
         let (side, at_war) =
             (pair.map(|pair| pair.side(player)), pair.is_some_and(|pair| pair.at_war));
         let points = side.map_or(0, |side| side.points);
-        let entry = |&Line { cause, points, count, turn, last_turn }| JournalEntry {
+        let entry = |&Line { cause, points, count, turn, last_turn }| WearinessEntry {
             cause,
             points,
             count,
@@ -90,7 +90,7 @@ impl DiplomacyModule {
         _: &Host,
         query: GetStance,
         ctx: &Context<'_>,
-    ) -> Result<Stance, Refusal> {
+    ) -> Result<AiStance, Refusal> {
         check_couple(&query.player, &query.opponent, ctx)?;
         Ok(self.stance(&query.player, &query.opponent, ctx))
     }

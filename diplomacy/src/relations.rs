@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use warfog_core::{Millis, PlayerId, limits};
 
-use crate::{Cause, state::OpenOffer};
+use crate::{WearinessCause, state::OpenOffer};
 
 /// Two players, the lesser id first.
 pub(crate) type Couple = [PlayerId; 2];
@@ -40,7 +40,7 @@ pub(crate) struct Side {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Line {
-    pub cause: Cause,
+    pub cause: WearinessCause,
     pub points: i64,
     pub count: u64,
     pub turn: u64,
@@ -70,7 +70,13 @@ pub(crate) fn keep_last<T>(items: &mut Vec<T>, kept: u32) {
 impl Side {
     /// Moves the points and writes down why. Turn after turn of the same cause makes one line, so
     /// that a long war does not push its battles out of the journal.
-    pub(crate) fn enter(&mut self, cause: Cause, points: i64, turn: u64, journal_size: u32) {
+    pub(crate) fn enter(
+        &mut self,
+        cause: WearinessCause,
+        points: i64,
+        turn: u64,
+        journal_size: u32,
+    ) {
         self.points = sum(self.points, points);
         let mut recent = self.journal.iter_mut().rev().take_while(|line| line.cause.is_periodic());
         match recent.find(|line| line.cause == cause) {

@@ -11,7 +11,7 @@ use warfog_core::{Checker, Millis};
 #[non_exhaustive]
 pub struct DiplomacyRules {
     /// The points for each thing that can happen to a player.
-    pub points: Points,
+    pub points: WearinessPoints,
     /// The largest city whose loss costs only `points.small_city_lost`.
     pub small_city_size: u32,
     /// The fewest points that a quiet front still lowers.
@@ -24,11 +24,11 @@ pub struct DiplomacyRules {
     #[schemars(length(max = 100))]
     pub level_thresholds: Vec<u32>,
     /// How governments of weariness mode 0 bear a war.
-    pub mode_0: Mode,
+    pub mode_0: WearinessMode,
     /// How governments of weariness mode 1 bear a war.
-    pub mode_1: Mode,
+    pub mode_1: WearinessMode,
     /// How governments of weariness mode 2 bear a war.
-    pub mode_2: Mode,
+    pub mode_2: WearinessMode,
     /// The share of a city that each opponent below 0 points makes enthusiastic.
     #[schemars(range(max = 100))]
     pub enthusiasm_percent: u32,
@@ -60,7 +60,7 @@ pub struct DiplomacyRules {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Points {
+pub struct WearinessPoints {
     /// The opponent declared war on it.
     pub war_declared: i32,
     /// A force of its own that can defend was attacked, win or lose.
@@ -87,7 +87,7 @@ pub struct Points {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Mode {
+pub struct WearinessMode {
     /// The share of a city that one opponent wearies at level 1, 2 and so on. Past the end of the
     /// list its last share holds, and an empty list means that no war is felt.
     #[schemars(length(max = 100), inner(range(max = 100)))]
@@ -119,14 +119,14 @@ pub struct AiRules {
 impl Default for DiplomacyRules {
     fn default() -> Self {
         Self {
-            points: Points::default(),
+            points: WearinessPoints::default(),
             small_city_size: 1,
             quiet_front_from: 31,
             peace_decay_divisor: 20,
             level_thresholds: vec![31, 61, 91, 121],
-            mode_0: Mode::new(vec![], None),
-            mode_1: Mode::new(vec![25, 50, 50, 100], None),
-            mode_2: Mode::new(vec![50, 100, 100, 100], Some(3)),
+            mode_0: WearinessMode::new(vec![], None),
+            mode_1: WearinessMode::new(vec![25, 50, 50, 100], None),
+            mode_2: WearinessMode::new(vec![50, 100, 100, 100], Some(3)),
             enthusiasm_percent: 25,
             journal_size: 100,
             offer_timeout_ms: Some(Millis::new(300_000)),
@@ -140,7 +140,7 @@ impl Default for DiplomacyRules {
     }
 }
 
-impl Default for Points {
+impl Default for WearinessPoints {
     fn default() -> Self {
         Self {
             war_declared: -30,

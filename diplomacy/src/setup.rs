@@ -19,7 +19,7 @@ pub struct DiplomacySetup {
     pub wars: Vec<[PlayerId; 2]>,
     /// Points that are not 0.
     #[new(default)]
-    pub weariness: Vec<Weariness>,
+    pub weariness: Vec<WearinessSetup>,
 }
 
 impl DiplomacySetup {
@@ -38,7 +38,7 @@ impl DiplomacySetup {
         opponent: impl Into<PlayerId>,
         points: i64,
     ) -> Self {
-        self.weariness.push(Weariness::new(player, opponent, points));
+        self.weariness.push(WearinessSetup::new(player, opponent, points));
         self
     }
 }
@@ -51,7 +51,7 @@ impl warfog_core::Setup for DiplomacySetup {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Weariness {
+pub struct WearinessSetup {
     /// Whose points.
     #[new(into)]
     pub player: PlayerId,
@@ -85,7 +85,9 @@ impl DiplomacyModule {
             }
         }
         let mut listed = BTreeSet::new();
-        for (index, Weariness { player, opponent, points }) in setup.weariness.iter().enumerate() {
+        for (index, WearinessSetup { player, opponent, points }) in
+            setup.weariness.iter().enumerate()
+        {
             let check = check.at("weariness").at(index);
             check_points(*points, &check.at("points"));
             if are_two_players(

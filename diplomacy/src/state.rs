@@ -7,7 +7,7 @@ use warfog_core::{
     contracts::{Cities, Diplomacy, WarMood},
 };
 
-use crate::{DiplomacyRules, Mode, relations::Relations, weariness::share};
+use crate::{DiplomacyRules, WearinessMode, relations::Relations, weariness::share};
 
 /// The module. It provides `Diplomacy`, and reads `WorldMap`, `Sites`, `Territory`, `Cities` and
 /// `Intelligence` where they have providers.
@@ -36,7 +36,7 @@ impl DiplomacyModule {
     }
 
     /// How a player's government bears a war. Without cities it is of mode 0.
-    pub(crate) fn mode_of(&self, player: &PlayerId, ctx: &Context<'_>) -> &Mode {
+    pub(crate) fn mode_of(&self, player: &PlayerId, ctx: &Context<'_>) -> &WearinessMode {
         self.rules.mode(ctx.get::<dyn Cities>().map_or(0, |cities| cities.weariness_mode(player)))
     }
 }

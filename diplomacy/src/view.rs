@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{Millis, PlayerId};
 
-use crate::Cause;
+use crate::WearinessCause;
 
 /// The module's part of `game.view`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -48,7 +48,7 @@ pub struct Relation {
     /// The opponent's reputation.
     pub opponent_reputation: u32,
     /// Why its points are what they are, oldest first.
-    pub journal: Vec<JournalEntry>,
+    pub journal: Vec<WearinessEntry>,
     /// Their treaties, oldest first.
     pub treaties: Vec<Treaty>,
 }
@@ -56,9 +56,9 @@ pub struct Relation {
 /// A line of a war journal: one charge, or a run of turns with the same cause.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct JournalEntry {
+pub struct WearinessEntry {
     /// The cause.
-    pub cause: Cause,
+    pub cause: WearinessCause,
     /// The points, summed over the run.
     pub points: i64,
     /// How many charges it stands for.
@@ -101,7 +101,7 @@ pub struct Offer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Answer {
+pub enum PeaceAnswer {
     /// A human has yet to answer.
     Pending,
     /// An AI has accepted.
@@ -113,7 +113,7 @@ pub enum Answer {
 /// The AI's answer to an offer of peace, with its reasons.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Stance {
+pub struct AiStance {
     /// Whether `score` reaches `ai.accept_from`.
     pub accepts: bool,
     /// The sum of the next three.

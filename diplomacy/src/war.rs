@@ -5,8 +5,8 @@ use warfog_core::{
 };
 
 use crate::{
-    Cause, DeclareWar, DiplomacyModule, Obstacle, TreatyBroken, WarDeclared, WarLapsed, codes,
-    state::check_couple,
+    DeclareWar, DiplomacyModule, Obstacle, TreatyBroken, WarDeclared, WarLapsed, WearinessCause,
+    codes, state::check_couple,
 };
 
 /// Why two players cannot be at war, if they cannot.
@@ -69,7 +69,7 @@ impl DiplomacyModule {
             });
         }
         fx.publish(WarDeclared { player: player.clone(), opponent: opponent.clone() });
-        self.charge([&opponent, &player], Cause::WarDeclared, None, fx);
+        self.charge([&opponent, &player], WearinessCause::WarDeclared, None, fx);
     }
 
     /// Ends a war and whatever offers it has open. The points stay.

@@ -3,13 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DiplomacyRules, Mode};
+use crate::{DiplomacyRules, WearinessMode};
 
 /// Why a player's points against an opponent have moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Cause {
+pub enum WearinessCause {
     /// The opponent declared war on it.
     WarDeclared,
     /// A force of its own that can defend was attacked, win or lose.
@@ -32,7 +32,7 @@ pub enum Cause {
     Peace,
 }
 
-impl Cause {
+impl WearinessCause {
     /// Whether it comes of a turn boundary, rather than of something that happened.
     pub(crate) fn is_periodic(self) -> bool {
         matches!(self, Self::ArmyAbroad | Self::QuietFront | Self::Peace)
@@ -51,20 +51,22 @@ pub(crate) struct Front {
 
 impl DiplomacyRules {
     /// The points for something that happened. `city_size` is that of a lost city, if it is known.
-    pub(crate) fn charge_for(&self, cause: Cause, city_size: Option<u32>) -> i64 {
+    pub(crate) fn charge_for(&self, cause: WearinessCause, city_size: Option<u32>) -> i64 {
         let points = &self.points;
         i64::from(match cause {
-            Cause::WarDeclared => points.war_declared,
-            Cause::UnitAttacked => points.unit_attacked,
-            Cause::AttackFailed => points.attack_failed,
-            Cause::CivilianLost => points.civilian_lost,
-            Cause::Bombarded => points.bombarded,
-            Cause::Pillaged => points.pillaged,
-            Cause::CityLost if city_size.is_some_and(|size| size <= self.small_city_size) => {
+            WearinessCause::WarDeclared => points.war_declared,
+            WearinessCause::UnitAttacked => points.unit_attacked,
+            WearinessCause::AttackFailed => points.attack_failed,
+            WearinessCause::CivilianLost => points.civilian_lost,
+            WearinessCause::Bombarded => points.bombarded,
+            WearinessCause::Pillaged => points.pillaged,
+            WearinessCause::CityLost
+                if city_size.is_some_and(|size| size <= self.small_city_size) =>
+            {
                 points.small_city_lost
             }
-            Cause::CityLost => points.city_lost,
-            Cause::ArmyAbroad | Cause::QuietFront | Cause::Peace => 0,
+            WearinessCause::CityLost => points.city_lost,
+            WearinessCause::ArmyAbroad | WearinessCause::QuietFront | WearinessCause::Peace => 0,
         })
     }
 
@@ -73,14 +75,14 @@ impl DiplomacyRules {
         &self,
         points: i64,
         front: Front,
-    ) -> impl Iterator<Item = (Cause, i64)> {
+    ) -> impl Iterator<Item = (WearinessCause, i64)> {
         let Front { at_war, invading, invaded } = front;
         let is_quiet = !invading && !invaded && points >= self.quiet_front_from.into();
         let fading = points.unsigned_abs().div_ceil(self.peace_decay_divisor.into()) as i64;
         let terms = [
-            (at_war && invading, Cause::ArmyAbroad, self.points.army_abroad.into()),
-            (is_quiet, Cause::QuietFront, self.points.quiet_front.into()),
-            (!at_war, Cause::Peace, -points.signum() * fading),
+            (at_war && invading, WearinessCause::ArmyAbroad, self.points.army_abroad.into()),
+            (is_quiet, WearinessCause::QuietFront, self.points.quiet_front.into()),
+            (!at_war, WearinessCause::Peace, -points.signum() * fading),
         ];
         terms.into_iter().filter_map(|(applies, cause, term)| applies.then_some((cause, term)))
     }
@@ -91,7 +93,7 @@ impl DiplomacyRules {
         if points < 0 { -1 } else { reached as i32 }
     }
 
-    pub(crate) fn mode(&self, mode: u8) -> &Mode {
+    pub(crate) fn mode(&self, mode: u8) -> &WearinessMode {
         match mode {
             0 => &self.mode_0,
             1 => &self.mode_1,
@@ -100,7 +102,7 @@ impl DiplomacyRules {
     }
 }
 
-impl Mode {
+impl WearinessMode {
     /// The share of a city that one opponent at `level` wearies.
     pub(crate) fn percent_at(&self, level: i32) -> u32 {
         self.percent.iter().take(level.max(0) as usize).next_back().copied().unwrap_or(0)

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fmt, str::FromStr};
 
 use warfog_core::{
-    ArmyId, MapPoint, Millis, PlayerId, check_id, contracts::Estimate, limits, unknown,
+    ArmyId, MapPoint, Millis, PlayerId, check_id, contracts::Estimate, limits, unknown_name,
 };
 
 use crate::rules::TOP_LEVEL;
@@ -101,7 +101,7 @@ impl FromStr for LineSection {
                         true
                     }
                     key => {
-                        return Err(unknown(
+                        return Err(unknown_name(
                             "key",
                             key,
                             ["tick", "obzor", "grid", "contact", "report"],

@@ -4,8 +4,10 @@
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion};
-use warfog::binoculars::{Aim, BinocularRules, Binoculars, Equip, GetState, Raise, StartFixation};
-use warfog::world::{AddSoldier, FieldSetup, GetField, MoveSoldier, World, WorldSetup};
+use warfog::binoculars::{
+    Aim, BinocularsModule, BinocularsRules, Equip, GetState, Raise, StartFixation,
+};
+use warfog::world::{AddSoldier, FieldSetup, GetField, MoveSoldier, WorldModule, WorldSetup};
 use warfog::{Actor, FieldBox, FieldPoint, Game, Player, Rolls, Scenario, requests::Advance};
 
 /// Steps 1 to 14 of a fixation only check it; the 15th completes it.
@@ -38,11 +40,12 @@ impl Battle {
         let troops = places.iter().map(|(id, at)| AddSoldier::new(id.as_str(), id.as_str(), *at));
         let field =
             FieldSetup::default().walls(Vec::from_iter(walls)).soldiers(Vec::from_iter(troops));
-        let mut rules = BinocularRules::default();
+        let mut rules = BinocularsRules::default();
         rules.wear_limit = 1_000_000_000;
         let players = places.iter().map(|(id, _)| Player::new(id.as_str()));
         let scenario = Scenario::new(players).rules(&rules).setup(&WorldSetup::new().field(field));
-        let game = Game::builder().module(World::default()).module(Binoculars::default());
+        let game =
+            Game::builder().module(WorldModule::default()).module(BinocularsModule::default());
         let mut game = game.start(&scenario).expect("the scenario is sound");
 
         // A fifth of the soldiers each find somebody in plain sight, 250 to 550 m away.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use warfog_core::{Effects, Millis};
 
-use crate::{World, march::MarchKey, site::SiteKey};
+use crate::{WorldModule, march::MarchKey, site::SiteKey};
 
 /// In the order in which things due at the same moment happen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,7 +37,7 @@ impl Agenda {
     }
 }
 
-impl World {
+impl WorldModule {
     /// One task at a time, so that its events are settled before the next.
     pub(crate) fn run_next(&mut self, fx: &mut Effects<'_>) {
         match self.agenda.queue.first().map(|(_, task)| *task) {

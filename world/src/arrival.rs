@@ -3,12 +3,12 @@
 use warfog_core::{Effects, Millis};
 
 use crate::{
-    MarchArrived, MarchReturned, Setback, World,
+    MarchArrived, MarchReturned, Setback, WorldModule,
     march::{Errand, March, MarchKey, Phase},
     site::SiteKey,
 };
 
-impl World {
+impl WorldModule {
     pub(crate) fn move_on(&mut self, key: MarchKey, fx: &mut Effects<'_>) {
         let march = &mut self.marches[key];
         match march.phase {

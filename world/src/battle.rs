@@ -7,7 +7,7 @@ use warfog_core::{
 };
 
 use crate::{
-    AttackEnded, DefenceEnded, Outcome, Setback, World, WorldRules,
+    AttackEnded, DefenceEnded, Outcome, Setback, WorldModule, WorldRules,
     launch::bar_to_attack,
     march::MarchKey,
     site::{SiteKey, can_be_owned},
@@ -79,7 +79,7 @@ pub(crate) fn share(counts: &Counts, units: u64) -> Counts {
     parts.collect()
 }
 
-impl World {
+impl WorldModule {
     pub(crate) fn attack(
         &mut self,
         key: MarchKey,

@@ -11,7 +11,7 @@ use warfog_core::{
 };
 
 use crate::{
-    World,
+    WorldModule,
     battle::{Battle, share},
     march::MarchKey,
 };
@@ -49,7 +49,7 @@ impl ChangeLog {
     }
 }
 
-impl WorldMap for World {
+impl WorldMap for WorldModule {
     fn half_width(&self) -> i32 {
         -self.map.area.min.x
     }
@@ -95,7 +95,7 @@ impl WorldMap for World {
     }
 }
 
-impl Sites for World {
+impl Sites for WorldModule {
     fn landmarks(&self) -> Vec<Landmark> {
         self.sites.iter().map(|site| site.landmark()).collect()
     }
@@ -125,7 +125,7 @@ impl Sites for World {
     }
 }
 
-impl Marches for World {
+impl Marches for WorldModule {
     fn plan(&self, order: &WatchOrder, now: Millis, rolls: &Rolls) -> Result<MarchPlan, Refusal> {
         let march = self.plan_watch(order, now, rolls)?;
         Ok(MarchPlan::new(&march.id, march.last_leg().ends_ms))

@@ -6,14 +6,14 @@
 use warfog_core::{Counts, Effects, Millis, contracts::SiteKind};
 
 use crate::{
-    GatherEnded, Setback, World,
+    GatherEnded, Setback, WorldModule,
     agenda::Task,
     battle::share,
     march::{MarchKey, Phase},
     site::SiteKey,
 };
 
-impl World {
+impl WorldModule {
     fn room(&self, key: MarchKey) -> u64 {
         self.rules
             .capacity(&self.marches[key].troops)

@@ -9,7 +9,7 @@ use warfog_core::{
 };
 
 use crate::{
-    Adjust, Raze, SetGarrison, SetOwner, Setback, SiteSetup, World,
+    Adjust, Raze, SetGarrison, SetOwner, Setback, SiteSetup, WorldModule,
     agenda::Task,
     codes,
     site::{Site, SiteKey, can_be_owned},
@@ -17,7 +17,7 @@ use crate::{
 
 type Checked<T> = Result<T, Refusal>;
 
-impl World {
+impl WorldModule {
     pub(crate) fn check_add_site(
         &self,
         _: &Host,

@@ -9,7 +9,7 @@ use warfog_core::{
 };
 
 use crate::{
-    Destination, MarchStarted, Purpose, Setback, StartMarch, World,
+    Destination, MarchStarted, Purpose, Setback, StartMarch, WorldModule,
     march::{Errand, March, Phase},
     route,
     site::{Site, can_be_owned},
@@ -53,7 +53,7 @@ pub(crate) struct Order<'a> {
     pub hero: bool,
 }
 
-impl World {
+impl WorldModule {
     pub(crate) fn check_march(
         &self,
         player: &PlayerId,

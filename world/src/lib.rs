@@ -50,7 +50,7 @@ use warfog_core::{
 /// The module that owns what physically exists. It provides [`WorldMap`], [`Sites`],
 /// [`Marches`] and [`Battlefield`](warfog_core::contracts::Battlefield).
 #[derive(Default)]
-pub struct World {
+pub struct WorldModule {
     rules: WorldRules,
     map: map::Map,
     sites: site::SiteTable,
@@ -61,9 +61,9 @@ pub struct World {
     field: field::Field,
 }
 
-warfog_core::register!(World);
+warfog_core::register!(WorldModule);
 
-impl Module for World {
+impl Module for WorldModule {
     const ID: &'static str = "world";
 
     fn declare(module: &mut Declaration<'_, Self>) {
@@ -109,7 +109,7 @@ impl Module for World {
     }
 }
 
-impl Stateful for World {
+impl Stateful for WorldModule {
     type Rules = WorldRules;
     type Setup = WorldSetup;
 

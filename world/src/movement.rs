@@ -7,7 +7,7 @@ use warfog_core::{
 };
 
 use crate::{
-    MarchLost, MarchTurnedBack, Recall, Setback, SpeedUp, World,
+    MarchLost, MarchTurnedBack, Recall, Setback, SpeedUp, WorldModule,
     agenda::Task,
     codes,
     march::{Errand, March, MarchKey, Phase},
@@ -15,7 +15,7 @@ use crate::{
     site::SiteKey,
 };
 
-impl World {
+impl WorldModule {
     /// Brings the agenda, observers and followers up to date with a march.
     pub(crate) fn march_changed(&mut self, key: MarchKey) {
         let (leg, mut changed) = (self.marches[key].leg(), vec![key]);

@@ -5,9 +5,9 @@ use warfog_core::{
     events::{PlayerEliminated, PlayerRemoved, PlayerRevived, SiteOwnerChanged},
 };
 
-use crate::{World, march::Phase, site::SiteKey};
+use crate::{WorldModule, march::Phase, site::SiteKey};
 
-impl World {
+impl WorldModule {
     pub(crate) fn change_owner(
         &mut self,
         site: SiteKey,

@@ -3,7 +3,7 @@
 use warfog_core::{Context, Effects, MapPoint, PlayerId, Roll, contracts::SiteKind};
 
 use crate::{
-    World,
+    WorldModule,
     agenda::Task,
     launch::Order,
     march::{Errand, March},
@@ -13,7 +13,7 @@ use crate::{
 /// A patrol's ends are drawn from this many of the nearest candidates.
 const NEAREST: usize = 3;
 
-impl World {
+impl WorldModule {
     /// The schedule follows from the clock, so it needs no saving.
     pub(crate) fn fit_patrols(&mut self, fx: &mut Effects<'_>) {
         let next = fx.now().next_multiple(self.rules.patrol_interval_ms);

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Checker, Counts, Millis, Module, Refusal, Rules, unknown};
+use warfog_core::{Checker, Counts, Millis, Module, Refusal, Rules, unknown_name};
 
-use crate::{FieldRules, World};
+use crate::{FieldRules, WorldModule};
 
 /// What one soldier of a type is worth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
@@ -110,7 +110,7 @@ impl Default for WorldRules {
 }
 
 impl Rules for WorldRules {
-    const MODULE: &'static str = World::ID;
+    const MODULE: &'static str = WorldModule::ID;
 
     fn check(&self, check: &Checker) {
         self.field.check(&check.at("field"));
@@ -127,7 +127,7 @@ impl WorldRules {
         if self.troops.contains_key(name) {
             return Ok(());
         }
-        Err(unknown("troop type", name, self.troops.keys()))
+        Err(unknown_name("troop type", name, self.troops.keys()))
     }
 
     pub(crate) fn check_troops(&self, troops: &Counts, check: &Checker) {

@@ -7,7 +7,7 @@ use warfog_core::{
 };
 
 use crate::{
-    MapSetup, World, WorldRules,
+    MapSetup, WorldModule, WorldRules,
     field::SavedField,
     launch::Launches,
     map::Map,
@@ -26,7 +26,7 @@ pub(crate) struct Saved<S = Site, M = March> {
     field: SavedField,
 }
 
-impl World {
+impl WorldModule {
     pub(crate) fn saved(&self) -> Saved<&Site, &March> {
         Saved {
             map: self.map.to_setup(),

@@ -9,7 +9,7 @@ use warfog_core::{
     contracts::SiteKind,
 };
 
-use crate::{FieldSetup, World, map::Map, site::Site};
+use crate::{FieldSetup, WorldModule, map::Map, site::Site};
 
 /// World's section of a scenario.
 #[derive(
@@ -31,7 +31,7 @@ pub struct WorldSetup {
 }
 
 impl Setup for WorldSetup {
-    const MODULE: &'static str = World::ID;
+    const MODULE: &'static str = WorldModule::ID;
 }
 
 /// The map's size and terrain.
@@ -105,7 +105,7 @@ pub struct SiteSetup {
     pub expires_ms: Option<Millis>,
 }
 
-impl World {
+impl WorldModule {
     pub(crate) fn read_setup(&mut self, setup: WorldSetup, ctx: &Context<'_>, check: &Checker) {
         self.map = Map::read(&setup.map, &check.at("map"));
         self.field.set_up(setup.field, ctx, &check.at("field"));

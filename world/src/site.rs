@@ -12,7 +12,7 @@ use warfog_core::{
     contracts::{Landmark, SiteKind, Snapshot},
 };
 
-use crate::{SiteSetup, World, WorldRules, battle, march::MarchKey};
+use crate::{SiteSetup, WorldModule, WorldRules, battle, march::MarchKey};
 
 pub(crate) const MOST_WALLS: u8 = 3;
 
@@ -145,7 +145,7 @@ fn expiry(kind: SiteKind, rules: &WorldRules, now: Millis) -> Option<Millis> {
     rules.resource_lifetime_ms.filter(|_| kind == SiteKind::Resource).map(|lifetime| now + lifetime)
 }
 
-impl World {
+impl WorldModule {
     /// Reports what is wrong with a site from a scenario, a save or the host.
     pub(crate) fn check_site(&self, site: &Site, ctx: &Context<'_>, check: &Checker) {
         check.at("id").accept(check_id(site.id.as_str()));

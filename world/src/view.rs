@@ -10,7 +10,7 @@ use warfog_core::{
 };
 
 use crate::{
-    FieldView, Purpose, World,
+    FieldView, Purpose, WorldModule,
     march::{MarchKey, Phase},
     site::SiteKey,
 };
@@ -139,7 +139,7 @@ pub struct WorldView {
     pub field_walls: Vec<FieldBox>,
 }
 
-impl World {
+impl WorldModule {
     pub(crate) fn view(
         &self,
         actor: &Actor,

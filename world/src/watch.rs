@@ -7,12 +7,12 @@ use warfog_core::{
 };
 
 use crate::{
-    Destination, Setback, World, battle,
+    Destination, Setback, WorldModule, battle,
     launch::Order,
     march::{Errand, March, MarchKey, Phase},
 };
 
-impl World {
+impl WorldModule {
     pub(crate) fn plan_watch(
         &self,
         watch: &WatchOrder,

@@ -35,7 +35,7 @@ struct Delivery {
 fn modules(named: &[String]) -> GameModules {
     let standard = GameModules::standard();
     if named.iter().any(|id| id == HostMap::ID) {
-        standard.with_module(HostMap::default())
+        standard.module(HostMap::default())
     } else {
         standard
     }
@@ -53,7 +53,7 @@ impl WarfogGame {
     }
 
     pub(crate) fn load(save: &str) -> Result<Self, Refusal> {
-        modules(&Save::from_text(save)?.module_ids()).load(save).map(Self::new).map_err(unbuilt)
+        modules(&Save::from_json(save)?.module_ids()).load(save).map(Self::new).map_err(unbuilt)
     }
 
     fn new(mut game: Game) -> Self {

@@ -51,7 +51,7 @@ pub fn rules(args: &args::Rules) -> Verdict {
     let mut rules = game.query(Actor::Host, GetRules::new())?;
     if let Some(id) = &args.module {
         let known = rules.as_object().into_iter().flat_map(|modules| modules.keys());
-        rules = json!({id: rules.get(id).ok_or_else(|| anyhow!(warfog::unknown("module", id, known)))?});
+        rules = json!({id: rules.get(id).ok_or_else(|| anyhow!(warfog::unknown_name("module", id, known)))?});
     }
     let mut text = format!("{rules:#}\n");
     if !args.json {

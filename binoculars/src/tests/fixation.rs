@@ -300,9 +300,9 @@ fn a_jammed_target_shows_in_the_overlay_and_reaches_neither_the_journal_nor_the_
         }
     }
     let mut rig = Rig::new("basic");
-    let builder = mock(&rig.scene).module(Binoculars::default()).module(Map::default());
+    let builder = mock(&rig.scene).module(BinocularsModule::default()).module(Map::default());
     rig.game = builder.load(rig.game.save().unwrap().as_str()).unwrap();
-    let orders = |rig: &mut Rig| rig.game.with_module(|map: &mut Map, _| map.0.clone()).unwrap();
+    let orders = |rig: &mut Rig| rig.game.act_on_module(|map: &mut Map, _| map.0.clone()).unwrap();
     rig.scene().soldier("wolf").army = Some("column".into());
     rig.scene().jammed = true;
     rig.identify("wolf");

@@ -124,7 +124,7 @@ impl Rig {
             "rules": {"binoculars": rules},
             "binoculars": section,
         }));
-        Ok(Self { game: mock(&scene).module(Binoculars::default()).start(&scenario)?, scene })
+        Ok(Self { game: mock(&scene).module(BinocularsModule::default()).start(&scenario)?, scene })
     }
 
     fn scene(&self) -> MutexGuard<'_, Scene> {

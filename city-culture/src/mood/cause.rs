@@ -12,7 +12,7 @@ use warfog_core::PlayerId;
 )]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Cause {
+pub enum MoodCause {
     /// Buildings in the city.
     Building,
     /// Buildings in the owner's other cities.
@@ -52,7 +52,7 @@ pub enum Pool {
     Happy,
 }
 
-impl Cause {
+impl MoodCause {
     pub(crate) const ALL: [Self; 13] = [
         Self::Building,
         Self::RemoteBuilding,
@@ -83,19 +83,19 @@ impl Cause {
 #[non_exhaustive]
 pub struct Influence {
     /// The cause.
-    pub cause: Cause,
+    pub cause: MoodCause,
     /// The pool that it feeds.
     pub pool: Pool,
     /// Its faces, never 0.
     pub faces: i64,
     /// Its parts, which add up to `faces`. A cause without parts has none.
-    pub sources: Vec<Source>,
+    pub sources: Vec<MoodSource>,
 }
 
 /// One part of a cause, such as `{"building": "temple", "faces": 1}`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Source {
+pub struct MoodSource {
     /// What it is.
     #[serde(flatten)]
     pub origin: Origin,
@@ -122,23 +122,27 @@ pub enum Origin {
 
 /// The faces of every cause.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Faces([i64; Cause::ALL.len()]);
+pub(crate) struct Faces([i64; MoodCause::ALL.len()]);
 
 impl Faces {
     pub(crate) fn sum(&self, pool: Pool) -> i64 {
-        Cause::ALL.into_iter().filter(|cause| cause.pool() == pool).map(|cause| self[cause]).sum()
+        MoodCause::ALL
+            .into_iter()
+            .filter(|cause| cause.pool() == pool)
+            .map(|cause| self[cause])
+            .sum()
     }
 }
 
-impl Index<Cause> for Faces {
+impl Index<MoodCause> for Faces {
     type Output = i64;
-    fn index(&self, cause: Cause) -> &i64 {
+    fn index(&self, cause: MoodCause) -> &i64 {
         &self.0[cause as usize]
     }
 }
 
-impl IndexMut<Cause> for Faces {
-    fn index_mut(&mut self, cause: Cause) -> &mut i64 {
+impl IndexMut<MoodCause> for Faces {
+    fn index_mut(&mut self, cause: MoodCause) -> &mut i64 {
         &mut self.0[cause as usize]
     }
 }
@@ -147,7 +151,7 @@ impl IndexMut<Cause> for Faces {
 #[derive(Default)]
 pub(crate) struct Ledger {
     pub(crate) faces: Faces,
-    parts: Option<Vec<(Cause, Source)>>,
+    parts: Option<Vec<(MoodCause, MoodSource)>>,
 }
 
 impl Ledger {
@@ -155,24 +159,29 @@ impl Ledger {
         Self { faces: Faces::default(), parts: Some(Vec::new()) }
     }
 
-    pub(crate) fn enter(&mut self, cause: Cause, faces: i64) {
+    pub(crate) fn enter(&mut self, cause: MoodCause, faces: i64) {
         self.faces[cause] += faces;
     }
 
-    pub(crate) fn enter_part(&mut self, cause: Cause, faces: i64, origin: impl FnOnce() -> Origin) {
+    pub(crate) fn enter_part(
+        &mut self,
+        cause: MoodCause,
+        faces: i64,
+        origin: impl FnOnce() -> Origin,
+    ) {
         self.enter(cause, faces);
         if let Some(parts) = self.parts.as_mut().filter(|_| faces != 0) {
-            parts.push((cause, Source { origin: origin(), faces }));
+            parts.push((cause, MoodSource { origin: origin(), faces }));
         }
     }
 
     /// An entry for each cause whose faces are not 0.
     pub(crate) fn influences(&self) -> Vec<Influence> {
-        let influence = |cause: Cause| {
+        let influence = |cause: MoodCause| {
             let parts = self.parts.iter().flatten().filter(|(of, _)| *of == cause);
             let sources = parts.map(|(_, source)| source.clone()).collect();
             Influence { cause, pool: cause.pool(), faces: self.faces[cause], sources }
         };
-        Cause::ALL.into_iter().filter(|&cause| self.faces[cause] != 0).map(influence).collect()
+        MoodCause::ALL.into_iter().filter(|&cause| self.faces[cause] != 0).map(influence).collect()
     }
 }

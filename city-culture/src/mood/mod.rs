@@ -4,8 +4,8 @@ mod cause;
 mod steps;
 mod tally;
 
-pub use cause::{Cause, Influence, Origin, Pool, Source};
 use cause::{Faces, Ledger};
+pub use cause::{Influence, MoodCause, MoodSource, Origin, Pool};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use steps::{Feeling, Labourers, Transition};
@@ -52,7 +52,7 @@ impl Town<'_> {
         let (born, faces) = (self.born(), self.faces(ctx));
         move |rate| {
             let mut faces = faces;
-            faces[Cause::LuxurySpending] = self.luxury_faces(rate);
+            faces[MoodCause::LuxurySpending] = self.luxury_faces(rate);
             !steps::settle(born, &faces, self.rules).unrest()
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::cause::{Cause, Faces, Pool};
+use super::cause::{Faces, MoodCause, Pool};
 use crate::CityCultureRules;
 
 /// How a labourer feels.
@@ -64,9 +64,9 @@ pub struct Transition {
     /// How many moved.
     pub count: u32,
     /// The causes that paid for the move.
-    pub causes: Vec<Cause>,
+    pub causes: Vec<MoodCause>,
     /// The faces that each of them paid.
-    pub paid: BTreeMap<Cause, u64>,
+    pub paid: BTreeMap<MoodCause, u64>,
 }
 
 /// Where a step takes its faces from.
@@ -137,16 +137,16 @@ pub(crate) fn explain(
     faces: &Faces,
     rules: &CityCultureRules,
 ) -> (Labourers, Vec<Transition>) {
-    let mut unspent = Cause::ALL.map(|cause| faces[cause].unsigned_abs());
+    let mut unspent = MoodCause::ALL.map(|cause| faces[cause].unsigned_abs());
     let mut transitions = Vec::new();
     let result = run(born, faces, rules, |Move { from, to, count, purse, faces: mut owed }| {
-        let pays = |cause: &Cause| match purse {
+        let pays = |cause: &MoodCause| match purse {
             Purse::Anger => cause.pool() == Pool::Happy && faces[*cause] < 0,
             Purse::Content => cause.pool() == Pool::Content && faces[*cause] > 0,
             Purse::Happy => cause.pool() == Pool::Happy && faces[*cause] > 0,
         };
         let mut paid = BTreeMap::new();
-        for cause in Cause::ALL.into_iter().filter(pays) {
+        for cause in MoodCause::ALL.into_iter().filter(pays) {
             let share = owed.min(unspent[cause as usize]);
             if share > 0 {
                 unspent[cause as usize] -= share;
@@ -166,7 +166,7 @@ mod tests {
 
     use super::*;
 
-    fn faces(entries: &[(Cause, i64)]) -> Faces {
+    fn faces(entries: &[(MoodCause, i64)]) -> Faces {
         let mut faces = Faces::default();
         entries.iter().for_each(|&(cause, n)| faces[cause] = n);
         faces
@@ -174,7 +174,7 @@ mod tests {
 
     /// Happy, content and unhappy of six labourers, two of them born content.
     fn six(content: i64, happy: i64) -> [u32; 3] {
-        let faces = faces(&[(Cause::Building, content), (Cause::Luxuries, happy)]);
+        let faces = faces(&[(MoodCause::Building, content), (MoodCause::Luxuries, happy)]);
         let result = settle(Labourers::born(6, 2), &faces, &CityCultureRules::default());
         [result.happy, result.content, result.unhappy]
     }
@@ -206,7 +206,7 @@ mod tests {
 
     #[test]
     fn each_move_names_only_the_causes_that_paid_for_it() {
-        use Cause::*;
+        use MoodCause::*;
         let faces =
             faces(&[(Building, 1), (Police, 1), (Hurry, -1), (LuxurySpending, 5), (Luxuries, 3)]);
         let (_, transitions) = explain(Labourers::born(8, 2), &faces, &CityCultureRules::default());
@@ -239,7 +239,7 @@ mod tests {
         ) {
             let rules =
                 CityCultureRules { content_to_happy_faces: prices.0, unhappy_to_happy_faces: prices.1, ..Default::default() };
-            let faces = faces(&Vec::from_iter(Cause::ALL.into_iter().zip(amounts)));
+            let faces = faces(&Vec::from_iter(MoodCause::ALL.into_iter().zip(amounts)));
             let mut replayed = Labourers::born(labourers, born_content);
             let (result, transitions) = explain(replayed, &faces, &rules);
             prop_assert_eq!(result, settle(replayed, &faces, &rules));
@@ -259,7 +259,7 @@ mod tests {
             }
             prop_assert_eq!(replayed, result);
             prop_assert_eq!(result.happy + result.content + result.unhappy, labourers);
-            prop_assert!(Cause::ALL.iter().all(|&cause| spent[cause] <= faces[cause].abs()));
+            prop_assert!(MoodCause::ALL.iter().all(|&cause| spent[cause] <= faces[cause].abs()));
         }
     }
 }

@@ -5,7 +5,7 @@ use warfog_core::{
     contracts::{Diplomacy, Sites},
 };
 
-use super::cause::{Cause, Ledger, Origin};
+use super::cause::{Ledger, MoodCause, Origin};
 use crate::{Building, Relief, state::Town};
 
 impl<'a> Town<'a> {
@@ -13,14 +13,14 @@ impl<'a> Town<'a> {
         let Self { city, nation, rules, .. } = self;
         self.tally_buildings(ledger);
         let police_limit = nation.government(rules).police_limit;
-        ledger.enter(Cause::Police, self.police_units(ctx).min(police_limit.into()) as i64);
+        ledger.enter(MoodCause::Police, self.police_units(ctx).min(police_limit.into()) as i64);
 
         let resented = |timer: u64, per_face: u32| -(timer.div_ceil(per_face.into()) as i64);
-        ledger.enter(Cause::Hurry, resented(city.hurry_timer, rules.hurry_turns_per_face));
-        ledger.enter(Cause::Draft, resented(city.draft_timer, rules.draft_turns_per_face));
-        ledger.enter(Cause::LuxurySpending, self.luxury_faces(nation.luxury_rate));
+        ledger.enter(MoodCause::Hurry, resented(city.hurry_timer, rules.hurry_turns_per_face));
+        ledger.enter(MoodCause::Draft, resented(city.draft_timer, rules.draft_turns_per_face));
+        ledger.enter(MoodCause::LuxurySpending, self.luxury_faces(nation.luxury_rate));
         ledger.enter(
-            Cause::Entertainers,
+            MoodCause::Entertainers,
             times(city.specialists.entertainer, rules.entertainer_faces),
         );
         self.tally_luxuries(ledger);
@@ -31,11 +31,15 @@ impl<'a> Town<'a> {
         }
         for (homeland, group) in &city.foreign {
             if homeland.is_barbarian() {
-                ledger
-                    .enter(Cause::BarbarianOrigin, -times(group.peaceful(), rules.barbarian_faces));
+                ledger.enter(
+                    MoodCause::BarbarianOrigin,
+                    -times(group.peaceful(), rules.barbarian_faces),
+                );
             } else if diplomacy.is_some_and(|diplomacy| diplomacy.at_war(self.owner, homeland)) {
                 let faces = -times(group.peaceful(), rules.homeland_war_faces);
-                ledger.enter_part(Cause::HomelandWar, faces, || Origin::Opponent(homeland.clone()));
+                ledger.enter_part(MoodCause::HomelandWar, faces, || {
+                    Origin::Opponent(homeland.clone())
+                });
             }
         }
     }
@@ -68,7 +72,7 @@ impl<'a> Town<'a> {
     fn tally_buildings(self, ledger: &mut Ledger) {
         for (name, building) in self.working() {
             let faces = building.content.into();
-            ledger.enter_part(Cause::Building, faces, || Origin::Building(name.clone()));
+            ledger.enter_part(MoodCause::Building, faces, || Origin::Building(name.clone()));
         }
         for (name, building, all, near) in self.working_afar() {
             let here = i64::from(self.city.buildings.contains_key(name));
@@ -78,28 +82,29 @@ impl<'a> Town<'a> {
                 (true, None) => 0,
             };
             let faces = others * i64::from(building.content_all_cities);
-            ledger.enter_part(Cause::RemoteBuilding, faces, || Origin::Building(name.clone()));
+            ledger.enter_part(MoodCause::RemoteBuilding, faces, || Origin::Building(name.clone()));
         }
     }
 
     fn tally_luxuries(self, ledger: &mut Ledger) {
         let (each, mut kinds) = (i64::from(self.rules.luxury_faces), 0);
         for luxury in self.luxuries() {
-            ledger.enter_part(Cause::Luxuries, each, || Origin::Luxury(luxury.clone()));
+            ledger.enter_part(MoodCause::Luxuries, each, || Origin::Luxury(luxury.clone()));
             kinds += 1;
         }
         if let Some((name, _)) = self.working().find(|(_, building)| building.marketplace) {
             let faces = ((kinds + 1) / 2 * (kinds / 2 + 1) - kinds) * each;
-            ledger.enter_part(Cause::Marketplace, faces, || Origin::Building(name.clone()));
+            ledger.enter_part(MoodCause::Marketplace, faces, || Origin::Building(name.clone()));
         }
     }
 
     fn tally_wars(self, ledger: &mut Ledger, diplomacy: &dyn Diplomacy) {
         let (size, rules) = (self.city.population, self.rules);
         let mood = diplomacy.war_mood(self.owner, size, self.nation.government(rules).weariness);
-        for (cause, sign, shares) in
-            [(Cause::WarWeariness, -1, mood.weariness), (Cause::WarEnthusiasm, 1, mood.enthusiasm)]
-        {
+        for (cause, sign, shares) in [
+            (MoodCause::WarWeariness, -1, mood.weariness),
+            (MoodCause::WarEnthusiasm, 1, mood.enthusiasm),
+        ] {
             for (opponent, faces) in shares {
                 ledger.enter_part(cause, sign * i64::from(faces), || Origin::Opponent(opponent));
             }
@@ -114,7 +119,7 @@ impl<'a> Town<'a> {
 
     fn tally_relief(self, ledger: &mut Ledger) {
         let mut relieve = |name: &String, faces| {
-            ledger.enter_part(Cause::WarWeariness, faces, || Origin::Relief(name.clone()));
+            ledger.enter_part(MoodCause::WarWeariness, faces, || Origin::Relief(name.clone()));
         };
         if let Some((name, _)) = self.working().find(|(_, b)| b.weariness_relief == Relief::Local) {
             relieve(name, times(self.city.population, self.rules.local_relief_percent) / 100);

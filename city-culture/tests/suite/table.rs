@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use warfog_city_culture::{CityCulture, CityView, GetCity};
+use warfog_city_culture::{CityCultureModule, CityView, GetCity};
 use warfog_core::{
     BuildError, Cell, Game, PlayerId,
     contracts::*,
@@ -87,7 +87,7 @@ impl Table {
         answer!(sites.expect_garrison_size(), |facts, _| facts.garrison);
         sites.expect_continent().returning(|cell| Some(u32::from(cell.x < -8)));
         let mut builder = Game::builder()
-            .module(CityCulture::default())
+            .module(CityCultureModule::default())
             .provider::<dyn WorldMap>(Box::new(map))
             .provider::<dyn Sites>(Box::new(sites));
         if has_diplomacy {

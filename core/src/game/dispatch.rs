@@ -6,7 +6,7 @@ use super::Game;
 use crate::{
     Actor, Code, Command, Millis, Query, Refusal, Registration, json,
     requests::{Advance, Load},
-    unknown,
+    unknown_name,
     wiring::{Handler, Wiring},
 };
 
@@ -97,7 +97,7 @@ impl Game {
             let message = if is_absent {
                 format!("unknown request {name:?}: the module {module:?} is not in this game")
             } else {
-                unknown("request", name, wiring.requests.keys())
+                unknown_name("request", name, wiring.requests.keys())
             };
             Refusal::new(Code::UNKNOWN_REQUEST, message)
         })?;

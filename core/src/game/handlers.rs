@@ -9,7 +9,7 @@ use crate::{
     events::{PlayerAdded, PlayerRemoved, TeamChanged, TurnStarted},
     json,
     requests::*,
-    unknown,
+    unknown_name,
     wiring::{Wiring, describe},
 };
 
@@ -118,7 +118,7 @@ impl Game {
         let wiring = Arc::clone(&self.wiring);
         let Some((slot, id, lifecycle)) = wiring.stateful().find(|(_, id, _)| *id == module) else {
             let known = wiring.stateful().map(|(_, id, _)| id);
-            return Err(Refusal::new(Code::NOT_FOUND, unknown("module", &module, known)));
+            return Err(Refusal::new(Code::NOT_FOUND, unknown_name("module", &module, known)));
         };
         let check = Checker::default();
         let rules = lifecycle.read_rules(json::tree(&self.state.rules[id]), None, &check);

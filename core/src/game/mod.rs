@@ -140,7 +140,7 @@ impl Game {
     }
 
     /// Lets the host publish the events of its own systems, such as its own combat. Like
-    /// [`with_module`](Self::with_module) this is no command, so a recording does not hold it.
+    /// [`act_on_module`](Self::act_on_module) this is no command, so a recording does not hold it.
     ///
     /// # Errors
     /// `halted` if a module has run away.
@@ -154,7 +154,7 @@ impl Game {
     ///
     /// # Errors
     /// `not_found` if the game has no `M`, `halted` if a module has run away.
-    pub fn with_module<M: Module, T>(
+    pub fn act_on_module<M: Module, T>(
         &mut self,
         act: impl FnOnce(&mut M, &mut Effects<'_>) -> T,
     ) -> Result<T, Refusal> {
@@ -169,7 +169,7 @@ impl Game {
     ///
     /// # Errors
     /// `not_found` if nobody lends `C` mutably, `halted` if a module has run away.
-    pub fn with_contract<C: Contract + ?Sized, T>(
+    pub fn act_on_contract<C: Contract + ?Sized, T>(
         &mut self,
         act: impl FnOnce(&mut C, &mut Effects<'_>) -> T,
     ) -> Result<T, Refusal> {

@@ -32,7 +32,7 @@ impl Save {
     ///
     /// # Errors
     /// `bad_save` if it is not JSON.
-    pub fn from_text(text: &str) -> Result<Self, Refusal> {
+    pub fn from_json(text: &str) -> Result<Self, Refusal> {
         serde_json::from_str(text.trim_start_matches('\u{feff}'))
             .map_err(|error| Refusal::new(Code::BAD_SAVE, format!("the save is damaged: {error}")))
     }
@@ -124,7 +124,7 @@ impl Game {
     /// # Errors
     /// `bad_save` with the cause, after which the game is as it was.
     pub fn load(&mut self, save: &str) -> Result<(), Refusal> {
-        self.command(Actor::Host, Load::new(Save::from_text(save)?))
+        self.command(Actor::Host, Load::new(Save::from_json(save)?))
     }
 
     /// A hash of the whole state, and one for each part. The host's log is not in it.

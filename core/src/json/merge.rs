@@ -44,7 +44,7 @@ impl Schema {
             let check = check.at(&key);
             if rows.is_some() && value.is_null() {
                 if merged.remove(&key).is_none() {
-                    check.warn(crate::unknown("row to remove", &key, merged.keys()));
+                    check.warn(crate::unknown_name("row to remove", &key, merged.keys()));
                 }
             } else if rows.is_none() || check.accept(check_id(&key)).is_some() {
                 let schema = rows.unwrap_or(&node["properties"][&key]);

@@ -10,7 +10,7 @@ use serde_json::{Value, value::RawValue};
 use serde_path_to_error::Segment;
 pub(crate) use strict::{normalize, parse};
 
-use crate::{Checker, unknown};
+use crate::{Checker, unknown_name};
 
 /// Reads a `T`, or reports why not at the value's place below `check`.
 pub(crate) fn decode<'de, T, D>(source: D, check: &Checker) -> Option<T>
@@ -50,7 +50,7 @@ fn reworded(message: &str) -> String {
     for (prefix, what) in [("unknown field `", "key"), ("unknown variant `", "value")] {
         let Some(rest) = message.strip_prefix(prefix) else { continue };
         if let Some((name, known)) = rest.rsplit_once("`, expected ").or(rest.rsplit_once("`, ")) {
-            return unknown(what, name, known.split('`').skip(1).step_by(2));
+            return unknown_name(what, name, known.split('`').skip(1).step_by(2));
         }
     }
     let mut message = message.replace("missing field", "missing key");

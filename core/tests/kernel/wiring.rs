@@ -45,7 +45,7 @@ fn a_running_module_is_lent_the_contracts_on_either_side_of_it() {
         let lent = |fx: &Effects<'_>| {
             (fx.get::<dyn Diplomacy>().is_some(), fx.get::<dyn Sites>().is_some())
         };
-        assert_eq!(game.with_module(|_: &mut Part<2>, fx| lent(fx)), Ok((true, false)));
+        assert_eq!(game.act_on_module(|_: &mut Part<2>, fx| lent(fx)), Ok((true, false)));
         assert_eq!(
             std::thread::spawn(move || game.now()).join().unwrap(),
             Millis::ZERO,

@@ -7,7 +7,9 @@ use warfog_core::{
     requests::EndTurn,
     testing::assert_reloads,
 };
-use warfog_diplomacy::{Answer, DeclareWar, GetStance, ProposePeace, ResolvePeace, Stance, codes};
+use warfog_diplomacy::{
+    AiStance, DeclareWar, GetStance, PeaceAnswer, ProposePeace, ResolvePeace, codes,
+};
 
 use crate::table::{Table, war};
 
@@ -20,7 +22,7 @@ fn against_ai(mut scenario: Value) -> Table {
     table
 }
 
-fn stance(table: &Table) -> Stance {
+fn stance(table: &Table) -> AiStance {
     table.game.query("host", GetStance::new("red", "blue")).unwrap()
 }
 
@@ -38,10 +40,10 @@ fn report(target: &str, soldiers: u64) -> Report {
 
 #[test]
 fn it_answers_at_once_and_tells_only_the_host_why() {
-    for (points, answer) in [(0, Answer::Accepted), (-1, Answer::Refused)] {
+    for (points, answer) in [(0, PeaceAnswer::Accepted), (-1, PeaceAnswer::Refused)] {
         let mut table = against_ai(war(points));
         assert_eq!(table.game.command("blue", ProposePeace::new("red")), Ok(answer));
-        assert_eq!(table.relation("blue", "red").at_war, answer == Answer::Refused);
+        assert_eq!(table.relation("blue", "red").at_war, answer == PeaceAnswer::Refused);
         let told = ["host", "blue", "red"].map(|id| table.heard(id).contains(&"ai_decided".into()));
         assert_eq!(told, [true, false, false]);
     }
@@ -53,7 +55,7 @@ fn it_counts_identified_contacts_and_reports_of_that_opponent_only() {
     table.facts().contacts = vec![contact(None, 900), contact(Some("green"), 900)];
     table.facts().reports = vec![report("green", 900)];
     let summary = |table: &Table| {
-        let Stance { own_soldiers, known_soldiers, forces, accepts, .. } = stance(table);
+        let AiStance { own_soldiers, known_soldiers, forces, accepts, .. } = stance(table);
         (own_soldiers, known_soldiers, forces, accepts)
     };
     assert_eq!(summary(&table), (100, 0, 0, false));
@@ -79,11 +81,11 @@ fn what_it_has_not_seen_changes_nothing() {
 #[test]
 fn it_keeps_its_treaties_and_distrusts_those_who_do_not() {
     let mut table = against_ai(war(60));
-    assert_eq!(table.game.command("blue", ProposePeace::new("red")), Ok(Answer::Accepted));
+    assert_eq!(table.game.command("blue", ProposePeace::new("red")), Ok(PeaceAnswer::Accepted));
     let breach = |opponent| DeclareWar::new(opponent).break_treaty(true);
     assert_eq!(table.game.command("red", breach("blue")).unwrap_err().code, codes::TREATY_ACTIVE);
     table.game.command("blue", breach("red")).unwrap();
-    let Stance { weariness, distrust, score, accepts, .. } = stance(&table);
+    let AiStance { weariness, distrust, score, accepts, .. } = stance(&table);
     assert_eq!((weariness, distrust, score, accepts), (30, -40, -10, false));
 }
 

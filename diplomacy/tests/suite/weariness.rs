@@ -8,7 +8,7 @@ use warfog_core::{
     requests::GetView,
     testing::{self, assert_reloads},
 };
-use warfog_diplomacy::{Cause, DiplomacyModule, Record};
+use warfog_diplomacy::{DiplomacyModule, RecordWeariness, WearinessCause};
 
 use crate::table::{Table, war};
 
@@ -71,7 +71,10 @@ fn armies_decide_the_turn_step_and_the_journal_sums_up_its_runs() {
     assert_eq!(two_turns_with(&[("red", 0), ("red", 5000)]), [40, 0]);
     assert_eq!(two_turns_with(&[("blue", -1)]), [40, 2]);
     assert_eq!(two_turns_with(&[]), [38, 2]);
-    table.game.command("host", Record::new("red", "blue", Cause::Pillaged)).unwrap();
+    table
+        .game
+        .command("host", RecordWeariness::new("red", "blue", WearinessCause::Pillaged))
+        .unwrap();
     table.turns(1);
     assert_reloads(&mut table.game);
     table.play(json!([{"as": "red", "get": "diplomacy.relation", "opponent": "blue", "expect": {"journal": [
@@ -87,12 +90,12 @@ fn the_journal_keeps_its_newest_lines() {
     let mut scenario = war(0);
     scenario["rules"] = json!({"diplomacy": {"journal_size": 2}});
     let mut table = Table::new(scenario);
-    for cause in [Cause::CityLost, Cause::Bombarded, Cause::Bombarded] {
-        table.game.command("host", Record::new("red", "blue", cause)).unwrap();
+    for cause in [WearinessCause::CityLost, WearinessCause::Bombarded, WearinessCause::Bombarded] {
+        table.game.command("host", RecordWeariness::new("red", "blue", cause)).unwrap();
     }
     let relation = table.relation("red", "blue");
     let causes = Vec::from_iter(relation.journal.iter().map(|line| line.cause));
-    assert_eq!((relation.points, causes), (19, vec![Cause::Bombarded; 2]));
+    assert_eq!((relation.points, causes), (19, vec![WearinessCause::Bombarded; 2]));
 }
 
 #[test]
@@ -142,7 +145,10 @@ fn the_other_sides_points_show_in_nothing() {
             "players": [{"id": "red"}, {"id": "blue"}],
             "diplomacy": {"weariness": [{"player": "blue", "opponent": "red", "points": blue_points}]},
         }));
-        table.game.command("host", Record::new("red", "blue", Cause::UnitAttacked)).unwrap();
+        table
+            .game
+            .command("host", RecordWeariness::new("red", "blue", WearinessCause::UnitAttacked))
+            .unwrap();
         [1, 1, 1, 40].map(|turns| {
             table.turns(turns);
             let view = serde_json::to_string(&table.game.query("red", GetView::new())).unwrap();
@@ -156,7 +162,10 @@ fn the_other_sides_points_show_in_nothing() {
 fn a_pair_that_has_nothing_left_is_forgotten() {
     let mut table = Table::new(war(0));
     let before = table.game.hash().modules["diplomacy"].clone();
-    table.game.command("host", Record::new("red", "green", Cause::UnitAttacked)).unwrap();
+    table
+        .game
+        .command("host", RecordWeariness::new("red", "green", WearinessCause::UnitAttacked))
+        .unwrap();
     table.turns(1);
     assert_ne!(table.game.hash().modules["diplomacy"], before);
     table.turns(1);

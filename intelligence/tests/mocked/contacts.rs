@@ -171,7 +171,8 @@ fn a_host_with_its_own_scouts_files_each_report_once() {
     for march in ["a", "b", "b", "c"] {
         let (target, seen) = (WatchTarget::Site("tver".into()), Snapshot::new([("archer", 9)]));
         let watch = WatchEnded::new("red".into(), march.into(), target, 2, Some(seen));
-        game.with_contract::<dyn Intelligence, _>(|it, fx| it.complete_recon(&watch, fx)).unwrap();
+        game.act_on_contract::<dyn Intelligence, _>(|it, fx| it.complete_recon(&watch, fx))
+            .unwrap();
     }
     let ids: Vec<_> =
         game.query("red", GetReports::new()).unwrap().into_iter().map(|report| report.id).collect();

@@ -11,7 +11,7 @@ use parry3d::{
 };
 use rstar::{AABB, RTree, primitives::GeomWithData};
 use warfog_core::{Actor, Area, FieldPoint, Game, MapPoint, Scenario};
-use warfog_world::{FieldSetup, GetSightLine, World, WorldSetup};
+use warfog_world::{FieldSetup, GetSightLine, WorldModule, WorldSetup};
 
 use crate::{blocked, crowd, fog, sight_line};
 
@@ -104,7 +104,7 @@ pub fn parry(criterion: &mut Criterion) {
     for (name, in_towns) in [("sight_line", false), ("sight_line_towns", true)] {
         let walls = sight_line::walls(in_towns);
         let setup = WorldSetup::new().field(FieldSetup::default().walls(walls.clone()));
-        let game = Game::builder().module(World::default()).start(&Scenario::new([]).setup(&setup));
+        let game = Game::builder().module(WorldModule::default()).start(&Scenario::new([]).setup(&setup));
         let game = game.expect("the walls are on the field");
         let warfog =
             |&(from, to): &_| game.query(Actor::Host, GetSightLine::new(from, to)) == Ok(true);

@@ -53,6 +53,15 @@ fn the_registry_holds_the_standard_modules() {
     assert!(fault(&["intelligence"]).starts_with(r#"the module "intelligence" requires WorldMap"#));
 }
 
+/// Of two types with one name the schema numbers the later, so a new module could rename either.
+#[test]
+fn no_two_types_on_the_wire_share_a_name() {
+    let schema = GameModules::standard().start(&Scenario::default()).unwrap().protocol_schema();
+    let names = schema["$defs"].as_object().unwrap().keys();
+    let numbered: Vec<_> = names.filter(|name| name.ends_with(char::is_numeric)).collect();
+    assert!(numbered.is_empty(), "{numbered:?}");
+}
+
 #[test]
 fn game_modules_ties_the_clock_and_the_end_of_a_watch_to_intelligence() {
     let (log, logged) = channel();
@@ -83,7 +92,7 @@ fn game_modules_ties_the_clock_and_the_end_of_a_watch_to_intelligence() {
         json!({"modules": ["world"], "players": [{"id": "red"}], "world": {"sites": sites}}),
     );
     let mut game = GameModules::new()
-        .with_provider::<dyn Intelligence>(Box::new(intelligence))
+        .provider::<dyn Intelligence>(Box::new(intelligence))
         .start(&scenario)
         .unwrap();
 

@@ -16,9 +16,8 @@ fn world_keeps_its_promises_in_every_scenario_about_it() {
         if ["world-", "recon-", "field-", "binoculars-"].iter().any(|it| name.starts_with(it)) {
             println!("{name}");
             let scenario = Scenario::from_json(&fs::read_to_string(file.path()).unwrap()).unwrap();
-            let modules = GameModules::new().with_module(WorldMapAudit::default());
-            let mut game =
-                modules.with_module(BattlefieldAudit::default()).start(&scenario).unwrap();
+            let modules = GameModules::new().module(WorldMapAudit::default());
+            let mut game = modules.module(BattlefieldAudit::default()).start(&scenario).unwrap();
             for step in &scenario.script {
                 step.judge(&step.send(&mut game)).unwrap();
             }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use warfog::{
     Cell, Game, GameModules, Member, Rolls, Standing,
     city_culture::{GetCity, GetNation},
-    diplomacy::{Answer, GetOffers, GetStance, ProposePeace, ResolvePeace},
+    diplomacy::{GetOffers, GetStance, PeaceAnswer, ProposePeace, ResolvePeace},
     requests::{Clock, EndTurn, GetClock, GetPlayers},
 };
 use warfog_core::testing::{assert_reloads, play};
@@ -75,11 +75,15 @@ fn the_ai_answers_alike_whatever_the_other_side_hides() {
         (game.command("red", ProposePeace::new("blue")).unwrap(), stance)
     };
     let plain = answer(0, 0, 1, -5);
-    assert_eq!(plain.0, Answer::Refused);
+    assert_eq!(plain.0, PeaceAnswer::Refused);
     for hidden in [answer(9_000_000, 0, 1, -5), answer(0, 500, 1, -5), answer(0, 0, 9000, 8)] {
         assert_eq!(hidden, plain);
     }
-    assert_eq!(answer(0, 0, 9000, 10).0, Answer::Accepted, "the same army in sight does count");
+    assert_eq!(
+        answer(0, 0, 9000, 10).0,
+        PeaceAnswer::Accepted,
+        "the same army in sight does count"
+    );
 }
 
 #[test]

@@ -4,14 +4,15 @@ mod workload;
 
 use criterion::Criterion;
 use warfog_core::{Actor, Game, Scenario};
-use warfog_world::{FieldSetup, GetSightLine, World, WorldSetup};
+use warfog_world::{FieldSetup, GetSightLine, WorldModule, WorldSetup};
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     for (name, in_towns) in [("sight_line/even", false), ("sight_line/towns", true)] {
         let walls = workload::walls(in_towns);
         let setup = WorldSetup::new().field(FieldSetup::default().walls(walls.clone()));
-        let game = Game::builder().module(World::default()).start(&Scenario::new([]).setup(&setup));
+        let game =
+            Game::builder().module(WorldModule::default()).start(&Scenario::new([]).setup(&setup));
         let game = game.expect("the walls are on the field");
         let indexed =
             |&(from, to): &_| game.query(Actor::Host, GetSightLine::new(from, to)) == Ok(true);

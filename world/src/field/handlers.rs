@@ -16,9 +16,9 @@ use super::{
     troops::Trooper,
     validate,
 };
-use crate::World;
+use crate::WorldModule;
 
-pub(crate) fn declare(module: &mut Declaration<'_, World>) {
+pub(crate) fn declare(module: &mut Declaration<'_, WorldModule>) {
     module
         .provides::<dyn Battlefield>(|world| &world.field)
         .publishes::<SoldierKilled>()
@@ -40,8 +40,8 @@ pub(crate) fn declare(module: &mut Declaration<'_, World>) {
     declare_scenery(module);
 }
 
-fn declare_soldiers(module: &mut Declaration<'_, World>) {
-    let put = |world: &mut World, trooper, fx: &mut Effects<'_>| world.field.put(trooper, fx);
+fn declare_soldiers(module: &mut Declaration<'_, WorldModule>) {
+    let put = |world: &mut WorldModule, trooper, fx: &mut Effects<'_>| world.field.put(trooper, fx);
     module
         .command(|world, _: &Host, command, ctx| world.field.recruited(command, ctx), put)
         .command(|world, _: &Host, command, _| world.field.moved(command), put)
@@ -76,7 +76,7 @@ fn declare_soldiers(module: &mut Declaration<'_, World>) {
         );
 }
 
-fn declare_scenery(module: &mut Declaration<'_, World>) {
+fn declare_scenery(module: &mut Declaration<'_, WorldModule>) {
     module
         .command(
             |world, _: &Host, LaySmoke { at, radius_mm, duration_ms }, ctx| {

@@ -9,13 +9,13 @@ use warfog_core::{
 };
 
 use super::{geometry::FIELD_MM, *};
-use crate::World;
+use crate::WorldModule;
 
 const HAWK: [i32; 3] = [330_000, 20_000, 0];
 const WOLF: [i32; 3] = [50_000, 20_000, 0];
 
 fn start(field: Value, rules: Value) -> Result<Game, BuildError> {
-    Game::builder().module(World::default()).start(&testing::scenario(json!({
+    Game::builder().module(WorldModule::default()).start(&testing::scenario(json!({
         "players": [{"id": "red", "team": "north"}, {"id": "pink", "team": "north"}, {"id": "blue"}],
         "rules": {"world": {"field": rules}},
         "world": {"field": field},

@@ -63,7 +63,7 @@ impl Mapping {
                     for (tileset, value, check) in entries(value, &check) {
                         // One mapping may serve maps that use different tilesets.
                         if known().all(|name| name != tileset) {
-                            check.warn(warfog::unknown("tileset", tileset, known()));
+                            check.warn(warfog::unknown_name("tileset", tileset, known()));
                         }
                         mapping.tiles.insert(tileset.into(), ranges(value, &check));
                     }

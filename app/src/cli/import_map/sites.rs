@@ -80,7 +80,7 @@ pub fn read(
         for properties in tile.iter().map(|tile| &tile.properties).chain([&object.properties]) {
             for (key, value) in BTreeMap::from_iter(properties) {
                 if !set(&mut keys, key, value) {
-                    let fault = warfog::unknown("property", key, KEYS);
+                    let fault = warfog::unknown_name("property", key, KEYS);
                     notes.warn(format!("{origin}: {fault} It is left out"));
                 }
             }

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use warfog::{
     Actor, Area, Cell, Game, Module, PlayerId,
-    city_culture::{CityCulture, CityCultureView},
+    city_culture::{CityCultureModule, CityCultureView},
     contracts::{Contact, Landmark, Visibility},
     intelligence::{IntelligenceModule, IntelligenceView},
     limits,
     requests::{GetView, KernelView},
-    world::{MarchView, World, WorldView},
+    world::{MarchView, WorldModule, WorldView},
 };
 
 use crate::cli::show;
@@ -39,7 +39,7 @@ impl Chart {
     pub fn read(game: &Game, viewer: Actor) -> Result<Self> {
         let look = |area| {
             let view = game.query(&viewer, GetView::new().area(area))?;
-            let world = view.module::<WorldView>(World::ID);
+            let world = view.module::<WorldView>(WorldModule::ID);
             anyhow::Ok((world.context("this game has no map, since it lacks \"world\"")?, view))
         };
         let (world, view) = look(Area::new([0, 0], [0, 0]))?;
@@ -71,7 +71,8 @@ impl Chart {
                     .sites
                     .extend(sites.map(|site| (site.landmark.clone(), show::knowledge(site))));
             }
-            let borders = view.module::<CityCultureView>(CityCulture::ID).map(|view| view.borders);
+            let borders =
+                view.module::<CityCultureView>(CityCultureModule::ID).map(|view| view.borders);
             for (owner, cells) in borders.unwrap_or_default().cells {
                 chart.borders.extend(cells.into_iter().map(|cell| (cell, owner.clone())));
             }

@@ -7,11 +7,11 @@ use std::{
 
 use warfog::{
     Actor, Area, Cell, Game, MapPoint, Module,
-    city_culture::{CityCulture, CityCultureView},
+    city_culture::{CityCultureModule, CityCultureView},
     contracts::{Contact, Landmark, SiteKind, WorldMap},
     intelligence::{IntelligenceModule, IntelligenceView, Knowledge, KnownGarrison, KnownSite},
     requests::{GameView, GetView},
-    world::{GetOwnSites, World, WorldView},
+    world::{GetOwnSites, WorldModule, WorldView},
 };
 
 use super::{clock, plain, value};
@@ -51,7 +51,7 @@ type Mark = (char, &'static str);
 
 pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> {
     let Some(view) = window_view(game, viewer) else { return Ok(()) };
-    let Some(world) = view.module::<WorldView>(World::ID) else { return Ok(()) };
+    let Some(world) = view.module::<WorldView>(WorldModule::ID) else { return Ok(()) };
     let known = view.module::<IntelligenceView>(IntelligenceModule::ID);
     let area = world.map.area;
 
@@ -65,7 +65,7 @@ pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> 
             _ => None,
         };
     }
-    let borders = view.module::<CityCultureView>(CityCulture::ID).map(|view| view.borders);
+    let borders = view.module::<CityCultureView>(CityCultureModule::ID).map(|view| view.borders);
     for (owner, cells) in borders.unwrap_or_default().cells {
         let mark = if viewer.speaks_for(Some(&owner)) { ('+', "32") } else { ('x', "31") };
         marks.extend(cells.into_iter().map(|cell| (cell, mark)));

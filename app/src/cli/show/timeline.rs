@@ -35,7 +35,7 @@ pub fn viewer(
         viewer.player().filter(|player| roster.get(player).is_none() && !joins(player.as_str()))
     {
         let known = roster.iter().map(|member| member.id.as_str()).chain(["host"]);
-        bail!("--as: {}", warfog::unknown("player", stranger.as_str(), known));
+        bail!("--as: {}", warfog::unknown_name("player", stranger.as_str(), known));
     }
     Ok(viewer)
 }
