@@ -23,13 +23,19 @@ impl Battlefield for Lane {
         self.soldiers.clone()
     }
 
-    /// A real shooter casts a ray here. On a lane it is enough to ask whose chest the aim is on.
+    /// A real shooter casts a ray here. On a lane, each chest is a disc that faces along it.
     fn trace(&self, observer: &Soldier, aim: FieldPoint, _: Millis) -> Option<Hit> {
-        let chest = |soldier: &Soldier| soldier.at.raised(750);
-        let mut others =
-            self.soldiers.iter().filter(|other| other.alive && other.id != observer.id);
-        let met = others.find(|other| chest(other).within(aim, 400))?;
-        (!self.screen_is_up).then(|| Hit::new(met.clone(), chest(met), aim))
+        let (eyes, way) = (observer.eyes, observer.eyes.offset_to(aim));
+        let hit = |other: &Soldier| {
+            let (chest, ahead) = (other.at.raised(750), eyes.offset_to(other.at)[0]);
+            (ahead * way[0] > 0).then_some(())?;
+            let [y, z] = [(eyes.y, way[1]), (eyes.z, way[2])]
+                .map(|(from, slope)| i32::try_from(i64::from(from) + slope * ahead / way[0]));
+            let at = FieldPoint::new(chest.x, y.ok()?, z.ok()?);
+            chest.within(at, 400).then(|| Hit::new(other.clone(), chest, at))
+        };
+        let standing = self.soldiers.iter().filter(|other| other.alive && !self.screen_is_up);
+        standing.filter_map(hit).min_by_key(|hit| eyes.distance_squared(hit.at))
     }
 }
 

@@ -96,6 +96,7 @@ fn a_map_too_large_for_one_query_gives_a_small_file() {
 fn nothing_is_drawn_of_a_game_that_went_wrong() {
     let (desk, mut scenario) = (Desk::new(), scouting());
     desk.write("a.json", scenario.to_string());
+    assert_has(&desk.run("render b.json", 2).err, &["b.json: "]);
     assert_has(&desk.run("render a.json --as rde", 2).err, &[r#"did you mean "red"?"#]);
     scenario["script"][2]["expect"] = json!([]);
     let ran = desk.write("a.json", scenario.to_string()).run("render a.json", 1);

@@ -49,7 +49,10 @@ fn start(path: Option<&Path>) -> Result<Started> {
     struct Save {
         inboxes: Option<IgnoredAny>,
     }
-    let Some(path) = path else { return input::start(None, &args::Start::default()) };
+    // A path that leads to no file may name a built-in scenario.
+    let Some(path) = path.filter(|path| path.exists() && !path.is_dir()) else {
+        return input::start(path, &args::Start::default());
+    };
     let (text, name) = (text::read(path, text::SAVE_BYTES)?, path.display().to_string());
     if serde_json::from_str(&text).is_ok_and(|save: Save| save.inboxes.is_some()) {
         let game = GameModules::new().load(&text).context(name)?;
