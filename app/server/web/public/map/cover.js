@@ -1,6 +1,6 @@
 // What lies over the land: fog and borders. Both are prepared once for each view.
 
-import { penOf, sheet } from '../ui/surface.js';
+import { mosaic } from '../ui/surface.js';
 
 /** @import {Area, Point} from '../net/protocol.js' */
 /** @import {Picture} from '../picture.js' */
@@ -8,29 +8,10 @@ import { penOf, sheet } from '../ui/surface.js';
 
 export const NIGHT = '#0e141c';
 
-/** @type {Record<string, number>} How much of a cell the fog hides, out of 255. */
-const THICKNESS = { '#': 240, '-': 135, '.': 0 };
-
-/**
- * One pixel for each cell. Stretching it is what makes the edges soft.
- * @param {string[]} rows
- * @returns {HTMLCanvasElement}
- */
-function paintFog(rows) {
-  const image = new ImageData(rows[0].length, rows.length);
-  let at = 0;
-  for (const row of rows) {
-    for (let x = 0; x < row.length; x++) {
-      image.data[at++] = 0x0e;
-      image.data[at++] = 0x14;
-      image.data[at++] = 0x1c;
-      image.data[at++] = THICKNESS[row[x]];
-    }
-  }
-  const fog = sheet(image.width, image.height);
-  penOf(fog).putImageData(image, 0, 0);
-  return fog;
-}
+/** @type {Record<string, number>} The night, more or less thick. */
+const FOG = { '#': 0x0e141cf0, '-': 0x0e141c87, '.': 0x0e141c00 };
+/** From nearer than this, the fog's cells are stretched smoothly, which makes its edges soft. */
+const SOFT_FROM_ZOOM = 8;
 
 /**
  * @param {Point[]} cells
@@ -57,7 +38,7 @@ export class Cover {
   /** @param {Picture} picture */
   constructor(picture) {
     const fog = picture.isTruth ? undefined : picture.view.intelligence?.fog;
-    this.fog = fog && { area: fog.area, image: paintFog(fog.rows) };
+    this.fog = fog && { area: fog.area, image: mosaic(...size(fog.area), (x, y) => FOG[fog.rows[y][x]]) };
     const borders = Object.entries(picture.culture?.borders.cells ?? {});
     this.borders = borders.map(([player, cells]) => ({ colour: picture.colour(player), ...trace(cells) }));
   }
@@ -70,6 +51,7 @@ export class Cover {
     pen.save();
     pen.translate(...camera.toScreen([0, 0]));
     pen.scale(camera.zoom, camera.zoom);
+    pen.imageSmoothingEnabled = camera.zoom >= SOFT_FROM_ZOOM;
     if (this.fog) pen.drawImage(this.fog.image, ...this.fog.area.min, ...size(this.fog.area));
     const width = Math.max(0.08, 1.2 / camera.zoom);
     pen.lineCap = 'round';

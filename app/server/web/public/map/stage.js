@@ -122,7 +122,7 @@ export class MapStage {
   }
 
   /**
-   * A small map is shown whole, and a large one from the viewer's home.
+   * A map that about fits is shown from its middle, and a larger one from the viewer's home.
    * @param {MapPart} map
    */
   #fitCamera(map) {
@@ -132,9 +132,7 @@ export class MapStage {
     if (!this.#isPlaced) {
       const whole = Math.min(width / map.half_width, height / map.half_height) / 2;
       camera.zoom = clamp(whole, 24, 44);
-      /** @type {(at: number, half: number, pixels: number) => number} */
-      const within = (at, half, pixels) => clamp(at / 1000, Math.min(0, pixels / camera.zoom / 2 - half), Math.max(0, half - pixels / camera.zoom / 2));
-      camera.moveTo(within(this.#home()[0], map.half_width, width), within(this.#home()[1], map.half_height, height));
+      this.lookAt(whole < 17 ? this.#home() : [0, 0]);
       this.#isPlaced = true;
     }
     camera.zoomBy(1);
@@ -162,7 +160,7 @@ export class MapStage {
     pen.beginPath();
     pen.rect(Math.ceil(left), Math.ceil(top), Math.floor(across * camera.zoom) - 1, Math.floor(down * camera.zoom) - 1);
     pen.clip();
-    this.#terrain.draw(pen, camera, map);
+    const isUnfinished = this.#terrain.draw(pen, camera, map);
     cover.draw(pen, camera);
     pen.restore();
     for (const { at } of picture.culture?.deposits ?? []) {
@@ -190,6 +188,6 @@ export class MapStage {
     if (target?.kind === 'cell') frame(camera.toScreen(target.at));
     // The keyboard's cursor.
     if (this.#surface.canvas.matches(':focus-visible')) frame([camera.width / 2, camera.height / 2]);
-    return isMoving;
+    return isMoving || isUnfinished;
   }
 }

@@ -1,6 +1,6 @@
 // The land. It never changes, so it is painted once into tiles, and a frame only copies those.
 
-import { blob, penOf, polygon, scatter, sheet } from '../ui/surface.js';
+import { blob, clamp, mosaic, penOf, polygon, scatter, sheet } from '../ui/surface.js';
 
 /** @import {MapPart} from '../net/protocol.js' */
 /** @import {Camera} from './camera.js' */
@@ -8,12 +8,13 @@ import { blob, penOf, polygon, scatter, sheet } from '../ui/surface.js';
 /** @typedef {[number, number, string]} Cell Its position and its letter. */
 
 const TILE_PIXELS = 256;
-const TILES_KEPT = 400;
+const TILES_KEPT = 600;
+const DETAIL_FROM_ZOOM = 11;
 /** In the order of `roundRect`. */
 const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
 const [OCEAN, COAST, SAND, GRASS] = ['#2b5d80', '#3f82a3', '#dccb94', '#8fae5c'];
-/** @type {Record<string, string>} */
-const FROM_AFAR = { o: OCEAN, '~': COAST, f: '#4d7d45', h: '#aaa865', '^': '#8b8a88' };
+/** @type {Record<string, number>} */
+const FROM_AFAR = { o: 0x2b5d80ff, '~': 0x3f82a3ff, '.': 0x8fae5cff, f: 0x5c8a4aff, h: 0xaaa865ff, '^': 0x8b8a88ff };
 
 /** @type {Record<string, ((pen: CanvasRenderingContext2D, x: number, y: number) => void) | undefined>} */
 const SCENERY = {
@@ -87,12 +88,16 @@ function paintNear(pen, cells, ground) {
   pen.lineJoin = 'round';
   /** @type {(letters: string, ...coats: [string, number][]) => void} Each coat has a colour and a spill. */
   const layer = (letters, ...coats) => {
-    const shape = region(cells, (x, y) => letters.includes(ground(x, y)));
+    const isIn = (/** @type {number} */ x, /** @type {number} */ y) => letters.includes(ground(x, y));
+    // Outlining is slow, and only the cells at an edge need it.
+    const isDeep = (/** @type {Cell} */ [x, y]) => isIn(x, y) && CORNERS.every(([dx, dy]) => isIn(x + dx, y) && isIn(x, y + dy));
+    const [deep, shape] = [cells.filter(isDeep), region(cells.filter((cell) => !isDeep(cell)), isIn)];
     for (const [colour, spill] of coats) {
       Object.assign(pen, { fillStyle: colour, strokeStyle: colour, lineWidth: 2 * spill });
       pen.fill(shape);
       pen.stroke(shape);
     }
+    for (const [x, y] of deep) pen.fillRect(x, y, 1, 1);
   };
   layer('~.fh^', [COAST, 0.1]);
   layer('.fh^', [SAND, 0.14], [GRASS, 0.04]);
@@ -109,11 +114,12 @@ function paintNear(pen, cells, ground) {
  * @param {number} left
  * @param {number} top
  * @param {number} side In cells.
+ * @param {number} pixels
  * @returns {HTMLCanvasElement}
  */
-function paintTile(ground, left, top, side) {
-  const tile = sheet(TILE_PIXELS, TILE_PIXELS);
-  const [pen, scale] = [penOf(tile), TILE_PIXELS / side];
+function paintTile(ground, left, top, side, pixels) {
+  const tile = sheet(pixels, pixels);
+  const [pen, scale] = [penOf(tile, true), pixels / side];
   pen.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
   pen.fillStyle = OCEAN;
   pen.fillRect(left, top, side, side);
@@ -122,15 +128,20 @@ function paintTile(ground, left, top, side) {
   for (let y = top - 1; y <= top + side; y++) {
     for (let x = left - 1; x <= left + side; x++) cells.push([x, y, ground(x, y)]);
   }
-  if (scale >= 16) {
-    paintNear(pen, cells, ground);
-  } else {
-    for (const [x, y, letter] of cells) {
-      pen.fillStyle = FROM_AFAR[letter] ?? GRASS;
-      pen.fillRect(x, y, 1, 1);
-    }
-  }
+  paintNear(pen, cells, ground);
   return tile;
+}
+
+/**
+ * One pixel for each cell: the land from afar, and from near until its tile is painted.
+ * @param {Ground} ground
+ * @param {number} left
+ * @param {number} top
+ * @param {number} side
+ * @returns {HTMLCanvasElement}
+ */
+function sketchTile(ground, left, top, side) {
+  return mosaic(side, side, (x, y) => FROM_AFAR[ground(left + x, top + y)] ?? FROM_AFAR['.']);
 }
 
 export class Terrain {
@@ -138,32 +149,43 @@ export class Terrain {
   #tiles = new Map();
 
   /**
+   * A tile is painted at the very size that it has on the screen, since copying is far quicker than
+   * scaling. Only one is painted in a frame, and the others make do with what they have.
    * @param {CanvasRenderingContext2D} pen
    * @param {Camera} camera
    * @param {MapPart} map
+   * @returns {boolean} Whether some tiles still wait to be painted.
    */
   draw(pen, camera, map) {
     const { min, max } = map.area;
     /** @type {Ground} */
-    const ground = (x, y) => map.terrain[Math.max(min[1], Math.min(max[1], y)) - min[1]][Math.max(min[0], Math.min(max[0], x)) - min[0]];
-    const side = TILE_PIXELS / 2 ** Math.min(7, Math.ceil(Math.log2(camera.zoom * Math.min(devicePixelRatio, 2))));
-    const shown = camera.area(side);
+    const ground = (x, y) => map.terrain[clamp(y, min[1], max[1]) - min[1]][clamp(x, min[0], max[0]) - min[0]];
+    const ratio = pen.getTransform().a;
+    const side = TILE_PIXELS / 2 ** Math.ceil(Math.log2(camera.zoom));
+    const pixels = camera.zoom < DETAIL_FROM_ZOOM ? side : Math.ceil(side * camera.zoom * ratio);
+    const [shown, size] = [camera.area(side), Math.ceil(side * camera.zoom * ratio)];
     const first = (/** @type {number} */ cell) => Math.floor(cell / side) * side;
+    let waiting = 0;
+    pen.save();
+    pen.resetTransform();
+    pen.imageSmoothingEnabled = false;
     for (let top = first(Math.max(min[1], shown.min[1])); top <= Math.min(max[1], shown.max[1]); top += side) {
       for (let left = first(Math.max(min[0], shown.min[0])); left <= Math.min(max[0], shown.max[0]); left += side) {
         // A tile at the edge of one view lacks its neighbours, and is painted again in the next.
-        const cut = [left < min[0] + 1 && min[0], top < min[1] + 1 && min[1], left + side > max[0] && max[0], top + side > max[1] && max[1]];
+        const cut = [left <= min[0] && min[0], top <= min[1] && min[1], left + side > max[0] && max[0], top + side > max[1] && max[1]];
         const key = [side, left, top, cut].join();
-        const tile = this.#tiles.get(key) ?? paintTile(ground, left, top, side);
+        let tile = this.#tiles.get(key) ?? sketchTile(ground, left, top, side);
+        if (tile.width !== pixels && pixels > side && waiting++ === 0) tile = paintTile(ground, left, top, side, pixels);
         this.#tiles.delete(key);
         this.#tiles.set(key, tile);
-        const [x, y] = camera.toScreen([left * 1000, top * 1000]).map(Math.round);
-        const [right, bottom] = camera.toScreen([(left + side) * 1000, (top + side) * 1000]).map(Math.round);
-        pen.drawImage(tile, x, y, right - x, bottom - y);
+        const [x, y] = camera.toScreen([left * 1000, top * 1000]).map((part) => Math.floor(part * ratio));
+        pen.drawImage(tile, x, y, size, size);
       }
     }
+    pen.restore();
     for (const key of this.#tiles.keys()) {
       if (this.#tiles.size > TILES_KEPT) this.#tiles.delete(key);
     }
+    return waiting > 1;
   }
 }

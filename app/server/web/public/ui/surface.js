@@ -33,7 +33,7 @@ export class Surface {
       const ratio = Math.min(devicePixelRatio, 2);
       const [across, down] = [Math.round(width * ratio), Math.round(height * ratio)];
       if (canvas.width !== across || canvas.height !== down) [canvas.width, canvas.height] = [across, down];
-      const pen = penOf(canvas);
+      const pen = penOf(canvas, true);
       pen.setTransform(ratio, 0, 0, ratio, 0, 0);
       const elapsed = Math.min(time - this.#last, 100);
       this.#last = time;
@@ -44,10 +44,11 @@ export class Surface {
 
 /**
  * @param {HTMLCanvasElement} canvas
+ * @param {boolean} [isOpaque] Such a canvas is quicker to copy.
  * @returns {CanvasRenderingContext2D}
  */
-export function penOf(canvas) {
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+export function penOf(canvas, isOpaque = false) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', { alpha: !isOpaque }));
 }
 
 /**
@@ -57,6 +58,22 @@ export function penOf(canvas) {
  */
 export function sheet(width, height) {
   return Object.assign(document.createElement('canvas'), { width, height });
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
+ * @param {(x: number, y: number) => number} colourAt As 0xRRGGBBAA.
+ * @returns {HTMLCanvasElement}
+ */
+export function mosaic(width, height, colourAt) {
+  const [canvas, image] = [sheet(width, height), new ImageData(width, height)];
+  const pixels = new DataView(image.data.buffer);
+  for (let y = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) pixels.setUint32(4 * (y * width + x), colourAt(x, y));
+  }
+  penOf(canvas).putImageData(image, 0, 0);
+  return canvas;
 }
 
 /**
