@@ -175,3 +175,17 @@ fn a_section_moves_from_one_game_to_another() {
         &["bad.txt: line 2"],
     );
 }
+
+#[test]
+fn the_built_in_games_are_won_by_their_scripts_and_a_file_hides_their_name() {
+    let desk = Desk::new();
+    assert_has(&desk.run("run two-fords", 0).out, &["blue is eliminated"]);
+    assert_has(&desk.run("run golden-age", 0).out, &["amber wins by culture"]);
+
+    let soldiers = json!([{"id": "crow", "player": "red", "at": [0, 0, 0]}]);
+    let field = json!({"soldiers": soldiers, "fallen": ["crow"], "firing": ["crew", "crow"]});
+    let own = json!({"players": [{"id": "red"}], "world": {"field": field}});
+    let faults =
+        ["firing[0]: unknown soldier \"crew\"", "firing[1]: soldier \"crow\" is among the"];
+    assert_has(&desk.write("two-fords", own.to_string()).run("run two-fords", 2).err, &faults);
+}
