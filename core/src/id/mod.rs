@@ -1,10 +1,13 @@
 //! Typed ids, and who may send a request.
 
-use std::{borrow::Borrow, fmt, sync::Arc};
+mod text;
+
+use std::{borrow::Borrow, fmt};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use self::text::Text;
 use crate::limits;
 
 /// Says what is wrong with `text` as the id of something new.
@@ -43,12 +46,13 @@ macro_rules! text_id {
         $(#[$doc])*
         #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
         #[serde(transparent)]
-        pub struct $name(Arc<str>);
+        pub struct $name(Text);
 
         impl $name {
             /// The id as text.
+            #[inline]
             pub fn as_str(&self) -> &str {
-                &self.0
+                self.0.as_str()
             }
         }
 
@@ -60,7 +64,7 @@ macro_rules! text_id {
 
         impl From<String> for $name {
             fn from(text: String) -> Self {
-                Self(text.into())
+                text.as_str().into()
             }
         }
 
@@ -72,26 +76,26 @@ macro_rules! text_id {
 
         impl AsRef<str> for $name {
             fn as_ref(&self) -> &str {
-                &self.0
+                self.0.as_str()
             }
         }
 
         impl Borrow<str> for $name {
             fn borrow(&self) -> &str {
-                &self.0
+                self.0.as_str()
             }
         }
 
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.fmt(f)
+                self.as_str().fmt(f)
             }
         }
 
         /// Quoted and escaped, as messages show it.
         impl fmt::Debug for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.fmt(f)
+                self.as_str().fmt(f)
             }
         }
     };
@@ -125,7 +129,7 @@ impl PlayerId {
 
     /// Whether this is [`PlayerId::barbarian`].
     pub fn is_barbarian(&self) -> bool {
-        self.as_str() == BARBARIAN
+        self.0.as_bytes() == BARBARIAN.as_bytes()
     }
 
     pub(crate) fn is_reserved(&self) -> bool {
