@@ -47,6 +47,12 @@ use warfog_core::{
     },
 };
 
+#[cfg(feature = "unstable-internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::field::geometry::Walls;
+}
+
 /// The module that owns what physically exists. It provides [`WorldMap`], [`Sites`],
 /// [`Marches`] and [`Battlefield`](warfog_core::contracts::Battlefield).
 #[derive(Default)]

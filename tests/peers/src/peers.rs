@@ -11,7 +11,7 @@ use parry3d::{
 };
 use rstar::{AABB, RTree, primitives::GeomWithData};
 use warfog_core::{Actor, Area, FieldPoint, Game, MapPoint, Scenario};
-use warfog_world::{FieldSetup, GetSightLine, WorldModule, WorldSetup};
+use warfog_world::{FieldSetup, GetSightLine, WorldModule, WorldSetup, internals::Walls};
 
 use crate::{blocked, crowd, fog, sight_line};
 
@@ -98,7 +98,7 @@ pub fn shadowcast(criterion: &mut Criterion) {
     }
 }
 
-/// Warfog answers the query `world.sight_line`; parry walks its tree and stops at any hit.
+/// Warfog searches its walls, directly and through the query `world.sight_line`; parry walks its tree and stops at any hit.
 pub fn parry(criterion: &mut Criterion) {
     let metres = |at: FieldPoint| Vector::new(at.x as f32, at.y as f32, at.z as f32) / 1000.0;
     for (name, in_towns) in [("sight_line", false), ("sight_line_towns", true)] {
@@ -106,7 +106,9 @@ pub fn parry(criterion: &mut Criterion) {
         let setup = WorldSetup::new().field(FieldSetup::default().walls(walls.clone()));
         let game = Game::builder().module(WorldModule::default()).start(&Scenario::new([]).setup(&setup));
         let game = game.expect("the walls are on the field");
-        let warfog =
+        let index = Walls::from_iter(walls.iter().copied());
+        let warfog = |&(from, to): &_| !index.between(from, to);
+        let query =
             |&(from, to): &_| game.query(Actor::Host, GetSightLine::new(from, to)) == Ok(true);
 
         let boxes: Vec<_> =
@@ -140,7 +142,7 @@ pub fn parry(criterion: &mut Criterion) {
         let mut disputed = 0;
         let checked = sight_line::segments().filter(|segment| {
             let is_clear = sight_line::is_clear(&walls, segment.0, segment.1);
-            assert_eq!(warfog(segment), is_clear, "{segment:?}");
+            assert_eq!([warfog(segment), query(segment)], [is_clear; 2], "{segment:?}");
             disputed += usize::from(parry(segment) != is_clear || cast_ray(segment) != is_clear);
             is_clear
         });
@@ -148,6 +150,7 @@ pub fn parry(criterion: &mut Criterion) {
         assert!(disputed * 1000 < clear.len(), "rounding cannot explain {disputed} other answers");
         let (mut segments, mut group) = (clear.iter().cycle(), criterion.benchmark_group(name));
         group.bench_function("warfog", |b| b.iter(|| segments.next().map(warfog)));
+        group.bench_function("query", |b| b.iter(|| segments.next().map(query)));
         group.bench_function("parry3d_traverse", |b| b.iter(|| segments.next().map(parry)));
         group.bench_function("parry3d_cast_ray", |b| b.iter(|| segments.next().map(cast_ray)));
     }

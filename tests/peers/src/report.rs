@@ -24,8 +24,10 @@ const ROWS: &[(&str, &str, &str, Option<f64>)] = &[
     ("blocked_30", "warfog", "shadowcast", None),
     ("blocked_10", "warfog", "symmetric-shadowcasting", None),
     ("sight_line", "warfog", "parry3d", Some(2.5)),
+    ("sight_line", "query", "parry3d", None),
     ("sight_line_towns", "warfog", "parry3d", None),
     ("catch_up", "warfog", "plain", Some(50.0)),
+    ("catch_up", "map_alone", "plain", None),
     ("catch_up", "warfog", "unskipped", None),
     ("catch_up", "idle", "idle_finer", None),
     ("crowd", "warfog", "rstar", Some(5.0)),
@@ -59,7 +61,7 @@ fn megabytes(bytes: f64) -> String {
 }
 
 fn verdict(holds: bool) -> &'static str {
-    if holds { "met" } else { "MISSED" }
+    if holds { "met" } else { "**missed**" }
 }
 
 pub fn ratios(results: &Path) {
@@ -81,31 +83,43 @@ pub fn ratios(results: &Path) {
     for &(name, ours, theirs, target) in ROWS {
         let group = results.join(name);
         if let Some(costs) = median_ns(&group.join(ours)).zip(fastest_ns(&group, theirs)) {
-            let name = if ours == "warfog" { name.to_owned() } else { format!("{name}, {ours}") };
-            row(&name, theirs, costs.into(), time, target);
+            let name =
+                if ours == "warfog" { format!("`{name}`") } else { format!("`{name}`, `{ours}`") };
+            row(&name, &format!("`{theirs}`"), costs.into(), time, target);
         }
     }
     let bytes = [fog::bytes_after_marches(), fog::SIDE * fog::SIDE / 8].map(|bytes| bytes as f64);
-    row("fog_memory", "dense bitset", bytes, |bytes| format!("{bytes} B"), Some(30.0));
+    row("`fog_memory`", "a dense bitset", bytes, |bytes| format!("{bytes} B"), Some(30.0));
 }
 
-/// Runs `warfog bench` at three sizes, each in a process of its own for the sake of peak memory.
-pub fn growth() -> Result<(), Box<dyn Error>> {
-    let mut runs = Vec::new();
-    for players in ["100", "1000", "10000"] {
-        let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-            .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
-            .args(["run", "--quiet", "--release", "--", "bench", "--json", "--players", players])
-            // At the largest size those 576 turns would take longer than all the rest.
-            .args((players != "10000").then_some("--idle"))
-            .stderr(Stdio::inherit())
-            .output()?;
-        if !output.status.success() {
-            return Err(format!("warfog bench --players {players}: {}", output.status).into());
-        }
-        runs.push(serde_json::from_slice::<Value>(&output.stdout)?);
+/// `warfog bench`, in a process of its own for the sake of peak memory.
+fn bench(players: &str) -> Result<Value, Box<dyn Error>> {
+    let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+        .args(["run", "--quiet", "--release", "--", "bench", "--json", "--players", players])
+        // At the largest size those 576 turns would take longer than all the rest.
+        .args((players != "10000").then_some("--idle"))
+        .stderr(Stdio::inherit())
+        .output()?;
+    if !output.status.success() {
+        return Err(format!("warfog bench --players {players}: {}", output.status).into());
     }
-    let figures = |key: &str| [0, 1, 2].map(|run| runs[run][key].as_f64().unwrap_or(f64::NAN));
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+/// The shorter runs are the more easily disturbed, so they are repeated, and the median counts.
+pub fn growth() -> Result<(), Box<dyn Error>> {
+    let mut sizes = Vec::new();
+    for (players, runs) in [("100", 5), ("1000", 3), ("10000", 1)] {
+        sizes.push((0..runs).map(|_| bench(players)).collect::<Result<Vec<_>, _>>()?);
+    }
+    let figures = |key: &str| {
+        [0, 1, 2].map(|size: usize| {
+            let mut all = Vec::from_iter(sizes[size].iter().filter_map(|run| run[key].as_f64()));
+            all.sort_by(f64::total_cmp);
+            all.get(all.len() / 2).copied().unwrap_or(f64::NAN)
+        })
+    };
     println!("\n| Players | 100 | 1,000 | 10,000 | Steps | Target |\n|---|---|---|---|---|---|");
     for (key, has_target) in [
         ("game_hour_ns", true),
@@ -122,14 +136,19 @@ pub fn growth() -> Result<(), Box<dyn Error>> {
         let cells = [a, b, c].map(if name == key { megabytes } else { time }).join(" | ");
         let target = has_target.then(|| format!("15x, {}", verdict((b / a).max(c / b) <= 15.0)));
         println!(
-            "| {name} | {cells} | {:.1}x, {:.1}x | {} |",
+            "| `{name}` | {cells} | {:.1}x, {:.1}x | {} |",
             b / a,
             c / b,
             target.unwrap_or_default()
         );
     }
-    println!("\n1,000 players in 256 MB: {}", verdict(figures("peak_bytes")[1] <= 256e6));
-    let [small, large, _] = figures("idle_ns");
-    println!("48 idle hours: {} for 100 players, {} for 1,000", time(small), time(large));
+    let [a, b, _] = figures("idle_ns");
+    println!("| `idle` | {} | {} |  | {:.1}x |  |", time(a), time(b), b / a);
+    let peak = figures("peak_bytes")[1];
+    println!(
+        "| 1,000 players fit |  | {} |  |  | 256 MB, {} |",
+        megabytes(peak),
+        verdict(peak <= 256e6)
+    );
     Ok(())
 }

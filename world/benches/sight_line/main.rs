@@ -1,10 +1,10 @@
-//! One sight line among 20,000 walls, as the query `world.sight_line`, beside a plain scan.
+//! One sight line among 20,000 walls, directly and as the query `world.sight_line`, beside a plain scan.
 
 mod workload;
 
 use criterion::Criterion;
 use warfog_core::{Actor, Game, Scenario};
-use warfog_world::{FieldSetup, GetSightLine, WorldModule, WorldSetup};
+use warfog_world::{FieldSetup, GetSightLine, WorldModule, WorldSetup, internals::Walls};
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
@@ -14,19 +14,22 @@ fn main() {
         let game =
             Game::builder().module(WorldModule::default()).start(&Scenario::new([]).setup(&setup));
         let game = game.expect("the walls are on the field");
-        let indexed =
+        let index = Walls::from_iter(walls.iter().copied());
+        let indexed = |&(from, to): &_| !index.between(from, to);
+        let query =
             |&(from, to): &_| game.query(Actor::Host, GetSightLine::new(from, to)) == Ok(true);
         let plain = |&(from, to): &_| workload::is_clear(&walls, from, to);
 
         let checked = workload::segments().filter(|segment| {
             let is_clear = plain(segment);
-            assert_eq!(indexed(segment), is_clear, "{segment:?}");
+            assert_eq!([indexed(segment), query(segment)], [is_clear; 2], "{segment:?}");
             is_clear
         });
         let clear: Vec<_> = checked.take(workload::SEGMENTS).collect();
         let mut segments = clear.iter().cycle();
         let mut group = criterion.benchmark_group(name);
         group.bench_function("warfog", |bench| bench.iter(|| segments.next().map(indexed)));
+        group.bench_function("query", |bench| bench.iter(|| segments.next().map(query)));
         group.bench_function("plain", |bench| bench.iter(|| segments.next().map(plain)));
     }
     criterion.final_summary();

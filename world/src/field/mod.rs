@@ -2,7 +2,7 @@
 
 mod commands;
 mod events;
-mod geometry;
+pub(crate) mod geometry;
 mod handlers;
 mod props;
 mod rules;

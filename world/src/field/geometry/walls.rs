@@ -8,31 +8,31 @@ use super::{Along, Index, Ray};
 
 /// Boxes that stop sight. A wall is known by its corners, so two that are the same are one.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Walls {
+pub struct Walls {
     boxes: BTreeSet<FieldBox>,
     index: Index<FieldBox>,
 }
 
 impl Walls {
-    pub fn all(&self) -> &BTreeSet<FieldBox> {
+    pub(crate) fn all(&self) -> &BTreeSet<FieldBox> {
         &self.boxes
     }
 
     /// The walls that touch `area`, in order.
-    pub fn within(&self, area: FieldBox) -> Vec<FieldBox> {
+    pub(crate) fn within(&self, area: FieldBox) -> Vec<FieldBox> {
         let mut walls: Vec<_> =
             self.index.near(area).copied().filter(|wall| wall.touches(area)).collect();
         walls.sort_unstable();
         walls
     }
 
-    pub fn add(&mut self, wall: FieldBox) {
+    pub(crate) fn add(&mut self, wall: FieldBox) {
         if self.boxes.insert(wall) {
             self.index.insert(wall, &wall);
         }
     }
 
-    pub fn remove(&mut self, wall: FieldBox) {
+    pub(crate) fn remove(&mut self, wall: FieldBox) {
         if self.boxes.remove(&wall) {
             self.index.remove(wall, &wall);
         }
@@ -40,7 +40,7 @@ impl Walls {
 
     /// Whether a wall touches the ray anywhere up to `end`, which is at the point `to`.
     #[inline]
-    pub fn stop(&self, ray: &Ray, end: Along, to: FieldPoint) -> bool {
+    pub(crate) fn stop(&self, ray: &Ray, end: Along, to: FieldPoint) -> bool {
         self.index.any_along(ray.origin, to, |wall| ray.enters(wall, end).is_some())
     }
 
