@@ -60,8 +60,9 @@ impl IntelligenceModule {
     }
 
     pub(crate) fn set_level(&mut self, command: SetObservationLevel, _: &mut Effects<'_>) {
-        if let Some(picture) = self.pictures.get_mut(&command.player) {
-            picture.level = command.level;
+        if let Some(seat) = self.pictures.seat(&command.player) {
+            self.settle(seat);
+            self.pictures[seat].level = command.level;
             self.scratch.stir();
         }
     }

@@ -85,8 +85,6 @@ pub(crate) struct Look<'a> {
     pub player: &'a PlayerId,
     pub seat: usize,
     pub rules: &'a IntelligenceRules,
-    /// By slot.
-    pub positions: &'a [MapPoint],
 }
 
 #[derive(Default)]
@@ -147,8 +145,17 @@ impl Contacts {
         for (slot, sighting) in &mut self.open {
             let Some(army) = &tracks[*slot].army else { continue };
             (sighting.at, sighting.to, sighting.seen_ms) =
-                (look.positions[*slot], army.heading, None);
+                (army.course.position(look.time), army.heading, None);
             sighting.count(army.soldiers, look.player, look.rules, fx.rolls());
+        }
+    }
+
+    /// Moves the open observations along their legs.
+    pub(crate) fn follow(&mut self, time: Millis, tracks: &Tracks) {
+        for (slot, sighting) in &mut self.open {
+            if let Some(army) = &tracks[*slot].army {
+                sighting.at = army.course.position(time);
+            }
         }
     }
 
@@ -188,7 +195,7 @@ impl Contacts {
                 number: *count,
                 began_ms: look.time,
                 seen_ms: None,
-                at: look.positions[slot],
+                at: army.course.position(look.time),
                 to: army.heading,
                 // Holds nothing, so that `count` rolls.
                 size: Estimate { min: 1, max: 0 },

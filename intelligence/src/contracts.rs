@@ -51,17 +51,19 @@ impl Intelligence for IntelligenceModule {
 
 impl Sight for IntelligenceModule {
     fn cell_visibility(&self, player: &PlayerId, cell: Cell) -> Visibility {
-        self.pictures
-            .get(player)
-            .map_or(Visibility::Unexplored, |picture| picture.fog.visibility(cell))
+        let seat = self.pictures.seat(player);
+        seat.map_or(Visibility::Unexplored, |seat| self.outlook(seat).fog.visibility(cell))
     }
 
     fn explorers(&self, area: Area) -> Vec<PlayerId> {
-        let area = area.intersect(self.scratch.map());
+        let area = area.intersect(self.map());
         if area.width().min(area.height()) == 0 {
             Vec::new()
         } else {
-            self.pictures.explorers(area)
+            self.explorers_of(area)
+                .into_iter()
+                .map(|seat| self.pictures[seat].player.clone())
+                .collect()
         }
     }
 }

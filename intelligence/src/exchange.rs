@@ -80,7 +80,7 @@ impl IntelligenceModule {
         ctx: &Context<'_>,
     ) -> Result<(PlayerId, LineSection), Refusal> {
         ctx.roster().find(&command.player)?;
-        let (section, map) = (command.text.parse::<LineSection>()?, self.scratch.map());
+        let (section, map) = (command.text.parse::<LineSection>()?, self.map());
         let fault = |line: usize, message: String| Err(LineError { line, message }.into());
         let ((line, tick), now) = (section.tick, ctx.now());
         if tick > now {
@@ -120,20 +120,22 @@ impl IntelligenceModule {
         (player, section): (PlayerId, LineSection),
         fx: &mut Effects<'_>,
     ) -> Imported {
-        let (seat, map) =
-            (self.pictures.seat(&player).expect("the check found it"), self.scratch.map());
+        let (seat, map) = (self.pictures.seat(&player).expect("the check found it"), self.map());
+        self.settle(seat);
         let picture = &mut self.pictures[seat];
+        let outlook = picture.outlook.get_mut();
         let mut explored = CellSet::default();
         let is_set = |cell: &Cell| {
             Some(place(map, *cell)).is_some_and(|(byte, bit)| section.grid.1.bytes[byte] & bit != 0)
         };
         map.cells().filter(is_set).for_each(|cell| explored.insert(cell));
         // The format has no observed cells. The last sample stands if the grid agrees with it.
-        if !picture.fog.observed.cells().all(|cell| explored.contains(cell)) {
-            picture.sources.clear();
-            picture.fog.observed.clear();
+        if !outlook.fog.observed.cells().all(|cell| explored.contains(cell)) {
+            outlook.sources.clear();
+            outlook.fog.observed.clear();
         }
-        (picture.level, picture.fog.explored, picture.contacts) =
+        self.easel.get_mut().note_explored(seat, &explored);
+        (picture.level, outlook.fog.explored, picture.contacts) =
             (section.level, explored, Contacts::default());
 
         let imported = section.contacts.len();
@@ -170,7 +172,6 @@ impl IntelligenceModule {
             ),
             (expired, "markers dropped, since they are older than last_contact_ms"),
         ]);
-        self.pictures.note_explored(seat);
         self.tracks.invalidate();
         Imported { notices }
     }
@@ -181,11 +182,10 @@ impl IntelligenceModule {
         query: Export,
         ctx: &Context<'_>,
     ) -> Result<Exported, Refusal> {
-        let (picture, map) =
-            (self.pictures.of(&ctx.roster().find(&query.player)?.id), self.scratch.map());
+        let (picture, map) = (self.pictures.of(&ctx.roster().find(&query.player)?.id), self.map());
         let size = [map.width(), map.height()];
         let mut bytes = vec![0; (size[0] * size[1]).div_ceil(8) as usize];
-        picture
+        self.outlook_of(&picture.player)
             .fog
             .explored
             .cells()

@@ -3,6 +3,7 @@
 mod commands;
 mod contact;
 mod contracts;
+mod course;
 mod crowd;
 mod estimate;
 mod events;
@@ -10,6 +11,7 @@ mod exchange;
 mod fog;
 mod lines;
 mod lookout;
+mod outlook;
 mod picture;
 mod recon;
 mod rules;
@@ -18,6 +20,8 @@ mod save;
 mod sites;
 mod tracks;
 mod view;
+
+use std::cell::RefCell;
 
 pub use commands::{SetObservationLevel, StartRecon};
 pub use events::*;
@@ -54,6 +58,8 @@ pub struct IntelligenceModule {
     pictures: picture::Pictures,
     tracks: tracks::Tracks,
     progress: sample::Progress,
+    lookout: lookout::Lookout,
+    easel: RefCell<outlook::Easel>,
     scratch: sample::Scratch,
 }
 
@@ -108,6 +114,7 @@ impl Stateful for IntelligenceModule {
     type Setup = IntelligenceSetup;
 
     fn set_rules(&mut self, rules: IntelligenceRules) {
+        self.stand_down();
         // A marker that has expired must not come back under a longer limit.
         let (now, kept) = (self.progress.observed_to, self.rules.last_contact_ms);
         self.pictures.iter_mut().for_each(|picture| picture.contacts.forget(now, kept));

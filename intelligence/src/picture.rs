@@ -1,16 +1,14 @@
 //! What each player knows.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, VecDeque},
+    cell::RefCell,
+    collections::{BTreeMap, VecDeque},
     ops::{Deref, DerefMut},
 };
 
-use warfog_core::{Area, PlayerId, Roster, contracts::Report};
+use warfog_core::{PlayerId, Roster, contracts::Report};
 
-use crate::{
-    contact::Contacts,
-    fog::{CellSet, ChunkKey, Fog, Source},
-};
+use crate::{contact::Contacts, outlook::Outlook};
 
 /// One player's picture of the map.
 pub(crate) struct Picture {
@@ -18,16 +16,13 @@ pub(crate) struct Picture {
     pub level: u8,
     /// What `SightConditions` leaves of its sight. It is read anew before samples, and is not saved.
     pub sight_percent: u32,
-    /// What it saw with at the last sample.
-    pub sources: Vec<Source>,
-    pub fog: Fog,
+    /// It may lag: [`IntelligenceModule::outlook`](crate::IntelligenceModule::outlook) reads it.
+    pub outlook: RefCell<Outlook>,
     pub contacts: Contacts,
     /// Oldest first.
     pub reports: VecDeque<Report>,
     /// Imported `report=` lines, whose fields are not published.
     pub foreign_reports: Vec<String>,
-    /// Cells that another module wants to hear about.
-    pub tracked: CellSet,
 }
 
 impl Picture {
@@ -36,12 +31,10 @@ impl Picture {
             player,
             level: 0,
             sight_percent: 100,
-            sources: Vec::new(),
-            fog: Fog::default(),
+            outlook: RefCell::default(),
             contacts: Contacts::default(),
             reports: VecDeque::new(),
             foreign_reports: Vec::new(),
-            tracked: CellSet::default(),
         }
     }
 
@@ -59,8 +52,6 @@ impl Picture {
 pub(crate) struct Pictures {
     pictures: Vec<Picture>,
     seats: BTreeMap<PlayerId, usize>,
-    /// Who has explored something in each chunk. It may name a player whose fog has since closed.
-    explorers: BTreeSet<(ChunkKey, usize)>,
 }
 
 impl Pictures {
@@ -87,24 +78,6 @@ impl Pictures {
     /// The picture of a player that the kernel has let in.
     pub(crate) fn of(&self, player: &PlayerId) -> &Picture {
         &self.pictures[self.seats[player]]
-    }
-
-    /// Notes the chunks that a player observes, some of which it has just explored.
-    pub(crate) fn note_observed(&mut self, seat: usize) {
-        self.explorers
-            .extend(self.pictures[seat].fog.observed.keys().iter().map(|&key| (key, seat)));
-    }
-
-    pub(crate) fn note_explored(&mut self, seat: usize) {
-        self.explorers
-            .extend(self.pictures[seat].fog.explored.keys().iter().map(|&key| (key, seat)));
-    }
-
-    pub(crate) fn explorers(&self, area: Area) -> Vec<PlayerId> {
-        let near = ChunkKey::covering(area)
-            .flat_map(|key| self.explorers.range((key, 0)..=(key, usize::MAX)));
-        let seats: BTreeSet<usize> = near.map(|(_, seat)| *seat).collect();
-        seats.into_iter().map(|seat| self.pictures[seat].player.clone()).collect()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, Context, Effects, MapPoint, Millis, Standing,
-    contracts::{SightConditions, Terrain, TrackCells, TrackedCellsSeen, WorldMap},
+    Context, Effects, Millis, Standing,
+    contracts::{MapChange, SightConditions, TrackCells, TrackedCellsSeen, WorldMap},
     events::{PlayerRemoved, WorldAdvancing},
 };
 
@@ -11,14 +11,11 @@ use crate::{
     IntelligenceModule, ObservationSkipped,
     contact::Look,
     crowd::Crowd,
-    fog::{Canvas, Source, Walls},
-    lookout::Lookout,
+    lookout::Scene,
+    outlook::Easel,
     picture::Picture,
-    tracks::Slot,
+    tracks::{News, Slot},
 };
-
-/// The samples that one trail covers, which bounds its buffer.
-const LONGEST_TRAIL: u64 = 256;
 
 /// How far sampling has come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,47 +26,48 @@ pub(crate) struct Progress {
     pub observed_to: Millis,
     /// The last sample taken.
     pub sampled_ms: Millis,
-    /// Whether the last sample was skipped.
+    /// Whether the advance that is under way has skipped its latest sample.
     skipping: bool,
     /// Whether terrain blocked sight at the last sample. The rule may have changed since.
     blocked: bool,
 }
 
 /// Caches and buffers.
+#[derive(Default)]
 pub(crate) struct Scratch {
-    canvas: Canvas,
-    walls: Option<Walls>,
     crowd: Crowd,
-    lookout: Lookout,
-    positions: Vec<MapPoint>,
-    sources: Vec<Source>,
+    changes: Vec<MapChange>,
     seen: Vec<Slot>,
+    /// Seats, each with an army that it may see.
+    pairs: Vec<(usize, Option<Slot>)>,
+    /// The seats that have open observations, while the lookout is on duty.
+    watching: Vec<usize>,
     /// Whether the next sample would repeat the last one, unless the map changes.
     quiet: bool,
+    /// Whether something that a sample reads has changed, other than the map.
+    stirred: bool,
+    /// Whether that was the roster.
+    regrouped: bool,
 }
 
 impl Scratch {
-    fn new(map: Area) -> Self {
-        let (lookout, positions, sources, seen) = Default::default();
-        let (canvas, crowd) = (Canvas::new(map), Crowd::default());
-        Self { canvas, walls: None, crowd, lookout, positions, sources, seen, quiet: false }
-    }
-
-    pub(crate) fn map(&self) -> Area {
-        self.canvas.map()
-    }
-
-    /// Something that a sample reads has changed, other than the map.
+    /// Makes the next sample a full one.
     pub(crate) fn stir(&mut self) {
-        self.quiet = false;
-        self.lookout.wake_all();
+        self.stirred = true;
     }
 }
 
-impl Default for Scratch {
-    fn default() -> Self {
-        Self::new(Area::of_map(1, 1))
-    }
+/// What the lookout reads, borrowed so that the lookout itself stays free.
+macro_rules! scene {
+    ($module:ident, $time:expr) => {
+        &Scene {
+            time: $time,
+            map: $module.easel.get_mut().map(),
+            tracks: &$module.tracks,
+            pictures: &$module.pictures,
+            rules: &$module.rules,
+        }
+    };
 }
 
 impl IntelligenceModule {
@@ -89,16 +87,15 @@ impl IntelligenceModule {
         if step.to == Millis::ZERO && from == Millis::ZERO {
             self.read_conditions(fx);
             self.refresh(map, Millis::ZERO, fx);
-            return self.sample(map, Millis::ZERO, false, fx);
+            return self.sample(map, Millis::ZERO, fx);
         }
         let mut time = from.next_multiple(every);
-        if time > step.to {
-            return;
+        if time <= step.to {
+            self.read_conditions(fx);
         }
-        self.read_conditions(fx);
         let skipped_to =
             self.rules.catch_up_limit_ms.map_or(Millis::ZERO, |limit| step.target - limit);
-        if time <= skipped_to {
+        if time <= skipped_to.min(step.to) {
             let resumes_ms = skipped_to.next_multiple(every);
             if !std::mem::replace(&mut self.progress.skipping, true) {
                 self.go_blind(time, fx);
@@ -106,226 +103,242 @@ impl IntelligenceModule {
             }
             time = resumes_ms;
         }
-        // The step's last sample is always taken, since other modules read what it leaves.
-        let (last, mut careful_until) = (step.to.floor_to(every), Millis::ZERO);
-        while time <= last {
+        self.progress.skipping &= time > step.to && step.to < step.target;
+        while time <= step.to {
             self.refresh(map, time, fx);
-            let foreseeable = map.revision().is_some();
-            if self.scratch.quiet && foreseeable {
-                (self.progress.sampled_ms, self.progress.skipping) = (last, false);
-                break;
+            if self.lookout.is_on_duty() {
+                return self.watch(time, step.to.floor_to(every), fx);
             }
-            let lookout = &mut self.scratch.lookout;
-            let reviewed =
-                foreseeable && lookout.review(time, &self.tracks, &self.pictures, &self.rules);
-            let until = lookout.next_wake.min(last);
-            if reviewed
-                && lookout.awake.is_empty()
-                && (careful_until..until).contains(&time)
-                && self.can_skip(time)
-            {
-                let until = until.min(time + every.times(LONGEST_TRAIL));
-                if self.draw_trails(map, time, until) {
-                    (self.progress.sampled_ms, time) = (until - every, until);
-                    continue;
-                }
-                careful_until = until;
+            if self.scratch.quiet {
+                self.progress.sampled_ms = step.to.floor_to(every);
+                return;
             }
-            self.sample(map, time, reviewed, fx);
+            if self.lookout.post(scene!(self, time)) {
+                self.put_off_drawing(time);
+                return self.watch(time, step.to.floor_to(every), fx);
+            }
+            self.sample(map, time, fx);
             time = time + every;
         }
     }
 
     fn read_conditions(&mut self, ctx: &Context<'_>) {
         let Some(conditions) = ctx.get::<dyn SightConditions>() else { return };
-        for picture in self.pictures.iter_mut() {
-            let percent = conditions.sight_percent(&picture.player).min(100);
-            if std::mem::replace(&mut picture.sight_percent, percent) != percent {
+        for seat in 0..self.pictures.len() {
+            let percent = conditions.sight_percent(&self.pictures[seat].player).min(100);
+            if self.pictures[seat].sight_percent != percent {
+                self.settle(seat);
+                self.pictures[seat].sight_percent = percent;
                 self.scratch.stir();
             }
         }
     }
 
+    /// Brings the tracks up to a sample, and the lookout with them unless it has to stand down.
     fn refresh(&mut self, map: &dyn WorldMap, time: Millis, fx: &Effects<'_>) {
-        self.scratch.quiet &=
-            !self.tracks.refresh(map, time, fx.roster(), &mut self.scratch.lookout);
-    }
-
-    /// Whether a sample that sees no army would only explore. If nothing moves any more, taking it
-    /// is better, since it then stands for all that follow.
-    fn can_skip(&self, time: Millis) -> bool {
-        let moves =
-            |slot| self.tracks[slot].army.as_ref().is_some_and(|army| army.leg.ends_ms > time);
-        self.progress.blocked == self.rules.terrain_blocks_sight
-            && self.pictures.iter().all(|picture| picture.contacts.open.is_empty())
-            && (0..self.tracks.slots()).any(moves)
-    }
-
-    /// Explores all that the samples from `from` until before `until` would, in one pass for each
-    /// player. Returns false if that reveals a tracked cell, which must be told at its own sample.
-    fn draw_trails(&mut self, map: &dyn WorldMap, from: Millis, until: Millis) -> bool {
-        (0..self.pictures.len()).all(|seat| {
-            let (sources, rules) = (&mut self.scratch.sources, &self.rules);
-            let scale = rules.scale(&self.pictures[seat]);
-            let seats = if rules.share_vision {
-                &self.tracks.sides[self.tracks.eyes[seat].side][..]
-            } else {
-                &[seat]
-            };
-            sources.clear();
-            for &seat in seats {
-                self.tracks.sources(seat, rules).for_each(|(leg, cells)| {
-                    let mut time = from;
-                    while time < until {
-                        sources.push(Source { at: leg.position(time), radius: cells * scale });
-                        time = if time < leg.ends_ms { time + rules.sample_step_ms } else { until };
-                    }
-                });
+        let news = self.tracks.news(map, time, &mut self.scratch.changes);
+        let stirred = std::mem::take(&mut self.scratch.stirred);
+        if !stirred && matches!(news, News::Nothing) {
+            return;
+        }
+        self.scratch.quiet = false;
+        let (mut changes, roster) = (std::mem::take(&mut self.scratch.changes), fx.roster());
+        let reads_all = matches!(news, News::Everything);
+        if stirred || reads_all || !self.lookout.affords(changes.len(), &self.tracks) {
+            self.stand_down();
+        }
+        let regrouped = std::mem::take(&mut self.scratch.regrouped);
+        if reads_all {
+            self.tracks.read_all(map, time, roster);
+        } else if regrouped {
+            self.tracks.regroup(map, time, roster);
+        }
+        for change in changes.drain(..) {
+            let Some(origin) = self.tracks.origin(&change, roster) else { continue };
+            let owner = self.tracks.seat_of(origin).filter(|_| self.lookout.is_on_duty());
+            if let Some(owner) = owner {
+                let viewers = self.tracks.sharing(owner, &self.rules);
+                viewers.for_each(|seat| self.draw_trail(seat, origin, true));
             }
-            self.look_with_sources(seat, map, false);
-            let Picture { tracked, fog, .. } = &self.pictures[seat];
-            !tracked.meets(&fog.observed)
-        })
-    }
-
-    /// Makes the collected sources the player's own.
-    fn look_with_sources(&mut self, seat: usize, map: &dyn WorldMap, redraw: bool) {
-        if redraw || self.scratch.sources != self.pictures[seat].sources {
-            std::mem::swap(&mut self.scratch.sources, &mut self.pictures[seat].sources);
-            self.draw(seat, map);
+            self.tracks.apply((origin, change), map, time, roster);
+            if self.lookout.is_on_duty() {
+                self.lookout.renew(origin, owner.is_some(), scene!(self, time));
+            }
         }
+        self.scratch.changes = changes;
     }
 
-    fn go_blind(&mut self, time: Millis, fx: &mut Effects<'_>) {
-        self.scratch.stir();
-        for (seat, picture) in self.pictures.iter_mut().enumerate() {
-            picture.sources.clear();
-            picture.fog.observed.clear();
-            let (previous, player) = (self.progress.sampled_ms, &picture.player);
-            let look = Look { time, previous, player, seat, rules: &self.rules, positions: &[] };
-            picture.contacts.update(&[], &look, &mut self.tracks, fx);
-        }
-    }
-
-    /// If the lookout has `reviewed` this moment, the armies that sleep are left out.
-    fn sample(&mut self, map: &dyn WorldMap, time: Millis, reviewed: bool, fx: &mut Effects<'_>) {
+    /// Takes a sample in full: it draws every player's fog, and looks for armies on it.
+    fn sample(&mut self, map: &dyn WorldMap, time: Millis, fx: &mut Effects<'_>) {
         let previous = std::mem::replace(&mut self.progress.sampled_ms, time);
-        self.progress.skipping = false;
         let blocked = self.rules.terrain_blocks_sight;
-        let redraw_all = std::mem::replace(&mut self.progress.blocked, blocked) != blocked;
-        self.place_armies(time, reviewed);
+        let redraw = std::mem::replace(&mut self.progress.blocked, blocked) != blocked;
+        if redraw {
+            self.easel.get_mut().set_walls(map, blocked);
+        }
+        let (mut quiet, mut sources) = (map.revision().is_some(), 0);
+        self.scratch.crowd.gather(self.tracks.armies().map(|(slot, army)| {
+            quiet &= army.course.rests(time);
+            (slot, army.course.position(time), self.tracks.side(army))
+        }));
         for seat in 0..self.pictures.len() {
-            self.collect_sources(seat);
-            self.look_with_sources(seat, map, redraw_all);
-            let Picture { player, fog, contacts, tracked, .. } = &mut self.pictures[seat];
-            let Scratch { crowd, positions, seen, .. } = &mut self.scratch;
-            crowd.find(&fog.observed, self.tracks.eyes[seat].side, seen);
-            let look = Look { time, previous, player, seat, rules: &self.rules, positions };
+            self.look(seat, &mut self.pictures[seat].outlook.borrow_mut(), redraw);
+            let Picture { player, outlook, contacts, .. } = &mut self.pictures[seat];
+            let (outlook, Scratch { crowd, seen, .. }) = (outlook.get_mut(), &mut self.scratch);
+            sources += outlook.sources.len();
+            crowd.find(&outlook.fog.observed, self.tracks.eyes[seat].side, seen);
+            let look = Look { time, previous, player, seat, rules: &self.rules };
             contacts.update(seen, &look, &mut self.tracks, fx);
-
-            if !tracked.keys().is_empty() {
-                let mut cells = Vec::new();
-                tracked.take_common(&fog.observed, &mut cells);
-                if !cells.is_empty() {
-                    fx.send(TrackedCellsSeen::new(player.clone(), cells));
-                }
+            if !outlook.found.is_empty() {
+                fx.send(TrackedCellsSeen::new(player.clone(), std::mem::take(&mut outlook.found)));
             }
         }
         self.tracks.sweep();
+        self.scratch.quiet = quiet;
+        self.lookout.missed_sample(self.tracks.slots(), sources);
     }
 
-    fn place_armies(&mut self, time: Millis, reviewed: bool) {
-        let (Scratch { crowd, lookout, positions, quiet, .. }, tracks) =
-            (&mut self.scratch, &self.tracks);
-        positions.resize(tracks.slots(), MapPoint::default());
-        *quiet = !reviewed || lookout.next_wake == Millis::MAX;
-        let mut place = |slot: Slot| {
-            let army = tracks[slot].army.as_ref()?;
-            positions[slot] = army.leg.position(time);
-            *quiet &= army.leg.ends_ms <= time;
-            Some((slot, positions[slot], tracks.side(army)))
-        };
-        if reviewed {
-            tracks.eyes.iter().flat_map(|eyes| &eyes.armies).for_each(|&slot| _ = place(slot));
-            crowd.gather(lookout.awake.iter().copied().filter_map(place));
-        } else {
-            crowd.gather((0..tracks.slots()).filter_map(place));
+    /// The lookout has gone on duty at this sample.
+    fn put_off_drawing(&mut self, time: Millis) {
+        self.scratch.watching.clear();
+        for (seat, picture) in self.pictures.iter_mut().enumerate() {
+            picture.outlook.get_mut().undrawn_ms = Some(time);
+            self.scratch.watching.extend((!picture.contacts.open.is_empty()).then_some(seat));
         }
     }
 
-    fn collect_sources(&mut self, seat: usize) {
-        let (Scratch { positions, sources, .. }, rules) = (&mut self.scratch, &self.rules);
-        let scale = rules.scale(&self.pictures[seat]);
-        let seats = if rules.share_vision {
-            &self.tracks.sides[self.tracks.eyes[seat].side][..]
-        } else {
-            &[seat]
-        };
-        sources.clear();
-        for eyes in seats.iter().map(|&seat| &self.tracks.eyes[seat]) {
-            for &(at, kind) in &eyes.sites {
-                sources.extend(
-                    rules.site_radius(kind).map(|cells| Source { at, radius: cells * scale }),
-                );
+    /// Draws all that was put off, and goes back to full samples.
+    pub(crate) fn stand_down(&mut self) {
+        if self.lookout.is_on_duty() {
+            self.settle_all();
+            self.pictures
+                .iter_mut()
+                .for_each(|picture| picture.outlook.get_mut().undrawn_ms = None);
+        }
+        self.lookout.dismiss();
+    }
+
+    /// Covers the samples from `first` to `last`, and takes only those that the lookout calls for.
+    fn watch(&mut self, first: Millis, last: Millis, fx: &mut Effects<'_>) {
+        let (every, before, mut time) =
+            (self.rules.sample_step_ms, self.progress.sampled_ms, first);
+        while time <= last {
+            if self.lookout.review(scene!(self, time)) {
+                self.follow(time - every);
+                self.sample_meetings(time, fx);
             }
-            for &slot in &eyes.armies {
-                let hero = self.tracks[slot].army.as_ref().is_some_and(|army| army.hero);
-                sources
-                    .push(Source { at: positions[slot], radius: rules.army_radius(hero) * scale });
+            time = self.lookout.next_due();
+        }
+        self.follow(last);
+        self.tracks.sweep();
+        self.lookout.spared_samples((last - before).get() / every.get());
+
+        // Tracked cells are told within the step, so a player who has some cannot put off drawing.
+        for seat in self.lookout.restless(before) {
+            let Picture { player, outlook, .. } = &self.pictures[seat];
+            if !outlook.borrow().tracked.keys().is_empty() {
+                self.settle(seat);
+            }
+            if !outlook.borrow().found.is_empty() {
+                let cells = std::mem::take(&mut outlook.borrow_mut().found);
+                fx.send(TrackedCellsSeen::new(player.clone(), cells));
             }
         }
     }
 
-    /// Runs the fog pass for one player's sources.
-    pub(crate) fn draw(&mut self, seat: usize, map: &dyn WorldMap) {
-        let Scratch { canvas, walls, .. } = &mut self.scratch;
-        let blocks = |cell| matches!(map.terrain(cell), Terrain::Mountain | Terrain::Forest);
-        let walls = self
-            .progress
-            .blocked
-            .then(|| &*walls.get_or_insert_with(|| Walls::new(canvas.map(), blocks)));
-        let Picture { fog, sources, .. } = &mut self.pictures[seat];
-        let chunks = fog.explored.keys().len();
-        fog.pass(sources, canvas, walls);
-        if fog.explored.keys().len() != chunks {
-            self.pictures.note_observed(seat);
+    /// Passes on to a sample at which everybody still sees the same armies.
+    fn follow(&mut self, time: Millis) {
+        if std::mem::replace(&mut self.progress.sampled_ms, time) != time {
+            for &seat in &self.scratch.watching {
+                self.pictures[seat].contacts.follow(time, &self.tracks);
+            }
+        }
+    }
+
+    /// Takes a sample for the players who have an army in one of their circles, or had.
+    fn sample_meetings(&mut self, time: Millis, fx: &mut Effects<'_>) {
+        let previous = std::mem::replace(&mut self.progress.sampled_ms, time);
+        let mut pairs = std::mem::take(&mut self.scratch.pairs);
+        pairs.clear();
+        pairs.extend(self.scratch.watching.drain(..).map(|seat| (seat, None)));
+        pairs.extend(self.lookout.inside().map(|(seat, slot)| (seat, Some(slot))));
+        pairs.sort_unstable();
+        pairs.dedup();
+        if self.progress.blocked {
+            pairs.retain(|&(seat, slot)| {
+                slot.and_then(|slot| self.tracks[slot].army.as_ref()).is_none_or(|army| {
+                    self.outlook(seat).fog.observed.contains(army.course.position(time).cell())
+                })
+            });
+        }
+        let Scratch { seen, watching, .. } = &mut self.scratch;
+        for pairs in pairs.chunk_by(|(a, _), (b, _)| a == b) {
+            let seat = pairs[0].0;
+            seen.clear();
+            seen.extend(pairs.iter().filter_map(|(_, slot)| *slot));
+            let Picture { player, contacts, .. } = &mut self.pictures[seat];
+            let look = Look { time, previous, player, seat, rules: &self.rules };
+            contacts.update(seen, &look, &mut self.tracks, fx);
+            watching.extend((!seen.is_empty()).then_some(seat));
+        }
+        self.scratch.pairs = pairs;
+    }
+
+    fn go_blind(&mut self, time: Millis, fx: &mut Effects<'_>) {
+        self.stand_down();
+        self.scratch.stir();
+        for (seat, picture) in self.pictures.iter_mut().enumerate() {
+            let outlook = picture.outlook.get_mut();
+            outlook.sources.clear();
+            outlook.fog.observed.clear();
+            let (previous, player) = (self.progress.sampled_ms, &picture.player);
+            let look = Look { time, previous, player, seat, rules: &self.rules };
+            picture.contacts.update(&[], &look, &mut self.tracks, fx);
         }
     }
 
     /// Rebuilds every cache, for the map and the roster as they stand.
     pub(crate) fn rebuild(&mut self, ctx: &Context<'_>) {
+        self.stand_down();
         let map = ctx.require::<dyn WorldMap>();
-        self.scratch = Scratch::new(map.area());
+        let mut easel = Easel::new(map.area());
+        easel.set_walls(map, self.progress.blocked);
         self.progress.observed_to = ctx.now();
-        self.roster_changed(ctx);
+        self.pictures.seat_all(ctx.roster());
+        self.tracks.invalidate();
         for (seat, member) in ctx.roster().seats().iter().enumerate() {
             if member.standing == Standing::Removed {
                 self.pictures[seat] = Picture::new(member.id.clone());
             }
             self.pictures[seat].keep_reports(self.rules.reports_kept);
-            self.pictures[seat].fog.explored.clip(map.area());
-            self.draw(seat, map);
-            self.pictures.note_explored(seat);
+            let outlook = self.pictures[seat].outlook.get_mut();
+            outlook.fog.explored.clip(map.area());
+            easel.draw(seat, outlook);
+            easel.note_explored(seat, &outlook.fog.explored);
         }
+        self.easel = easel.into();
     }
 
     pub(crate) fn roster_changed(&mut self, ctx: &Context<'_>) {
         self.pictures.seat_all(ctx.roster());
-        self.tracks.invalidate();
+        (self.scratch.stirred, self.scratch.regrouped) = (true, true);
     }
 
     pub(crate) fn player_removed(&mut self, event: &PlayerRemoved, fx: &mut Effects<'_>) {
-        self.roster_changed(fx);
+        self.pictures.seat_all(fx.roster());
+        self.tracks.invalidate();
         if let Some(picture) = self.pictures.get_mut(&event.player) {
             *picture = Picture::new(event.player.clone());
         }
     }
 
     pub(crate) fn track_cells(&mut self, order: &TrackCells, _: &mut Effects<'_>) {
-        let Some(picture) = self.pictures.get_mut(&order.player) else { return };
+        let Some(seat) = self.pictures.seat(&order.player) else { return };
+        self.settle(seat);
+        let outlook = self.pictures[seat].outlook.get_mut();
         for &cell in &order.cells {
-            picture.tracked.insert(cell);
-            if picture.fog.observed.contains(cell) {
+            outlook.tracked.insert(cell);
+            if outlook.fog.observed.contains(cell) {
                 self.scratch.stir();
             }
         }

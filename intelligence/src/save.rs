@@ -75,12 +75,13 @@ impl IntelligenceModule {
             let [x, y] = key.xy();
             (x, y, hex::encode(rows.map(u16::to_be_bytes).as_flattened()))
         };
-        let mut sources = picture.sources.clone();
+        let outlook = self.outlook_of(&picture.player);
+        let mut sources = outlook.sources.clone();
         sources.sort_unstable();
         SavedPicture {
             level: picture.level,
             sources,
-            explored: picture.fog.explored.chunks().map(chunk).collect(),
+            explored: outlook.fog.explored.chunks().map(chunk).collect(),
             contacts: those(true),
             markers: those(false),
             reports: picture.reports.iter().cloned().collect(),
@@ -135,7 +136,9 @@ impl IntelligenceModule {
         check.at("sources").ensure(radii_fit, "a radius is larger than any rules allow");
         for (index, (x, y, digits)) in saved.explored.into_iter().enumerate() {
             match read_chunk(x, y, &digits) {
-                Some((key, chunk)) => drop(picture.fog.explored.add(key, &chunk, index)),
+                Some((key, chunk)) => {
+                    picture.outlook.get_mut().fog.explored.add(key, &chunk, index);
+                }
                 None => check
                     .at("explored")
                     .at(index)
@@ -173,7 +176,8 @@ impl IntelligenceModule {
         }
         let one_line_each = saved.foreign_reports.iter().all(|line| !line.contains(['\n', '\r']));
         check.at("foreign_reports").ensure(one_line_each, "one holds a line break");
-        (picture.sources, picture.reports) = (saved.sources, saved.reports.into());
+        (picture.outlook.get_mut().sources, picture.reports) =
+            (saved.sources, saved.reports.into());
         picture.foreign_reports = saved.foreign_reports;
     }
 }

@@ -144,10 +144,10 @@ impl IntelligenceModule {
     ) -> Result<Vec<KnownSite>, Refusal> {
         let sites = ctx.need::<dyn Sites>()?;
         let hiding = actor.player().filter(|_| self.rules.hide_unexplored_objects);
-        let explored = hiding.map(|player| &self.pictures.of(player).fog.explored);
+        let outlook = hiding.map(|player| self.outlook_of(player));
         let listed = sites.landmarks().into_iter().filter(|site| {
             let cell = site.at.cell();
-            let shown = explored.is_none_or(|explored| explored.contains(cell));
+            let shown = outlook.as_ref().is_none_or(|it| it.fog.explored.contains(cell));
             query.area.is_none_or(|area| area.contains(cell))
                 && (shown || actor.speaks_for(site.owner.as_ref()))
         });
@@ -184,7 +184,7 @@ impl IntelligenceModule {
         };
 
         let (picture, is_resource) = (self.pictures.of(player), site.kind == SiteKind::Resource);
-        let in_sight = picture.fog.observed.contains(site.at.cell());
+        let in_sight = self.outlook_of(player).fog.observed.contains(site.at.cell());
         known.report = picture.latest_report(site.id.as_str()).filter(|_| !is_resource).cloned();
         if in_sight {
             let (rules, soldiers) = (&self.rules, state.snapshot.troops.total());

@@ -7,14 +7,31 @@ use std::{
 };
 
 use warfog_core::{
-    ArmyId, Leg, MapPoint, Millis, PlayerId, Roster, Standing,
+    ArmyId, MapPoint, Millis, PlayerId, Roster, Standing,
     contracts::{Army, MapChange, SiteKind, WorldMap},
 };
 
-use crate::{IntelligenceRules, lookout::Lookout};
+use crate::{IntelligenceRules, course::Course};
 
 /// A track's place. It is kept until the sample after its army has left.
 pub(crate) type Slot = usize;
+
+/// Where sources of sight come from, in the units in which the map changes them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Army(Slot),
+    /// All of this seat's.
+    Sites(usize),
+}
+
+/// What the map has to say since it was last asked.
+pub(crate) enum News {
+    Nothing,
+    /// They are in the buffer.
+    Changes,
+    /// It has to be read in full.
+    Everything,
+}
 
 pub(crate) struct Track {
     pub id: ArmyId,
@@ -27,7 +44,9 @@ pub(crate) struct Track {
 pub(crate) struct Marching {
     pub owner: PlayerId,
     pub seat: Option<usize>,
-    pub leg: Leg,
+    pub course: Course,
+    /// The first sample at which it was as it is.
+    since: Millis,
     pub heading: MapPoint,
     pub soldiers: u64,
     pub hero: bool,
@@ -36,7 +55,9 @@ pub(crate) struct Marching {
 /// What one seat sees with.
 #[derive(Default)]
 pub(crate) struct Eyes {
-    pub sites: Vec<(MapPoint, SiteKind)>,
+    sites: Vec<(MapPoint, SiteKind)>,
+    /// The first sample with these sites.
+    sites_since: Millis,
     pub armies: Vec<Slot>,
     /// An index into [`Tracks::sides`], which allies share.
     pub side: usize,
@@ -52,10 +73,9 @@ pub(crate) struct Tracks {
     /// By seat.
     pub eyes: Vec<Eyes>,
     /// The seats of each team, and of each player without one.
-    pub sides: Vec<Vec<usize>>,
+    sides: Vec<Vec<usize>>,
     /// The map's revision that this copy is true to.
     revision: Option<u64>,
-    changes: Vec<MapChange>,
     armies: Vec<Army>,
 }
 
@@ -65,65 +85,90 @@ impl Tracks {
         self.revision = None;
     }
 
-    /// Brings the copy up to `time`. Returns false if the map promises that nothing has changed.
-    pub(crate) fn refresh(
+    /// Asks the map what is new at `time`. The caller then brings the copy up to date.
+    #[inline]
+    pub(crate) fn news(
         &mut self,
         map: &dyn WorldMap,
         time: Millis,
-        roster: &Roster,
-        lookout: &mut Lookout,
-    ) -> bool {
-        let (known, current) = (self.revision, map.revision());
-        self.revision = current;
-        if known.is_some() && known == current {
-            return false;
+        changes: &mut Vec<MapChange>,
+    ) -> News {
+        let current = map.revision();
+        match std::mem::replace(&mut self.revision, current).zip(current) {
+            Some((known, current)) if known == current => News::Nothing,
+            Some((known, _)) if map.changes_since(known, time, changes) => News::Changes,
+            _ => {
+                changes.clear();
+                News::Everything
+            }
         }
-        let mut changes = std::mem::take(&mut self.changes);
-        if known.zip(current).is_some_and(|(known, _)| map.changes_since(known, time, &mut changes))
-        {
-            changes.drain(..).for_each(|change| self.apply(change, map, roster, lookout));
-        } else {
-            changes.clear();
-            lookout.wake_all();
-            self.read_all(map, time, roster);
-        }
-        self.changes = changes;
-        true
     }
 
-    fn apply(
-        &mut self,
-        change: MapChange,
-        map: &dyn WorldMap,
-        roster: &Roster,
-        lookout: &mut Lookout,
-    ) {
+    /// What a change is about, unless it concerns nothing in the copy.
+    pub(crate) fn origin(&mut self, change: &MapChange, roster: &Roster) -> Option<Origin> {
         match change {
-            MapChange::Army(army) => {
-                let slot = self.place(army, roster);
-                // Losing a source needs no notice: it can only keep armies unseen for longer.
-                match self.tracks[slot].army.as_ref().and_then(|army| army.seat) {
-                    Some(_) => lookout.wake_all(),
-                    None => lookout.wake(slot),
-                }
+            MapChange::Army(army) => Some(Origin::Army(self.slot_for(&army.id))),
+            MapChange::ArmyLeft(id) => self.slots.get(id).copied().map(Origin::Army),
+            MapChange::SitesOf(player) => seat_of(player, roster).map(Origin::Sites),
+            _ => {
+                self.invalidate();
+                None
             }
-            MapChange::ArmyLeft(id) => {
-                if let Some(&slot) = self.slots.get(&id) {
-                    self.lift(slot);
-                    self.leaving.push(slot);
-                }
-            }
-            MapChange::SitesOf(player) => {
-                if let Some(seat) = seat_of(&player, roster) {
-                    self.eyes[seat].sites = sites_of(map, &player);
-                    lookout.wake_all();
-                }
-            }
-            _ => self.invalidate(),
         }
     }
 
-    fn read_all(&mut self, map: &dyn WorldMap, time: Millis, roster: &Roster) {
+    /// Takes in a change to its [`origin`](Self::origin).
+    pub(crate) fn apply(
+        &mut self,
+        (origin, change): (Origin, MapChange),
+        map: &dyn WorldMap,
+        time: Millis,
+        roster: &Roster,
+    ) {
+        match (origin, change) {
+            (Origin::Army(slot), MapChange::Army(army)) => self.place(slot, army, time, roster),
+            (Origin::Army(slot), _) => {
+                self.lift(slot);
+                self.leaving.push(slot);
+            }
+            (Origin::Sites(seat), _) => self.read_sites(seat, map, time, roster),
+        }
+    }
+
+    pub(crate) fn read_all(&mut self, map: &dyn WorldMap, time: Millis, roster: &Roster) {
+        self.take_sides(roster);
+        for seat in 0..self.eyes.len() {
+            self.read_sites(seat, map, time, roster);
+            self.eyes[seat].armies.clear();
+        }
+        self.tracks.iter_mut().for_each(|track| track.army = None);
+        self.leaving.extend(self.slots.values());
+        let mut armies = std::mem::take(&mut self.armies);
+        map.armies_at(time, &mut armies);
+        for army in armies.drain(..) {
+            let slot = self.slot_for(&army.id);
+            self.place(slot, army, time, roster);
+        }
+        self.armies = armies;
+    }
+
+    /// Follows players who have joined or changed teams, and reads only the newcomers' sites.
+    pub(crate) fn regroup(&mut self, map: &dyn WorldMap, time: Millis, roster: &Roster) {
+        let newcomers = self.eyes.len()..roster.seats().len();
+        self.take_sides(roster);
+        if newcomers.is_empty() {
+            return;
+        }
+        newcomers.for_each(|seat| self.read_sites(seat, map, time, roster));
+        for (slot, track) in self.tracks.iter_mut().enumerate() {
+            if let Some(army) = track.army.as_mut().filter(|army| army.seat.is_none()) {
+                army.seat = seat_of(&army.owner, roster);
+                army.seat.into_iter().for_each(|seat| self.eyes[seat].armies.push(slot));
+            }
+        }
+    }
+
+    fn take_sides(&mut self, roster: &Roster) {
         self.eyes.resize_with(roster.seats().len(), Eyes::default);
         self.sides.clear();
         let mut teams = BTreeMap::new();
@@ -133,29 +178,30 @@ impl Tracks {
             eyes.side = team.map_or(next, |team| *teams.entry(team).or_insert(next));
             self.sides.resize_with(next.max(eyes.side + 1), Vec::new);
             self.sides[eyes.side].push(seat);
-            eyes.sites = if present { sites_of(map, &member.id) } else { Vec::new() };
-            eyes.armies.clear();
         }
-        self.tracks.iter_mut().for_each(|track| track.army = None);
-        self.leaving.extend(self.slots.values());
-        let mut armies = std::mem::take(&mut self.armies);
-        map.armies_at(time, &mut armies);
-        armies.drain(..).for_each(|army| _ = self.place(army, roster));
-        self.armies = armies;
     }
 
-    fn place(&mut self, army: Army, roster: &Roster) -> Slot {
-        let Army { id, owner, at, to: heading, soldiers, hero, leg, .. } = army;
-        let (slot, seat) = (self.slot_for(&id), seat_of(&owner, roster));
+    fn read_sites(&mut self, seat: usize, map: &dyn WorldMap, time: Millis, roster: &Roster) {
+        let (member, eyes) = (&roster.seats()[seat], &mut self.eyes[seat]);
+        eyes.sites.clear();
+        eyes.sites_since = time;
+        if member.standing != Standing::Removed {
+            eyes.sites.extend(map.sites_of(&member.id).iter().map(|site| (site.at, site.kind)));
+        }
+    }
+
+    fn place(&mut self, slot: Slot, army: Army, since: Millis, roster: &Roster) {
+        let Army { owner, at, to: heading, soldiers, hero, leg, .. } = army;
+        let seat = seat_of(&owner, roster);
         if self.tracks[slot].army.as_ref().map(|army| army.seat) != Some(seat) {
             self.lift(slot);
             if let Some(seat) = seat {
                 self.eyes[seat].armies.push(slot);
             }
         }
-        let leg = leg.unwrap_or(Leg::standing(at));
-        self.tracks[slot].army = Some(Marching { owner, seat, leg, heading, soldiers, hero });
-        slot
+        let course = leg.map_or(Course::standing(at), Course::new);
+        self.tracks[slot].army =
+            Some(Marching { owner, seat, course, since, heading, soldiers, hero });
     }
 
     fn lift(&mut self, slot: Slot) {
@@ -166,17 +212,15 @@ impl Tracks {
 
     /// An army's slot. A new one lasts only if the army is on the map at the next sample.
     pub(crate) fn slot_for(&mut self, id: &ArmyId) -> Slot {
-        if let Some(&slot) = self.slots.get(id) {
-            return slot;
-        }
-        let track = Track { id: id.clone(), army: None, observations: BTreeMap::new() };
-        let slot = self.free.pop().unwrap_or(self.tracks.len());
-        match self.tracks.get_mut(slot) {
-            Some(vacant) => *vacant = track,
-            None => self.tracks.push(track),
-        }
-        self.slots.insert(id.clone(), slot);
-        slot
+        *self.slots.entry(id.clone()).or_insert_with(|| {
+            let track = Track { id: id.clone(), army: None, observations: BTreeMap::new() };
+            let slot = self.free.pop().unwrap_or(self.tracks.len());
+            match self.tracks.get_mut(slot) {
+                Some(vacant) => *vacant = track,
+                None => self.tracks.push(track),
+            }
+            slot
+        })
     }
 
     /// Frees the slots of armies that have left, once a sample has closed their observations.
@@ -200,18 +244,64 @@ impl Tracks {
         army.seat.map_or(usize::MAX, |seat| self.eyes[seat].side)
     }
 
-    /// How each of a seat's own sources moves, and how many cells far it sees at level 0.
-    pub(crate) fn sources(
+    /// The armies on the map.
+    pub(crate) fn armies(&self) -> impl Iterator<Item = (Slot, &Marching)> {
+        let tracks = self.tracks.iter().enumerate();
+        tracks.filter_map(|(slot, track)| Some((slot, track.army.as_ref()?)))
+    }
+
+    /// The seats that see through each other's eyes, this one included.
+    #[inline]
+    pub(crate) fn sharing(
         &self,
         seat: usize,
         rules: &IntelligenceRules,
-    ) -> impl Iterator<Item = (Leg, u32)> {
-        let Eyes { sites, armies, .. } = &self.eyes[seat];
-        let sites = sites
-            .iter()
-            .filter_map(|&(at, kind)| Some((Leg::standing(at), rules.site_radius(kind)?)));
-        let armies = armies.iter().filter_map(|&slot| self.tracks[slot].army.as_ref());
-        sites.chain(armies.map(|army| (army.leg, rules.army_radius(army.hero))))
+    ) -> impl Iterator<Item = usize> + use<'_> {
+        let side = if rules.share_vision { &self.sides[self.eyes[seat].side][..] } else { &[] };
+        side.iter().copied().chain(side.is_empty().then_some(seat))
+    }
+
+    /// Whose sources these are, if anybody's.
+    #[inline]
+    pub(crate) fn seat_of(&self, origin: Origin) -> Option<usize> {
+        match origin {
+            Origin::Army(slot) => self.tracks[slot].army.as_ref()?.seat,
+            Origin::Sites(seat) => Some(seat),
+        }
+    }
+
+    /// The first sample at which these sources were as they are.
+    pub(crate) fn since(&self, origin: Origin) -> Millis {
+        match origin {
+            Origin::Army(slot) => {
+                self.tracks[slot].army.as_ref().map_or(Millis::MAX, |it| it.since)
+            }
+            Origin::Sites(seat) => self.eyes[seat].sites_since,
+        }
+    }
+
+    /// Calls `visit` with how each source moves, and how many cells far it sees at level 0.
+    #[inline]
+    pub(crate) fn each_source(
+        &self,
+        origin: Origin,
+        rules: &IntelligenceRules,
+        mut visit: impl FnMut(&Course, u32),
+    ) {
+        match origin {
+            Origin::Army(slot) => {
+                if let Some(army) = &self.tracks[slot].army {
+                    visit(&army.course, rules.army_radius(army.hero));
+                }
+            }
+            Origin::Sites(seat) => {
+                for &(at, kind) in &self.eyes[seat].sites {
+                    if let Some(cells) = rules.site_radius(kind) {
+                        visit(&Course::standing(at), cells);
+                    }
+                }
+            }
+        }
     }
 
     /// By id.
@@ -222,10 +312,6 @@ impl Tracks {
 
 fn seat_of(player: &PlayerId, roster: &Roster) -> Option<usize> {
     roster.seat(player).filter(|&seat| roster.seats()[seat].standing != Standing::Removed)
-}
-
-fn sites_of(map: &dyn WorldMap, player: &PlayerId) -> Vec<(MapPoint, SiteKind)> {
-    map.sites_of(player).into_iter().map(|site| (site.at, site.kind)).collect()
 }
 
 impl Index<Slot> for Tracks {

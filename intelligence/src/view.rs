@@ -91,10 +91,9 @@ pub struct IntelligenceView {
 
 impl IntelligenceModule {
     fn sight_of(&self, actor: &Actor) -> impl Fn(Cell) -> Visibility {
-        let (fog, map) =
-            (actor.player().map(|player| &self.pictures.of(player).fog), self.scratch.map());
-        move |cell| match fog {
-            Some(fog) => fog.visibility(cell),
+        let (outlook, map) = (actor.player().map(|player| self.outlook_of(player)), self.map());
+        move |cell| match &outlook {
+            Some(outlook) => outlook.fog.visibility(cell),
             None if map.contains(cell) => Visibility::Observed,
             None => Visibility::Unexplored,
         }
@@ -115,7 +114,7 @@ impl IntelligenceModule {
         query: GetFog,
         _: &Context<'_>,
     ) -> Result<FogView, Refusal> {
-        let (area, sight) = (Area::of_query(query.area, self.scratch.map())?, self.sight_of(actor));
+        let (area, sight) = (Area::of_query(query.area, self.map())?, self.sight_of(actor));
         let rows = area.rows(|cell| match sight(cell) {
             Visibility::Observed => '.',
             Visibility::Explored => '-',

@@ -131,6 +131,11 @@ pub fn bench(criterion: &mut Criterion) {
     rules.sample_step_ms = Millis::new(STEP / 100);
     let finer = scenario.clone().rules(&rules);
 
+    // The question makes Warfog draw whatever fog it has put off.
+    let catch_up = |game: &mut Game| {
+        game.advance_to(TWO_DAYS).unwrap();
+        game.context().get::<dyn Sight>().map(|it| it.cell_visibility(&"red".into(), HOME.cell()))
+    };
     let mut group = criterion.benchmark_group("catch_up");
     group.sample_size(10).bench_function("plain", |b| b.iter(|| black_box(&workload).plain()));
     for (name, timetable, scenario) in [
@@ -140,12 +145,12 @@ pub fn bench(criterion: &mut Criterion) {
         ("idle_finer", &idle, &finer),
     ] {
         let start = || timetable.builder().start(scenario).unwrap();
-        group.bench_function(name, |b| {
-            b.iter_batched_ref(
-                start,
-                |game| game.advance_to(TWO_DAYS).unwrap(),
-                BatchSize::PerIteration,
-            )
-        });
+        group
+            .bench_function(name, |b| b.iter_batched_ref(start, catch_up, BatchSize::PerIteration));
     }
+    // What the kernel and the map cost with nobody looking, which the plain loop does not pay.
+    let start = || Game::builder().module(timetable.clone()).start(&scenario).unwrap();
+    group.bench_function("map_alone", |b| {
+        b.iter_batched_ref(start, catch_up, BatchSize::PerIteration)
+    });
 }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use warfog_core::{Area, CELL, Cell};
 
-use super::{CellSet, Chunk, ChunkKey, Source, disc};
+use super::{CellSet, Chunk, ChunkKey, Source, Walls, disc, shadow::Narrow};
 
 /// Scratch space for passes over one map. It is blank between them.
 pub struct Canvas {
@@ -19,8 +19,10 @@ pub struct Canvas {
     height: usize,
     words: Vec<u16>,
     touched: Vec<ChunkKey>,
+    /// For trails.
+    pub(super) sources: Vec<Source>,
     /// For the shadowcaster.
-    pub(super) wedges: Vec<[i32; 2]>,
+    pub(super) narrow: Option<Box<Narrow>>,
 }
 
 impl Canvas {
@@ -35,7 +37,8 @@ impl Canvas {
             height: chunks * 16,
             words: vec![0; strips * chunks * 16],
             touched: Vec::new(),
-            wedges: Vec::new(),
+            sources: Vec::new(),
+            narrow: None,
         }
     }
 
@@ -51,6 +54,27 @@ impl Canvas {
     #[inline]
     fn run(&mut self, index: usize) -> &mut Chunk {
         self.words[index..].first_chunk_mut().expect("the margin holds every run")
+    }
+
+    /// Replaces `cells` with those that `sources` observe.
+    pub(super) fn observe(
+        &mut self,
+        sources: &[Source],
+        walls: Option<&Walls>,
+        cells: &mut CellSet,
+    ) {
+        match walls {
+            None => self.stamp(sources),
+            Some(walls) => sources.iter().for_each(|source| walls.cast(*source, self)),
+        }
+        self.drain(sources, cells);
+    }
+
+    /// Marks a cell of the map, if `observed`.
+    #[inline]
+    pub(super) fn mark(&mut self, Cell { x, y }: Cell, observed: bool) {
+        let index = self.index(x, y);
+        self.words[index] |= u16::from(observed) << (x & 15);
     }
 
     /// Marks the cells whose centres lie within each source's radius.
@@ -152,45 +176,68 @@ impl Canvas {
         }
     }
 
-    /// Moves what `sources` have marked into `cells`, and leaves the canvas blank.
-    pub(super) fn drain(&mut self, sources: &[Source], cells: &mut CellSet) {
-        cells.clear();
-        let mut touched = std::mem::take(&mut self.touched);
-        touched.clear();
+    /// The chunks that a source can mark, the margin included.
+    #[inline]
+    fn chunks(&self, Source { at, radius }: Source) -> Area {
+        let ([west, east], [north, south]) =
+            (centres_within(at.x, radius), centres_within(at.y, radius));
+        self.chunks_of(Area::new([west, north], [east, south]))
+    }
+
+    #[inline]
+    fn chunks_of(&self, cells: Area) -> Area {
         let (Area { min, max }, spill) = (self.map, disc::LARGE_MARGIN + 1);
         let marked = Area::new([min.x - spill, min.y - spill], [max.x + spill, max.y + spill]);
+        let Area { min, max } = cells.intersect(marked);
+        Area::new([min.x >> 4, min.y >> 4], [max.x >> 4, max.y >> 4])
+    }
+
+    #[inline]
+    fn touch(&mut self, Area { min, max }: Area) {
+        for x in min.x..max.x + 1 {
+            for y in min.y..max.y + 1 {
+                self.touched.push(ChunkKey::new(x, y));
+            }
+        }
+    }
+
+    /// Moves what `sources` have marked into `cells`, and leaves the canvas blank.
+    fn drain(&mut self, sources: &[Source], cells: &mut CellSet) {
         if sources.len() * 16 * 2 >= self.words.len() {
             // With this many sources, looking at every chunk is quicker than sorting theirs.
-            for x in marked.min.x >> 4..=marked.max.x >> 4 {
-                touched.extend(
-                    (marked.min.y >> 4..(marked.max.y >> 4) + 1).map(|y| ChunkKey::new(x, y)),
-                );
-            }
+            self.touch(self.chunks_of(Area::new([i32::MIN; 2], [i32::MAX; 2])));
         } else {
             let mut previous = None;
-            for &Source { at, radius } in sources {
-                let ([west, east], [north, south]) =
-                    (centres_within(at.x, radius), centres_within(at.y, radius));
-                let reach = Area::new([west, north], [east, south]).intersect(marked);
-                let chunks = [reach.min.x, reach.max.x, reach.min.y, reach.max.y].map(|at| at >> 4);
+            for &source in sources {
+                let chunks = self.chunks(source);
                 // The sources of a trail lie close together.
-                if previous.replace(chunks) == Some(chunks) {
-                    continue;
-                }
-                for x in chunks[0]..chunks[1] + 1 {
-                    for y in chunks[2]..chunks[3] + 1 {
-                        touched.push(ChunkKey::new(x, y));
-                    }
+                if previous.replace(chunks) != Some(chunks) {
+                    self.touch(chunks);
                 }
             }
-            touched.sort_unstable();
-            touched.dedup();
+            self.touched.sort_unstable();
+            self.touched.dedup();
         }
+        self.drain_touched(cells);
+    }
+
+    /// The same for all that lies between two sources.
+    pub(super) fn drain_between(&mut self, [a, b]: [Source; 2], cells: &mut CellSet) {
+        let corner = |pick: fn(i32, i32) -> i32, end: usize| {
+            [pick(a.at.x, b.at.x), pick(a.at.y, b.at.y)].map(|at| centres_within(at, a.radius)[end])
+        };
+        self.touch(self.chunks_of(Area::new(corner(i32::min, 0), corner(i32::max, 1))));
+        self.drain_touched(cells);
+    }
+
+    fn drain_touched(&mut self, cells: &mut CellSet) {
+        cells.clear();
+        let (mut touched, Area { min, max }) = (std::mem::take(&mut self.touched), self.map);
         let whole = Area::new(
             [(min.x + 15) >> 4, (min.y + 15) >> 4],
             [(max.x - 15) >> 4, (max.y - 15) >> 4],
         );
-        for &key in &touched {
+        for key in touched.drain(..) {
             let [x, y] = key.xy();
             let run = self.run(self.index(x * 16, y * 16));
             if !whole.contains(Cell::new(x, y)) {
@@ -215,7 +262,7 @@ fn put(words: &mut [u16], height: usize, shift: u16, stamp: Chunk) {
 
 /// The first and last cell along an axis whose centre is within `reach` of `position`.
 #[inline]
-fn centres_within(position: i32, reach: u32) -> [i32; 2] {
+pub(super) fn centres_within(position: i32, reach: u32) -> [i32; 2] {
     let (from_centre, cell) = (i64::from(position) - i64::from(CELL / 2), i64::from(CELL));
     [from_centre - i64::from(reach) + cell - 1, from_centre + i64::from(reach)]
         .map(|edge| edge.div_euclid(cell) as i32)

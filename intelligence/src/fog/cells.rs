@@ -156,16 +156,11 @@ impl CellSet {
         other.chunks().fold(0, |hint, (key, chunk)| self.add(key, chunk, hint) + 1);
     }
 
-    /// Whether they have a cell in common.
-    pub(crate) fn meets(&self, other: &Self) -> bool {
-        self.chunks().any(|(key, mine)| {
-            let theirs = other.keys.binary_search(&key).map(|index| other.chunks[index]);
-            theirs.is_ok_and(|theirs| mine.iter().zip(theirs).any(|(a, b)| a & b != 0))
-        })
-    }
-
     /// Removes the cells that `other` holds too, and appends them to `taken`.
     pub(crate) fn take_common(&mut self, other: &Self, taken: &mut Vec<Cell>) {
+        if self.keys.is_empty() {
+            return;
+        }
         for (key, theirs) in other.chunks() {
             let Ok(index) = self.keys.binary_search(&key) else { continue };
             let mine = self.chunks[index];

@@ -10,12 +10,14 @@ mod disc;
 mod shadow;
 #[cfg(test)]
 mod tests;
+mod trail;
 
 pub use canvas::Canvas;
 pub use cells::CellSet;
 pub(crate) use cells::{Chunk, ChunkKey};
 use serde::{Deserialize, Serialize};
 pub use shadow::Walls;
+pub(crate) use trail::Trail;
 use warfog_core::{Cell, MapPoint, contracts::Visibility};
 
 /// Something that sees.
@@ -45,11 +47,7 @@ pub struct Fog {
 impl Fog {
     /// Observes from `sources`, and no others. With `walls`, they hide what lies behind them.
     pub fn pass(&mut self, sources: &[Source], canvas: &mut Canvas, walls: Option<&Walls>) {
-        match walls {
-            None => canvas.stamp(sources),
-            Some(walls) => sources.iter().for_each(|source| walls.cast(*source, canvas)),
-        }
-        canvas.drain(sources, &mut self.observed);
+        canvas.observe(sources, walls, &mut self.observed);
         self.explored.merge(&self.observed);
     }
 

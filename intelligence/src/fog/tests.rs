@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use warfog_core::{Area, Rolls};
+use warfog_core::{Area, Leg, Millis, Rolls};
 
 use super::*;
+use crate::course::Course;
 
 fn in_circle(source: Source, cell: Cell) -> bool {
     let square = |a: i32, b: i32| i128::from(a.abs_diff(b)).pow(2);
@@ -65,6 +66,16 @@ fn source() -> impl Strategy<Value = Source> {
         .prop_map(|(x, y, radius)| Source { at: MapPoint::new(x, y), radius })
 }
 
+/// Across the map, hardly anywhere, along an axis, or far beyond every map.
+fn way() -> impl Strategy<Value = [i32; 2]> {
+    prop_oneof![
+        3 => [coordinate(), coordinate()],
+        1 => [-40..40, -40..40],
+        1 => coordinate().prop_map(|x| [x, 0]),
+        1 => [-9000..9000, -9_000_000..9_000_000],
+    ]
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 400, ..ProptestConfig::default() })]
 
@@ -82,6 +93,28 @@ proptest! {
             prop_assert_eq!(fog.observed.cells().collect::<BTreeSet<_>>(), observed);
             prop_assert_eq!(&fog.explored.cells().collect::<BTreeSet<_>>(), &explored);
         }
+    }
+
+    #[test]
+    fn a_trail_equals_a_pass_at_each_of_its_samples(
+        half in [1..42, 1..42], source in source(), small in prop::option::weighted(0.6, 0..2500u32),
+        way in way(), times in [0..500u64, 0..9000], every in prop::sample::select(vec![7, 10]),
+        samples in [0..80u64, 0..900], blocked in prop::bool::weighted(0.1),
+    ) {
+        let (map, radius, from) = (Area::of_map(half[0], half[1]), small.unwrap_or(source.radius), source.at);
+        let to = MapPoint::new(from.x + way[0], from.y + way[1]);
+        let leg = Leg { from, to, starts_ms: times[0].into(), ends_ms: times[1].into() };
+        let walls = blocked.then(|| Walls::new(map, |cell| (cell.x * 7 + cell.y * cell.y) % 11 == 0));
+        let (mut fog, mut canvas, every) = (Fog::default(), Canvas::new(map), Millis::new(every));
+        let most = if blocked || radius >= 16_000 { 20 } else { u64::MAX };
+        let (first, last) = (samples[0], samples[0] + samples[1].min(most));
+
+        let (course, mut drawn) = (&Course::new(leg), CellSet::default());
+        let trail = Trail { course, radius, first: every.times(first), last: every.times(last), every };
+        trail.draw(&mut canvas, walls.as_ref(), &mut CellSet::default(), |cells| drawn.merge(cells));
+        let sources = (first..=last).map(|n| Source { at: leg.position(every.times(n)), radius });
+        fog.pass(&Vec::from_iter(sources), &mut canvas, walls.as_ref());
+        prop_assert_eq!(drawn, fog.observed);
     }
 
     #[test]

@@ -151,6 +151,16 @@ fn the_catch_up_limit_counts_back_from_the_target_however_the_work_is_chunked() 
 }
 
 #[test]
+fn each_advance_that_skips_says_so_once_even_if_no_sample_lies_between_two() {
+    let mut game = start(1, json!({"catch_up_limit_ms": 3000}), there_and_back);
+    game.advance_to(35_000).unwrap();
+    assert_reloads(&mut game);
+    game.command("host", Advance::to(52_000).toward(75_000)).unwrap();
+    game.advance_to(75_000).unwrap();
+    assert_eq!(story(&game), ["10 skipped", "40 skipped"]);
+}
+
+#[test]
 fn a_binocular_identification_names_a_visible_contact_once() {
     let mut game = start(1, json!({"identify_percent": 0}), there_and_back);
     for ms in [0, 60_000, 70_000, 200_000] {

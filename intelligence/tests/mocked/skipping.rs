@@ -4,7 +4,7 @@
 #[path = "../../benches/kernels/timetable.rs"]
 mod timetable;
 
-use std::sync::mpsc;
+use std::{collections::BTreeSet, sync::mpsc};
 
 use serde_json::json;
 use timetable::{Change, Timetable};
@@ -12,7 +12,7 @@ use warfog_core::{contracts::*, testing::scenario, *};
 
 const PLAYERS: [&str; 3] = ["red", "pink", "blue"];
 
-/// Writes down each batch of tracked cells that comes into sight.
+/// Writes down each tracked cell that comes into sight, with the step in which it is told.
 #[derive(Clone)]
 struct Tracker(mpsc::Sender<String>);
 
@@ -20,7 +20,11 @@ impl Module for Tracker {
     const ID: &'static str = "tracker";
 
     fn declare(module: &mut Declaration<'_, Self>) {
-        module.on(|it, seen: &TrackedCellsSeen, _| it.0.send(format!("{seen:?}")).unwrap());
+        module.on(|it, TrackedCellsSeen { player, cells, .. }, fx| {
+            cells
+                .iter()
+                .for_each(|cell| it.0.send(format!("{} {player} {cell}", fx.now())).unwrap());
+        });
     }
 }
 
@@ -54,7 +58,7 @@ fn point(roll: Roll, half: i32) -> MapPoint {
 /// Armies that crawl, race, jump, wait to start, stand, turn in mid-leg, change hands and leave.
 fn timetable(roll: Roll, half: i32, span: u64) -> Timetable {
     let mut changes = Vec::new();
-    let owners = ["red", "pink", "blue", "barbarian", "barbarian", "barbarian"];
+    let owners = ["red", "pink", "blue", "barbarian", "barbarian", "late2"];
     for number in 0..*roll.id("armies").pick(&[1, 3, 3, 8, 8, 20, 20, 110]).unwrap() {
         let (roll, id) = (roll.number(number as u64), format!("a{number}"));
         let (mut now, mut from) = (roll.id("born").below(span / 2), point(roll, half));
@@ -89,7 +93,7 @@ fn timetable(roll: Roll, half: i32, span: u64) -> Timetable {
 #[test]
 fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
     let (mut spotted, mut tracked) = (0, 0);
-    for seed in 0..150 {
+    for seed in 0..200 {
         let roll = Rolls::new("skipping").roll("game").number(seed);
         let pick = |what: &str, choices: &[u64]| *roll.id(what).pick(choices).unwrap();
         let (half, every) = (pick("half", &[6, 20, 60]) as i32, pick("step", &[7, 10_000]));
@@ -105,11 +109,11 @@ fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
         let scenario = scenario(json!({"players": players, "rules": {"intelligence": rules}}));
         let map = timetable(roll, half, span);
         let mut games = [map.promising_nothing(), map].map(|map| {
-            let (sender, batches) = mpsc::channel();
+            let (sender, told) = mpsc::channel();
             let haze = Haze(flag("haze").then_some(roll), 0);
-            (map.builder().module(Tracker(sender)).module(haze).start(&scenario).unwrap(), batches)
+            (map.builder().module(Tracker(sender)).module(haze).start(&scenario).unwrap(), told)
         });
-        for roll in (0..6).map(|round| roll.id("round").number(round)) {
+        for (round, roll) in (0..6).map(|round| (round, roll.id("round").number(round))) {
             let player = *roll.id("player").pick(&PLAYERS).unwrap();
             let cells = (0..roll.id("cells").below(8)).map(|n| point(roll.number(n), half).cell());
             let cells: Vec<_> = cells.collect();
@@ -123,22 +127,28 @@ fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
                 4 => {
                     json!({"do": "game.set_rules", "rules": {"intelligence": {"terrain_blocks_sight": roll.chance(50)}}})
                 }
+                5 => json!({"do": "game.add_player", "id": format!("late{round}")}),
                 _ => json!({"do": "game.advance", "by_ms": every / 2}),
             };
             order["as"] = "host".into();
-            let [plain, skipping] = games.each_mut().map(|(game, batches)| {
+            let [plain, skipping] = games.each_mut().map(|(game, told)| {
                 game.advance_to(game.now().get() + roll.id("span").below(span / 2)).unwrap();
-                let save = game.save().unwrap();
+                // Reading draws what has been put off, so some rounds leave it undrawn.
+                let save = (round == 5 || roll.id("reads").chance(50)).then(|| {
+                    let area = Area::new([0, 0], [half, 3]);
+                    let explorers = game.context().require::<dyn Sight>().explorers(area);
+                    format!("{explorers:?} {}", game.save().unwrap().as_str())
+                });
                 game.act(|fx| fx.send(TrackCells::new(player.into(), cells.clone()))).unwrap();
                 game.request_value(order.clone()).value().unwrap();
-                (save.as_str().to_owned(), batches.try_iter().collect::<Vec<_>>())
+                (save, told.try_iter().collect::<BTreeSet<_>>())
             });
             assert_eq!(plain, skipping, "seed {seed}");
-            spotted += usize::from(plain.0.contains("army_spotted"));
+            spotted += usize::from(plain.0.is_some_and(|save| save.contains("army_spotted")));
             tracked += plain.1.len();
         }
     }
-    assert!(spotted > 200 && tracked > 80, "{spotted} rounds spotted, {tracked} batches tracked");
+    assert!(spotted > 200 && tracked > 80, "{spotted} rounds spotted, {tracked} cells tracked");
 }
 
 #[test]

@@ -2,20 +2,15 @@
 //!
 //! Each quarter of the circle is scanned outward, a line of cells at a time, between two slopes. The
 //! walls are kept as bits both by row and by column, so a line is cut into its open stretches with
-//! bit scans rather than cell by cell, and what it reveals is one span. For radii up to 27 cells a
-//! whole line fits a word, and slopes fit fixed point, so that a scan needs no division for a wedge.
+//! bit scans rather than cell by cell, and what it reveals is one span. Radii up to 27 cells have a
+//! quicker scan of their own, in [`narrow`].
 
-use std::hint::select_unpredictable;
+mod narrow;
 
+pub(super) use narrow::Narrow;
 use warfog_core::{Area, CELL, Cell};
 
 use super::{Canvas, Source};
-
-/// Radii below this have lines that one read holds.
-const NARROW: u32 = 27_500;
-
-/// Room for the wedges of two such lines. The line at depth d adds at most d to their number.
-const RING: usize = 1024;
 
 /// Lines of bits, each padded so that eight bytes can be read from any of its cells.
 struct Lines {
@@ -119,38 +114,46 @@ impl Walls {
         }
         let (min, max) = (bounds.min, bounds.max);
         let corner = [cell.x - self.map.min.x, cell.y - self.map.min.y];
-        let (mut wedges, mut ring) = (Default::default(), std::mem::take(&mut canvas.wedges));
-        ring.resize(RING, [0; 2]);
-        for (step, depths) in [(-1, cell.y - min.y), (1, max.y - cell.y)] {
+        let rows = |step, depths| {
             let width = [min.x - cell.x, max.x - cell.x];
-            let quarter =
-                Quarter { lines: &self.rows, origin: corner, offset, step, depths, width, circle };
-            if source.radius < NARROW {
-                quarter.scan_narrow(&mut ring, |line, seen| {
-                    canvas.mark_row(cell.y + line, [min.x, max.x], seen)
-                });
-            } else {
-                quarter.scan(&mut wedges, |line, first, last| {
-                    canvas.fill_row(cell.y + line, cell.x + first..=cell.x + last);
-                });
-            }
-        }
-        for (step, depths) in [(-1, cell.x - min.x), (1, max.x - cell.x)] {
+            Quarter { lines: &self.rows, origin: corner, offset, step, depths, width, circle }
+        };
+        let columns = |step, depths| {
             let width = [min.y - cell.y, max.y - cell.y];
             let (origin, offset) = ([corner[1], corner[0]], [offset[1], offset[0]]);
-            let quarter =
-                Quarter { lines: &self.columns, origin, offset, step, depths, width, circle };
-            if source.radius < NARROW {
-                quarter.scan_narrow(&mut ring, |line, seen| {
-                    canvas.mark_column(cell.x + line, [min.y, max.y], seen)
-                });
-            } else {
-                quarter.scan(&mut wedges, |line, first, last| {
-                    canvas.fill_column(cell.x + line, cell.y + first..=cell.y + last);
-                });
+            Quarter { lines: &self.columns, origin, offset, step, depths, width, circle }
+        };
+        let quarters = [
+            rows(-1, cell.y - min.y),
+            rows(1, max.y - cell.y),
+            columns(-1, cell.x - min.x),
+            columns(1, max.x - cell.x),
+        ];
+        if source.radius < Narrow::RADIUS {
+            let mut narrow = canvas.narrow.take().unwrap_or_default();
+            narrow.scan(&quarters, source.radius);
+            for (number, quarter) in quarters.iter().enumerate() {
+                for (line, seen) in narrow.seen(number, quarter) {
+                    if number < 2 {
+                        canvas.mark_row(cell.y + line, [min.x, max.x], seen);
+                    } else {
+                        canvas.mark_column(cell.x + line, [min.y, max.y], seen);
+                    }
+                }
             }
+            canvas.narrow = Some(narrow);
+            return;
         }
-        canvas.wedges = ring;
+        let mut wedges = Default::default();
+        for (number, quarter) in quarters.iter().enumerate() {
+            quarter.scan(&mut wedges, |line, first, last| {
+                if number < 2 {
+                    canvas.fill_row(cell.y + line, cell.x + first..=cell.x + last);
+                } else {
+                    canvas.fill_column(cell.x + line, cell.y + first..=cell.y + last);
+                }
+            });
+        }
     }
 }
 
@@ -193,60 +196,6 @@ impl Quarter<'_> {
         }
         while least <= most && !inside(*most) {
             *most -= 1;
-        }
-    }
-
-    /// Like [`scan`](Self::scan), but reveals each line at once, as bits from the first of `width`.
-    #[inline]
-    fn scan_narrow(&self, ring: &mut [[i32; 2]], mut reveal: impl FnMut(i32, u64)) {
-        const BITS: i32 = 24;
-        const ONE: i32 = 1 << BITS;
-        // A slope times a depth errs by under 55 * 27 units. The true product lies on a cell's edge
-        // or centre, or else at least ONE / 108 from it, so this decides every tie exactly.
-        const TIE: i32 = 1 << 12;
-        let ([mut least, mut most], base) = (self.width, self.width[0]);
-        let from = |cell: i32| u64::MAX << (cell - base);
-        // A queue: the wedges of the next line follow those of this one.
-        let (ring, mut done, mut queued) = (&mut ring[..RING], 0, 1);
-        ring[0] = [-ONE, ONE];
-        for depth in 1..self.depths + 1 {
-            let (line, half_cell) = (depth * self.step, ONE / 2 / depth);
-            self.trim(line, &mut least, &mut most);
-            let walls = self.lines.window(self.origin[1] + line, self.origin[0] + base);
-            let mut seen = 0;
-            for index in std::mem::replace(&mut done, queued)..done {
-                let [start, end] = ring[index % RING];
-                let first = ((start * depth + ONE / 2 + TIE) >> BITS).max(least);
-                let last = ((end * depth + ONE / 2 - TIE) >> BITS).min(most);
-                if first > last {
-                    continue;
-                }
-                let first_whole = ((start * depth + ONE - TIE) >> BITS).max(first);
-                let last_whole = ((end * depth + TIE) >> BITS).min(last);
-                let touched = from(first) & !from(last + 1);
-                seen |= touched & walls | from(first_whole) & !from(last_whole + 1);
-                let mut open = touched & !walls;
-                // Most wedges have one open stretch or none, and neither costs a branch.
-                loop {
-                    // The carry runs through the lowest stretch of open cells, to the wall after it.
-                    let carried = open + (open & open.wrapping_neg());
-                    let [cell, wall] =
-                        [open, carried].map(|bits| bits.trailing_zeros() as i32 + base);
-                    ring[queued % RING] = [
-                        select_unpredictable(cell == first, start, (2 * cell - 1) * half_cell),
-                        select_unpredictable(wall > last, end, (2 * wall - 1) * half_cell),
-                    ];
-                    queued += usize::from(open != 0);
-                    open &= carried;
-                    if open == 0 {
-                        break;
-                    }
-                }
-            }
-            reveal(line, seen);
-            if done == queued {
-                break;
-            }
         }
     }
 
