@@ -1,6 +1,7 @@
 //! Runs every workload beside its peers, and prints the ratios against the targets.
 //!
-//! Warfog's side of each comparison is the benchmark of the crate that owns it, included from there.
+//! Warfog's side of each comparison is the benchmark of the crate that owns it, included from there,
+//! and growth is the code of `warfog bench`.
 
 #[path = "../../../intelligence/benches/kernels/blocked.rs"]
 mod blocked;
@@ -8,9 +9,16 @@ mod blocked;
 mod catch_up;
 #[path = "../../../intelligence/benches/kernels/crowd.rs"]
 mod crowd;
+#[expect(dead_code, reason = "the simulator throws the other dice")]
+#[path = "../../../app/src/cli/dice.rs"]
+mod dice;
 #[path = "../../../intelligence/benches/kernels/fog.rs"]
 mod fog;
+#[path = "../../../app/src/cli/measure.rs"]
+mod measure;
 mod peers;
+#[path = "../../../app/src/cli/plots.rs"]
+mod plots;
 mod report;
 #[path = "../../../world/benches/sight_line/workload.rs"]
 mod sight_line;
@@ -35,6 +43,11 @@ const WORKLOADS: [(&str, &[Bench]); 6] = [
 fn main() -> Result<(), Box<dyn Error>> {
     let (asked, names): (Vec<_>, _) =
         (env::args().skip(1).collect(), WORKLOADS.map(|(name, _)| name));
+    if let [flag, players] = asked.as_slice()
+        && flag == report::PLAY
+    {
+        return report::play(players.parse()?);
+    }
     if let Some(unknown) = asked.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(format!("{unknown} is none of {}", names.join(", ")).into());
     }

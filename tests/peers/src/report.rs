@@ -10,7 +10,10 @@ use std::{
 
 use serde_json::Value;
 
-use crate::fog;
+use crate::{fog, measure::measure, plots::Plots};
+
+/// Followed by a number of players, it makes this program [`play`].
+pub const PLAY: &str = "--play";
 
 /// A criterion group, Warfog's benchmark in it, the other side's, and the target if there is one.
 /// Where the other side has several that begin alike, the fastest counts.
@@ -92,17 +95,25 @@ pub fn ratios(results: &Path) {
     row("`fog_memory`", "a dense bitset", bytes, |bytes| format!("{bytes} B"), Some(30.0));
 }
 
-/// `warfog bench`, in a process of its own for the sake of peak memory.
+/// Does what `warfog bench --json` does by default.
+pub fn play(players: u32) -> Result<(), Box<dyn Error>> {
+    // At the largest size the 576 idle turns would take longer than all the rest.
+    let report = measure(&Plots::new(players, 32)?, "1", 12, players < 10_000)?;
+    if report.loaded_hash != report.hash {
+        return Err("the save and the load have changed the game".into());
+    }
+    println!("{}", serde_json::to_string(&report)?);
+    Ok(())
+}
+
+/// Plays in a process of its own, for the sake of peak memory.
 fn bench(players: &str) -> Result<Value, Box<dyn Error>> {
-    let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
-        .args(["run", "--quiet", "--release", "--", "bench", "--json", "--players", players])
-        // At the largest size those 576 turns would take longer than all the rest.
-        .args((players != "10000").then_some("--idle"))
+    let output = Command::new(env::current_exe()?)
+        .args([PLAY, players])
         .stderr(Stdio::inherit())
         .output()?;
     if !output.status.success() {
-        return Err(format!("warfog bench --players {players}: {}", output.status).into());
+        return Err(format!("playing with {players} players: {}", output.status).into());
     }
     Ok(serde_json::from_slice(&output.stdout)?)
 }
