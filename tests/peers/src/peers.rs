@@ -104,7 +104,8 @@ pub fn parry(criterion: &mut Criterion) {
     for (name, in_towns) in [("sight_line", false), ("sight_line_towns", true)] {
         let walls = sight_line::walls(in_towns);
         let setup = WorldSetup::new().field(FieldSetup::default().walls(walls.clone()));
-        let game = Game::builder().module(WorldModule::default()).start(&Scenario::new([]).setup(&setup));
+        let game =
+            Game::builder().module(WorldModule::default()).start(&Scenario::new([]).setup(&setup));
         let game = game.expect("the walls are on the field");
         let index = Walls::from_iter(walls.iter().copied());
         let warfog = |&(from, to): &_| !index.between(from, to);
