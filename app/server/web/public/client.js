@@ -212,11 +212,11 @@ export class Client {
   }
 
   #viewChanged() {
-    if (!this.picture && this.#takeView() && this.pass) {
+    const isFirst = !this.picture;
+    if (this.#takeView() && isFirst && this.pass) {
       this.isHost ||= this.session?.me === 'host';
       keepPass(this.pass, this.isHost);
     }
-    this.#takeView();
     this.#noteSeen();
     this.field.hands.follow();
     this.render();

@@ -162,8 +162,8 @@ export class Terrain {
     const ground = (x, y) => map.terrain[clamp(y, min[1], max[1]) - min[1]][clamp(x, min[0], max[0]) - min[0]];
     const ratio = pen.getTransform().a;
     const side = TILE_PIXELS / 2 ** Math.ceil(Math.log2(camera.zoom));
-    const pixels = camera.zoom < DETAIL_FROM_ZOOM ? side : Math.ceil(side * camera.zoom * ratio);
     const [shown, size] = [camera.area(side), Math.ceil(side * camera.zoom * ratio)];
+    const isDetailed = camera.zoom >= DETAIL_FROM_ZOOM;
     const first = (/** @type {number} */ cell) => Math.floor(cell / side) * side;
     let waiting = 0;
     pen.save();
@@ -175,7 +175,7 @@ export class Terrain {
         const cut = [left <= min[0] && min[0], top <= min[1] && min[1], left + side > max[0] && max[0], top + side > max[1] && max[1]];
         const key = [side, left, top, cut].join();
         let tile = this.#tiles.get(key) ?? sketchTile(ground, left, top, side);
-        if (tile.width !== pixels && pixels > side && waiting++ === 0) tile = paintTile(ground, left, top, side, pixels);
+        if (isDetailed && tile.width !== size && waiting++ === 0) tile = paintTile(ground, left, top, side, size);
         this.#tiles.delete(key);
         this.#tiles.set(key, tile);
         const [x, y] = camera.toScreen([left * 1000, top * 1000]).map((part) => Math.floor(part * ratio));
