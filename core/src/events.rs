@@ -13,15 +13,18 @@ use crate::{
 crate::events! {
     "game.player_added": PlayerAdded, |_| Audience::Everyone, "{player} joins the game";
     "game.player_removed": PlayerRemoved, |_| Audience::Everyone, "{player} leaves the game";
-    "game.player_eliminated": PlayerEliminated, |_| Audience::Everyone, "{player} is eliminated";
+    "game.player_eliminated": PlayerEliminated, |_| Audience::Everyone, "{player} is eliminated",
+        notable: true;
     "game.player_revived": PlayerRevived, |_| Audience::Everyone, "{player} is back in the game";
     "game.team_changed": TeamChanged, |_| Audience::Everyone, "{player} changes team to {team}";
     "game.turn_started": TurnStarted, |e| Audience::from(&e.player), "{player} begins turn {turn}";
     "world.site_added": SiteAdded, |e| e.site.owner.iter().collect(), "{site.id} is founded";
-    "world.site_razed": SiteRazed, |e| e.site.owner.iter().collect(), "{site.id} is razed";
+    "world.site_razed": SiteRazed, |e| e.site.owner.iter().collect(), "{site.id} is razed",
+        notable: true;
     "world.site_owner_changed": SiteOwnerChanged, |e| e.from.iter().chain(&e.site.owner).collect(),
-        "{site.id} passes from {from} to {site.owner}";
-    "world.battle_fought": BattleFought, |_| Audience::Host, "{attacker} attacks {site}";
+        "{site.id} passes from {from} to {site.owner}", notable: true;
+    "world.battle_fought": BattleFought, |e| Audience::Host, "{attacker} attacks {site}",
+        notable: !(e.attacker_losses.troops.is_empty() && e.defender_losses.troops.is_empty());
 }
 
 impl Signal for WorldAdvancing {}
@@ -186,6 +189,10 @@ pub struct BattleFought {
     /// What the defender lost.
     #[new(default)]
     pub defender_losses: Losses,
+    /// Whether some of a beaten attacker got away, and so can tell what the defender lost.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub attacker_retreated: bool,
 }
 
 /// What one side lost in a battle.

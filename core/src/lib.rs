@@ -31,7 +31,7 @@ pub use kernel::{
     request::{Access, Caller, Command, Floor, Host, Query},
     rolls::{Roll, Rolls},
     roster::{Member, Player, Roster, Standing},
-    rules::{GameRules, Pacing, Rules, Setup},
+    rules::{GameRules, Pacing, Preset, Rules, Setup, is_default},
     save::Save,
     scenario::Scenario,
     script::{Mismatch, Step},

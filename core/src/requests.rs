@@ -27,6 +27,7 @@ crate::requests! {
     Query "game.clock": GetClock => Clock;
     Query "game.players": GetPlayers => Vec<Member>;
     Query "game.events": GetEvents => Vec<Entry>;
+    Query "game.digest": GetDigest => Digest;
     Query "game.view": GetView => GameView;
     Query "game.rules": GetRules => Value;
     Query "game.save": GetSave => Save;
@@ -187,6 +188,31 @@ pub struct GetEvents {
     /// At most this many.
     #[new(default)]
     pub limit: Option<u32>,
+}
+
+/// What the caller has missed: its notable events, and a count of the rest.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, new, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(strip_option)]
+#[non_exhaustive]
+pub struct GetDigest {
+    /// Only the events with a greater `seq`.
+    #[new(default)]
+    pub after: Option<u64>,
+}
+
+/// The caller's events after a given one. Each is in exactly one of the three parts.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Digest {
+    /// The notable ones, oldest first, whether or not they are still in the inbox.
+    pub notable: Vec<Entry>,
+    /// How many others of each kind are in the inbox.
+    pub routine: BTreeMap<String, u64>,
+    /// How many are no longer kept.
+    pub not_kept: u64,
+    /// The number of the caller's newest event, from which to read on.
+    pub last_seq: u64,
 }
 
 /// All that every module shows the caller: enough to reconnect.

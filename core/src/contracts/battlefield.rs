@@ -78,6 +78,27 @@ impl Contract for dyn BinocularHistory {
     const NAME: &'static str = "BinocularHistory";
 }
 
+/// Where soldiers are looking through binoculars, so that a battlefield shows whom they look at.
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait BinocularAims: Send {
+    /// The aim of a soldier whose binoculars are raised.
+    fn aim_of(&self, soldier: &Soldier) -> Option<BinocularAim>;
+}
+
+impl Contract for dyn BinocularAims {
+    const NAME: &'static str = "BinocularAims";
+}
+
+/// Where raised binoculars point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct BinocularAim {
+    /// A point on their line of sight.
+    pub at: FieldPoint,
+    /// Whether they see through smoke.
+    pub through_smoke: bool,
+}
+
 /// Who a soldier is. An enemy has to earn every part of it.
 #[derive(
     Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters,

@@ -4,9 +4,9 @@ use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Contract, SiteKind, WorldMap};
+use super::{Contract, Landmark, SiteKind, WorldMap};
 use crate::{
-    Area, ArmyId, Cell, Counts, Effects, MapPoint, Millis, PlayerId, Signal,
+    Area, ArmyId, Cell, Counts, Effects, MapPoint, Millis, PlayerId, Rolls, Signal,
     events::{WatchEnded, WorldAdvancing},
 };
 
@@ -66,6 +66,28 @@ pub trait Sight: Send {
 
 impl Contract for dyn Sight {
     const NAME: &'static str = "Sight";
+}
+
+/// How many soldiers a player has reason to think that others have, for a module that decides for
+/// a player.
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait KnownForces: Send {
+    /// The soldiers in the armies that `player` has identified as `owner`'s.
+    fn in_armies(&self, player: &PlayerId, owner: &PlayerId) -> u64;
+
+    /// The soldiers that `player` has seen at a site, or else has last heard of. `soldiers` is the
+    /// true count, if the game has one.
+    fn in_garrison(
+        &self,
+        player: &PlayerId,
+        site: &Landmark,
+        soldiers: Option<u64>,
+        rolls: &Rolls,
+    ) -> u64;
+}
+
+impl Contract for dyn KnownForces {
+    const NAME: &'static str = "KnownForces";
 }
 
 /// What shortens sight on the map, such as weather or night. No standard module provides it, and
@@ -147,7 +169,7 @@ impl Estimate {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Contact {
-    /// The army's id.
+    /// The army's id. With `contact_detail` at `bearing`, it is an id for this observation alone.
     pub army: ArmyId,
     /// `<army>#<n>`, for this player's nth observation of it.
     pub event_id: String,

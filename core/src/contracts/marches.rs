@@ -115,4 +115,8 @@ pub struct Quarry {
     pub expected_ms: Millis,
     /// How near it must be for them to find it, in milli-cells.
     pub reach: u32,
+    /// The id by which the scouts' owner knows the army, if that is not the true one.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known_as: Option<ArmyId>,
 }

@@ -14,14 +14,14 @@ mod territory;
 mod world_map;
 
 pub use battlefield::{
-    Battlefield, BinocularHistory, Card, Crate, FieldChanged, Hit, JournalEntry, JournalSource,
-    Soldier, Weather,
+    Battlefield, BinocularAim, BinocularAims, BinocularHistory, Card, Crate, FieldChanged, Hit,
+    JournalEntry, JournalSource, Soldier, Weather,
 };
 pub use cities::{Cities, Revolt};
 pub use diplomacy::{Diplomacy, WarEnded, WarMood};
 pub use intelligence::{
-    Contact, Estimate, Garrison, Intelligence, ReconSubject, Report, Sight, SightConditions,
-    TrackCells, TrackedCellsSeen, Visibility,
+    Contact, Estimate, Garrison, Intelligence, KnownForces, ReconSubject, Report, Sight,
+    SightConditions, TrackCells, TrackedCellsSeen, Visibility,
 };
 pub use marches::{MarchPlan, Marches, Odds, Quarry, WatchOrder, WatchTarget};
 pub use sites::{SiteState, Sites, Snapshot};
@@ -30,10 +30,10 @@ pub use world_map::{Army, Landmark, MapChange, SiteKind, Terrain, WorldMap};
 
 #[cfg(feature = "mocks")]
 pub use self::{
-    battlefield::{MockBattlefield, MockBinocularHistory},
+    battlefield::{MockBattlefield, MockBinocularAims, MockBinocularHistory},
     cities::MockCities,
     diplomacy::MockDiplomacy,
-    intelligence::{MockIntelligence, MockSight, MockSightConditions},
+    intelligence::{MockIntelligence, MockKnownForces, MockSight, MockSightConditions},
     marches::MockMarches,
     sites::MockSites,
     territory::MockTerritory,

@@ -80,6 +80,24 @@ impl Grid {
             .map(move |[x, y]| [stepped(cell, [-x, -y]), stepped(cell, [x, y])])
     }
 
+    /// The neighbour of `cell` that lies most nearly in the direction of an [`offset`](Self::offset),
+    /// or `cell` itself for none. It may be off the map.
+    ///
+    /// ```
+    /// use warfog_core::{Cell, Grid};
+    ///
+    /// let toward = |offset| Grid::SQUARE.neighbour_toward(Cell::new(0, 0), offset);
+    /// assert_eq!([[900, -100], [900, -500]].map(toward), [Cell::new(1, 0), Cell::new(1, -1)]);
+    /// ```
+    pub fn neighbour_toward(self, cell: Cell, [x, y]: [i64; 2]) -> Cell {
+        // 70/169 is the tangent of 22.5 degrees, which lies between an axis and a diagonal.
+        let step = |along: i64, across: i64| {
+            let counts = i128::from(along).abs() * 169 > i128::from(across).abs() * 70;
+            if counts { along.signum() as i32 } else { 0 }
+        };
+        stepped(cell, [step(x, y), step(y, x)])
+    }
+
     #[inline]
     fn distance_squared(self, from: MapPoint, to: MapPoint) -> u64 {
         let [x, y] = self.offset(from, to).map(|along| along.unsigned_abs().pow(2));

@@ -16,6 +16,29 @@ pub(crate) fn tree<T: Serialize + ?Sized>(value: &T) -> Value {
     serde_json::to_value(value).unwrap_or_else(|error| unwritable::<T>(&error))
 }
 
+/// The same text for every way to write one value: keys sorted, no spaces, one spelling of each
+/// number and string. A value that is nested too deeply to be parsed stays as it is.
+pub(crate) fn canonical(text: &RawValue) -> Box<RawValue> {
+    let Ok(mut value) = serde_json::from_str::<Value>(text.get()) else { return text.to_owned() };
+    value.sort_all_objects();
+    whole_numbers_as_integers(&mut value);
+    raw(&value)
+}
+
+fn whole_numbers_as_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(whole_numbers_as_integers),
+        Value::Object(map) => map.values_mut().for_each(whole_numbers_as_integers),
+        Value::Number(n) if n.is_f64() => {
+            let is_whole = |n: &f64| n.fract() == 0.0 && n.abs() <= crate::limits::INTEGER as f64;
+            if let Some(whole) = n.as_f64().filter(is_whole) {
+                *n = (whole as i64).into();
+            }
+        }
+        _ => {}
+    }
+}
+
 fn unwritable<T: ?Sized>(error: &serde_json::Error) -> ! {
     panic!("{} cannot be written as JSON: {error}", std::any::type_name::<T>())
 }

@@ -18,8 +18,27 @@ impl Schema {
 
     /// Turns complete rules into a patch that gives exactly them, whatever it is merged into.
     pub(crate) fn overriding(&self, mut rules: Value) -> Value {
+        self.add_defaults(&mut rules);
         self.mark_tables(&self.root, &mut rules);
         rules
+    }
+
+    /// Adds each setting that `rules` leaves out because it has its default.
+    pub(crate) fn add_defaults(&self, rules: &mut Value) {
+        self.add_defaults_at(&self.root, rules);
+    }
+
+    fn add_defaults_at(&self, node: &Value, value: &mut Value) {
+        let node = self.resolve(node, value);
+        let Value::Object(map) = value else { return };
+        for (key, field) in node["properties"].as_object().into_iter().flatten() {
+            if let Some(default) = field.get("default") {
+                map.entry(key).or_insert_with(|| default.clone());
+            }
+        }
+        for (key, inner) in map.iter_mut() {
+            self.add_defaults_at(rows(node).unwrap_or(&node["properties"][key]), inner);
+        }
     }
 
     fn merge_at(&self, node: &Value, base: &mut Value, patch: Value, check: &Checker) {

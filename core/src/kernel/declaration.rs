@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{
     providers::{AsContract, AsContractMut, Provided, downcast, downcast_mut},
     stateful::LifecycleOf,
-    wiring::{Run, Timer, View, answer},
+    wiring::{ExpectedWire, Run, Timer, View, answer},
 };
 use crate::{
     Actor, Area, Caller, Command, Context, Declaration, Effects, Event, Floor, Millis, Module,
@@ -50,6 +50,18 @@ impl<M: Module> Declaration<'_, M> {
     ) -> &mut Self {
         let borrow: AsContractMut<C> = Box::new(move |module| borrow(downcast_mut(module)));
         self.wiring.driven.push((self.slot, Arc::new(borrow)));
+        self
+    }
+
+    /// In a game with a provider of `C`, it needs the host to [`wire`](crate::GameBuilder::wire) `E`
+    /// to it. A game that is built without that has `warning` among its
+    /// [`warnings`](crate::Game::warnings).
+    pub fn expects_wire<E: Any, C: Contract + ?Sized>(
+        &mut self,
+        warning: &'static str,
+    ) -> &mut Self {
+        let (slot, event, contract) = (self.slot, TypeId::of::<E>(), TypeId::of::<C>());
+        self.wiring.expected_wires.push(ExpectedWire { slot, event, contract, warning });
         self
     }
 
@@ -105,7 +117,7 @@ impl<M: Module> Declaration<'_, M> {
 
     /// It publishes `E`, which puts that event into the protocol's schema.
     pub fn publishes<E: Event + JsonSchema>(&mut self) -> &mut Self {
-        self.wiring.events.insert(E::KIND, describe::<E>);
+        self.wiring.event::<E>();
         self
     }
 

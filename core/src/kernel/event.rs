@@ -1,10 +1,14 @@
 //! What modules announce, and who gets to hear it.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{
+    borrow::Cow,
+    sync::{Arc, OnceLock},
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned, ser::Error};
 use serde_json::{Map, Value, value::RawValue};
+use siphasher::sip::SipHasher24;
 
 use crate::{Actor, Millis, PlayerId, json};
 
@@ -21,32 +25,56 @@ pub trait Event: Serialize + Send + 'static {
     const TEXT: &'static str = "";
     /// Whether it enters the host's log.
     const OF_RECORD: bool = true;
+    /// Whether events of this kind are news that a player must not miss. Those are also kept apart
+    /// from the inbox, for [`GetDigest`](crate::requests::GetDigest). All others are routine.
+    const NOTABLE: bool = false;
 
     /// Whose inboxes it enters.
     fn audience(&self) -> Audience;
+
+    /// Whether this one is notable, for a kind of which only some are, such as battles with losses.
+    fn is_notable(&self) -> bool {
+        Self::NOTABLE
+    }
 }
 
 /// Implements [`Event`](crate::Event) from a kind, a type, an audience and a text. These events
-/// enter the host's log.
+/// enter the host's log. They are routine, unless `notable` says when they are not.
 ///
 /// ```
 /// # use warfog_core::{Audience, PlayerId};
 /// # #[derive(serde::Serialize)]
-/// # struct StormHit { player: PlayerId }
+/// # struct RainFell { player: PlayerId }
+/// # #[derive(serde::Serialize)]
+/// # struct StormHit { player: PlayerId, drowned: u32 }
 /// warfog_core::events! {
-///     "weather.storm_hit": StormHit, |e| Audience::from(&e.player), "a storm hits {player}";
+///     "weather.rain_fell": RainFell, |e| Audience::from(&e.player), "it rains on {player}";
+///     "weather.storm_hit": StormHit, |e| Audience::from(&e.player), "a storm hits {player}",
+///         notable: e.drowned > 0;
 /// }
 /// ```
 #[macro_export]
 macro_rules! events {
-    ($($kind:literal: $event:ty, |$this:pat_param| $audience:expr, $text:literal;)*) => {
+    ($(
+        $kind:literal: $event:ty, |$this:pat_param| $audience:expr, $text:literal
+        $(, notable: $notable:expr)?;
+    )*) => {
         $(impl $crate::Event for $event {
             const KIND: &'static str = $kind;
             const TEXT: &'static str = $text;
+            #[allow(unused_variables)]
             fn audience(&self) -> $crate::Audience {
                 let $this = self;
                 $audience
             }
+            $(
+                const NOTABLE: bool = true;
+                #[allow(unused_variables)]
+                fn is_notable(&self) -> bool {
+                    let $this = self;
+                    $notable
+                }
+            )?
         })*
     };
 }
@@ -98,6 +126,19 @@ pub(crate) struct Record {
     pub time_ms: Millis,
     pub kind: Cow<'static, str>,
     pub fields: Box<RawValue>,
+    #[serde(skip)]
+    hash: OnceLock<u64>,
+}
+
+impl Record {
+    /// Stands for it in the state hash. A save may lay its fields out in any way, so the hash is of
+    /// their canonical text. That is slow to make, and is made once.
+    pub(crate) fn hash(&self) -> u64 {
+        *self.hash.get_or_init(|| {
+            let text = json::raw(&(self.time_ms, &self.kind, json::canonical(&self.fields)));
+            SipHasher24::new().hash(text.get().as_bytes())
+        })
+    }
 }
 
 /// What an event, unlike a signal, leaves in inboxes and the log.
@@ -105,6 +146,7 @@ pub(crate) struct Filing {
     pub record: Arc<Record>,
     pub audience: Audience,
     pub of_record: bool,
+    pub is_notable: bool,
     pub text: &'static str,
 }
 
@@ -118,8 +160,18 @@ impl Filing {
                 ["kind", "seq", "time_ms"].into_iter().find(|key| tree.get(key).is_some());
             assert_eq!(reserved, None, "the event {} has a field with a reserved name", E::KIND);
         }
-        let record = Arc::new(Record { time_ms, kind: E::KIND.into(), fields });
-        Self { record, audience: event.audience(), of_record: E::OF_RECORD, text: E::TEXT }
+        Self {
+            record: Arc::new(Record {
+                time_ms,
+                kind: E::KIND.into(),
+                fields,
+                hash: OnceLock::new(),
+            }),
+            audience: event.audience(),
+            of_record: E::OF_RECORD,
+            is_notable: event.is_notable(),
+            text: E::TEXT,
+        }
     }
 }
 

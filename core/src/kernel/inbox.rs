@@ -3,18 +3,12 @@
 //! An event for everyone is stored once, in a shared list, and is merged into an inbox when that is
 //! read. The gaps in the numbers of a player's own events show where the shared ones go.
 
-use std::{
-    collections::{BTreeMap, VecDeque},
-    sync::Arc,
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Actor, Audience, Checker, Entry, GameRules, Millis, Roster, Standing,
-    kernel::event::{Filing, Record},
-    limits,
-};
+use super::{event::Record, notable::InboxCounts};
+use crate::{Actor, Checker, Entry, GameRules, Roster, limits};
 
 /// The newest of a numbered run of events.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,6 +56,11 @@ struct Inbox<R> {
 }
 
 impl<R> Inbox<R> {
+    fn map<U>(&self, mut change: impl FnMut(&R) -> Option<U>) -> Option<Inbox<U>> {
+        let own = self.own.map(|(seq, record)| Some((*seq, change(record)?)))?;
+        Some(Inbox { missed: self.missed, dropped: self.dropped, own })
+    }
+
     fn trim(&mut self, size: u32) {
         if let Some((seq, _)) = self.own.trim(size) {
             self.dropped = seq;
@@ -80,12 +79,9 @@ pub(crate) struct Inboxes<R = Arc<Record>> {
 }
 
 impl<R> Inboxes<R> {
-    fn map<U>(&self, mut change: impl FnMut(&R) -> Option<U>) -> Option<Inboxes<U>> {
+    pub(super) fn map<U>(&self, mut change: impl FnMut(&R) -> Option<U>) -> Option<Inboxes<U>> {
         let everyone = self.everyone.map(&mut change)?;
-        let players = self.players.iter().map(|inbox| {
-            let own = inbox.own.map(|(seq, record)| Some((*seq, change(record)?)))?;
-            Some(Inbox { missed: inbox.missed, dropped: inbox.dropped, own })
-        });
+        let players = self.players.iter().map(|inbox| inbox.map(&mut change));
         let players = players.collect::<Option<_>>()?;
         Some(Inboxes { everyone, players, host: self.host.map(change)? })
     }
@@ -96,44 +92,69 @@ impl<R> Inboxes<R> {
 }
 
 impl Inboxes {
-    pub(crate) fn new(seats: usize) -> Self {
-        let mut inboxes = Self { everyone: Ring::new(), players: Vec::new(), host: Ring::new() };
-        (0..seats).for_each(|_| inboxes.open());
-        inboxes
+    pub(super) fn new() -> Self {
+        Self { everyone: Ring::new(), players: Vec::new(), host: Ring::new() }
     }
 
     /// Gives the next seat its inbox.
-    pub(crate) fn open(&mut self) {
+    pub(super) fn open(&mut self) {
         self.players.push(Inbox { missed: self.everyone.count, dropped: 0, own: Ring::new() });
     }
 
     /// Empties a removed player's inbox.
-    pub(crate) fn close(&mut self, seat: usize) {
+    pub(super) fn close(&mut self, seat: usize) {
         self.players[seat].trim(0);
     }
 
-    pub(crate) fn file(&mut self, filing: &Filing, roster: &Roster, rules: &GameRules) {
-        let Filing { record, audience, of_record, .. } = filing;
-        if *of_record {
-            self.host.push(record.clone());
-            self.host.trim(rules.host_log_size);
-        }
-        if *audience == Audience::Everyone {
-            self.everyone.push(record.clone());
-            self.everyone.trim(rules.inbox_size);
-        }
-        for seat in audience.named().iter().filter_map(|player| roster.seat(player)) {
-            let seq = self.last_of(&self.players[seat]) + 1;
-            let inbox = &mut self.players[seat];
-            let again = inbox.own.kept.back().is_some_and(|(_, last)| Arc::ptr_eq(last, record));
-            if !again && roster.seats()[seat].standing != Standing::Removed {
-                inbox.own.push((seq, record.clone()));
-                inbox.trim(rules.inbox_size);
-            }
-        }
+    /// Returns its number in the host's log.
+    pub(super) fn add_to_log(&mut self, record: &Arc<Record>, rules: &GameRules) -> u64 {
+        self.host.push(record.clone());
+        self.host.trim(rules.host_log_size);
+        self.host.count
     }
 
-    pub(crate) fn resize(&mut self, rules: &GameRules) {
+    /// Returns its number among the events for everyone.
+    pub(super) fn add_broadcast(&mut self, record: &Arc<Record>, rules: &GameRules) -> u64 {
+        self.everyone.push(record.clone());
+        self.everyone.trim(rules.inbox_size);
+        self.everyone.count
+    }
+
+    /// Returns its number in that inbox, unless the audience has named the player twice.
+    pub(super) fn add_own(
+        &mut self,
+        seat: usize,
+        record: &Arc<Record>,
+        rules: &GameRules,
+    ) -> Option<u64> {
+        let seq = self.last_of(&self.players[seat]) + 1;
+        let inbox = &mut self.players[seat];
+        if inbox.own.kept.back().is_some_and(|(_, last)| Arc::ptr_eq(last, record)) {
+            return None;
+        }
+        inbox.own.push((seq, record.clone()));
+        inbox.trim(rules.inbox_size);
+        Some(seq)
+    }
+
+    pub(super) fn counts(&self, seat: usize) -> InboxCounts {
+        InboxCounts { own: self.players[seat].own.count, missed: self.players[seat].missed }
+    }
+
+    pub(super) fn broadcasts(&self) -> u64 {
+        self.everyone.count
+    }
+
+    /// The host's log and each player's own events, each with the reader's seat and its number.
+    pub(super) fn own_events(&self) -> impl Iterator<Item = (Option<usize>, u64, &Arc<Record>)> {
+        let first = self.host.count - self.host.kept.len() as u64 + 1;
+        let logged = (first..).zip(&self.host.kept).map(|(seq, record)| (None, seq, record));
+        logged.chain(self.players.iter().enumerate().flat_map(|(seat, inbox)| {
+            inbox.own.kept.iter().map(move |(seq, record)| (Some(seat), *seq, record))
+        }))
+    }
+
+    pub(super) fn resize(&mut self, rules: &GameRules) {
         self.host.trim(rules.host_log_size);
         self.everyone.trim(rules.inbox_size);
         self.players.iter_mut().for_each(|inbox| inbox.trim(rules.inbox_size));
@@ -143,7 +164,12 @@ impl Inboxes {
     pub(crate) fn last_seq(&self, reader: &Actor, roster: &Roster) -> Option<u64> {
         let Some(player) = reader.player() else { return Some(self.host.count) };
         roster.get(player)?;
-        Some(self.last_of(&self.players[roster.seat(player)?]))
+        Some(self.last_seq_of(roster.seat(player)))
+    }
+
+    /// `seat` is `None` for the host.
+    pub(super) fn last_seq_of(&self, seat: Option<usize>) -> u64 {
+        seat.map_or(self.host.count, |seat| self.last_of(&self.players[seat]))
     }
 
     /// The events numbered above `after` that are still kept, oldest first. `seat` is `None` for
@@ -175,35 +201,19 @@ impl Inboxes {
     }
 
     /// What the state hash covers: everything but the host's log.
-    pub(crate) fn hashed(&self) -> impl Serialize {
-        (&self.everyone, &self.players)
+    pub(super) fn hashed(&self) -> impl Serialize {
+        let hash = |record: &Arc<Record>| Some(record.hash());
+        let players = self.players.iter().map(|inbox| inbox.map(hash));
+        (self.everyone.map(hash), Vec::from_iter(players))
     }
 
-    /// Each event once, and the inboxes as indices into that list.
-    pub(crate) fn save(&self) -> (Vec<Arc<Record>>, Inboxes<usize>) {
-        let (mut events, mut indices) = (Vec::new(), BTreeMap::new());
-        let inboxes = self.map(|record| {
-            Some(*indices.entry(Arc::as_ptr(record)).or_insert_with(|| {
-                events.push(record.clone());
-                events.len() - 1
-            }))
-        });
-        (events, inboxes.expect("every event was given an index"))
-    }
-
-    pub(crate) fn restore(
+    pub(super) fn restore(
         events: &[Arc<Record>],
         saved: &Inboxes<usize>,
         seats: usize,
-        now: Millis,
         check: &Checker,
     ) -> Option<Self> {
-        for (index, event) in events.iter().enumerate() {
-            if event.time_ms > now || !event.fields.get().starts_with('{') {
-                check.at("events").at(index).error("it lies in the future, or has no fields");
-            }
-        }
-        let check = check.at("inboxes");
+        let errors = check.errors();
         let is_valid = saved.everyone.is_valid() && saved.host.is_valid();
         check.ensure(is_valid, "a count does not fit the events kept").then_some(())?;
         check.ensure(saved.players.len() == seats, "there is not one inbox for each player");
@@ -219,6 +229,6 @@ impl Inboxes {
         }
         let inboxes = saved.map(|index| events.get(*index).cloned());
         check.ensure(inboxes.is_some(), "it refers to an event that is not in the save");
-        inboxes
+        inboxes.filter(|_| check.errors() == errors)
     }
 }

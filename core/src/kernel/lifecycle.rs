@@ -5,7 +5,7 @@ use std::any::Any;
 use serde_json::{Value, value::RawValue};
 
 use super::context::AnyModule;
-use crate::{Checker, Context, Effects, json::Describe};
+use crate::{Checker, Context, Effects, Preset, json::Describe};
 
 /// One step in the chain that brings an old save section up to date. It returns the cause if the
 /// section is beyond repair.
@@ -20,7 +20,9 @@ pub(crate) struct Checked {
 
 pub(crate) trait Lifecycle: Send + Sync {
     fn empty(&self) -> AnyModule;
-    fn default_rules(&self) -> Value;
+    fn preset_rules(&self, preset: Preset) -> Value;
+    /// Adds the settings that are left out while they have their default.
+    fn add_default_rules(&self, rules: &mut Value);
     fn read_rules(&self, base: Value, patch: Option<Value>, check: &Checker) -> Option<Checked>;
     fn check_rules(&self, module: &dyn Any, rules: &Checked, ctx: &Context<'_>, check: &Checker);
     /// Returns the rules' text.

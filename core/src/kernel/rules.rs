@@ -14,12 +14,38 @@ use crate::{
 /// Derive with `#[serde(default, deny_unknown_fields)]`. A field's doc comment is its published
 /// meaning, and `#[schemars(range(..))]` is enforced. A map is a *table*, whose rows a scenario can
 /// add, change and remove.
+///
+/// A setting that is added after a release stays out of saves and hashes while it has its default,
+/// with `#[serde(skip_serializing_if = "..")]`. `#[schemars(!skip_serializing_if)]` beside that
+/// keeps it in `game.rules`.
 pub trait Rules: Default + Serialize + DeserializeOwned + JsonSchema + 'static {
     /// The id of the module, which is its key in a scenario's `rules`.
     const MODULE: &'static str;
 
     /// Reports what ranges cannot express, such as a reference to an undefined row.
     fn check(&self, _check: &Checker) {}
+
+    /// The settings that a scenario with this preset starts from.
+    fn preset(_preset: Preset) -> Self {
+        Self::default()
+    }
+}
+
+/// A named set of rules, which lies under a scenario's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Preset {
+    /// Every setting has its default.
+    #[default]
+    Classic,
+    /// For opponents who try: less can be inferred, and the known exploits are closed.
+    Competitive,
+}
+
+/// Whether a value is the default of its type, for `#[serde(skip_serializing_if = "is_default")]`.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// A module's section of a scenario. Derive with `#[serde(default, deny_unknown_fields)]`; ranges
@@ -80,6 +106,16 @@ pub struct GameRules {
     /// How many events the host's log keeps.
     #[schemars(range(max = 10_000_000))]
     pub host_log_size: u32,
+    /// How many notable events are kept for each player, apart from its inbox.
+    #[serde(skip_serializing_if = "is_default_notable_size")]
+    #[schemars(!skip_serializing_if, range(max = 10_000))]
+    pub notable_size: u32,
+}
+
+const NOTABLE_SIZE: u32 = 1000;
+
+fn is_default_notable_size(size: &u32) -> bool {
+    *size == NOTABLE_SIZE
 }
 
 impl GameRules {
@@ -97,6 +133,7 @@ impl Default for GameRules {
             game_hour_ms: Millis::new(300_000),
             inbox_size: 1000,
             host_log_size: 100_000,
+            notable_size: NOTABLE_SIZE,
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{
-    Checker, Player, Problems, Rules, Setup, Step,
+    Checker, Player, Preset, Problems, Rules, Setup, Step, is_default,
     json::{self, Schema},
     kernel::rules,
 };
@@ -40,6 +40,8 @@ pub struct Scenario {
     pub seed: String,
     /// The ids of the modules to use, or `None` for all that are installed except `host-map`.
     pub modules: Option<Vec<String>>,
+    /// The rules that lie under its own.
+    pub preset: Preset,
     /// The roster.
     pub players: Vec<Player>,
     /// Requests to play, with what each should answer.
@@ -65,9 +67,12 @@ pub(crate) struct Outline {
     /// The ids of the modules to use; by default, all that are installed except `host-map`.
     #[serde(skip_serializing_if = "Option::is_none")]
     modules: Option<Vec<String>>,
+    /// The rules that lie under its own: `classic` by default, or `competitive`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    preset: Preset,
     /// The roster.
     players: Vec<Player>,
-    /// Overrides of the default rules, by module id.
+    /// Overrides of the preset's rules, by module id.
     #[serde(default)]
     rules: BTreeMap<String, Value>,
     /// Requests to play, each with an optional `expect`, `expect_error` and `note`.
@@ -85,7 +90,7 @@ enum Seed {
 impl Scenario {
     /// The top-level keys that are no module's section.
     pub(crate) const KEYS: &[&str] =
-        &["format", "name", "note", "seed", "modules", "players", "rules", "script"];
+        &["format", "name", "note", "seed", "modules", "preset", "players", "rules", "script"];
 
     /// These players, with default rules and empty sections.
     pub fn new(players: impl IntoIterator<Item = Player>) -> Self {
@@ -104,7 +109,13 @@ impl Scenario {
         Self { modules: Some(ids.into_iter().map(Into::into).collect()), ..self }
     }
 
-    /// Sets one module's rules.
+    /// Sets the preset.
+    #[must_use]
+    pub fn preset(self, preset: Preset) -> Self {
+        Self { preset, ..self }
+    }
+
+    /// Sets all of one module's rules. To keep a preset's, start from [`Rules::preset`].
     #[must_use]
     pub fn rules<R: Rules>(mut self, rules: &R) -> Self {
         self.rules.insert(R::MODULE.into(), rules::patch_of(rules));
@@ -169,14 +180,14 @@ impl Scenario {
             return None;
         }
         let outline: Outline = Schema::of::<Outline>().read(outline.into(), check)?;
-        let Outline { name, note, seed, modules, players, rules, script, .. } = outline;
+        let Outline { name, note, seed, modules, preset, players, rules, script, .. } = outline;
         let seed = seed.map_or_else(String::new, |seed| match seed {
             Seed::Number(number) => number.to_string(),
             Seed::Text(text) => text,
         });
         let steps = script.into_iter().enumerate();
         let script = steps.map(|(i, step)| Step::read(step, &check.at("script").at(i))).collect();
-        Some(Self { name, note, seed, modules, players, script, rules, sections })
+        Some(Self { name, note, seed, modules, preset, players, script, rules, sections })
     }
 
     /// Like [`read`](Self::read), with a rules file that overrides the scenario's own `rules` key by
@@ -200,11 +211,21 @@ impl Scenario {
 
     /// The scenario as JSON, which [`from_value`](Self::from_value) reads back.
     pub fn to_value(&self) -> Value {
-        let Self { name, note, seed, modules, players, script, rules, sections } = self.clone();
+        let Self { name, note, seed, modules, preset, players, script, rules, sections } =
+            self.clone();
         let (format, seed) = (Some(FORMAT), Some(Seed::Text(seed)));
         let script = script.into_iter().map(Step::into_map).collect();
-        let mut value =
-            json::tree(&Outline { format, name, note, seed, modules, players, rules, script });
+        let mut value = json::tree(&Outline {
+            format,
+            name,
+            note,
+            seed,
+            modules,
+            preset,
+            players,
+            rules,
+            script,
+        });
         sections.into_iter().for_each(|(id, section)| value[id] = section);
         value
     }

@@ -11,7 +11,7 @@ use super::{
     rules,
 };
 use crate::{
-    Checker, Context, Effects, Migration, Section, Stateful,
+    Checker, Context, Effects, Migration, Preset, Rules, Section, Stateful,
     json::{self, Describe, Schema, describe},
 };
 
@@ -31,8 +31,12 @@ impl<M: Stateful> Lifecycle for LifecycleOf<M> {
         Box::new(M::default())
     }
 
-    fn default_rules(&self) -> Value {
-        json::tree(&M::Rules::default())
+    fn preset_rules(&self, preset: Preset) -> Value {
+        json::tree(&M::Rules::preset(preset))
+    }
+
+    fn add_default_rules(&self, rules: &mut Value) {
+        self.rules.get_or_init(Schema::of::<M::Rules>).add_defaults(rules);
     }
 
     fn read_rules(&self, base: Value, patch: Option<Value>, check: &Checker) -> Option<Checked> {

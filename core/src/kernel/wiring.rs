@@ -9,6 +9,7 @@ use std::{
     sync::Arc,
 };
 
+use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
@@ -17,8 +18,8 @@ use super::{
     providers::{AsContractMut, Provided, Slot},
 };
 use crate::{
-    Access, Actor, Area, Checker, Command, Context, Effects, Floor, Game, Millis, Query, Refusal,
-    Stage,
+    Access, Actor, Area, Checker, Command, Context, Effects, Event, Floor, Game, Millis, Problem,
+    Query, Refusal, Stage,
     contracts::Contract,
     json::{self, Describe, describe},
 };
@@ -40,6 +41,19 @@ pub(crate) struct Declared {
     pub requires: Vec<(TypeId, &'static str)>,
     pub uses: Vec<&'static str>,
     pub view: Option<(View, Describe)>,
+}
+
+pub(crate) struct EventKind {
+    pub fields: Describe,
+    pub is_notable: bool,
+}
+
+/// A call that the host must wire to a module, in a game that has a provider of `contract`.
+pub(crate) struct ExpectedWire {
+    pub slot: Slot,
+    pub event: TypeId,
+    pub contract: TypeId,
+    pub warning: &'static str,
 }
 
 pub(crate) struct Timer {
@@ -91,7 +105,8 @@ pub(crate) struct Wiring {
     pub questions: Vec<(Slot, Read<Option<Floor>>)>,
     pub steps: Vec<(Slot, Steps)>,
     pub requests: BTreeMap<&'static str, Handler>,
-    pub events: BTreeMap<&'static str, Describe>,
+    pub events: BTreeMap<&'static str, EventKind>,
+    pub expected_wires: Vec<ExpectedWire>,
     /// A request that was declared twice.
     pub doubled: Option<&'static str>,
 }
@@ -115,6 +130,25 @@ impl Wiring {
         let required = &self.modules[slot].requires;
         let wanted = move |p: &&Provided| required.iter().any(|(id, _)| *id == p.contract);
         self.providers.iter().filter(wanted).map(|provided| provided.slot)
+    }
+
+    /// A warning for each wire that a module expects and has not got.
+    pub(crate) fn missing_wires(&self) -> Vec<Problem> {
+        let missing = self.expected_wires.iter().filter(|wire| {
+            let mut listeners = self.listeners.get(&wire.event).into_iter().flatten();
+            self.providers.iter().any(|provided| provided.contract == wire.contract)
+                && listeners.all(|(slot, _)| *slot != wire.slot)
+        });
+        let warning = |wire: &ExpectedWire| Problem {
+            place: Vec::new(),
+            message: wire.warning.into(),
+            is_warning: true,
+        };
+        missing.map(warning).collect()
+    }
+
+    pub(crate) fn event<E: Event + JsonSchema>(&mut self) {
+        self.events.insert(E::KIND, EventKind { fields: describe::<E>, is_notable: E::NOTABLE });
     }
 
     pub(crate) fn command<C: Command>(

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Actor, Area, Code, Game, Millis, Pacing, Refusal,
-    requests::{Advance, EndTurn, GetEvents, GetView, Reload},
+    requests::{Advance, EndTurn, GetDigest, GetEvents, GetView, Reload},
 };
 
 /// Reloads the game, and checks that neither its save nor anybody's view has changed.
@@ -90,7 +90,9 @@ fn views(game: &Game) -> Vec<String> {
     (players.chain([Actor::Host]))
         .map(|actor| {
             let view = game.query(&actor, GetView::new().area(Area::new([-24, -24], [23, 23])));
-            crate::json::raw(&(view, game.query(&actor, GetEvents::new()))).to_string()
+            let events =
+                (game.query(&actor, GetEvents::new()), game.query(&actor, GetDigest::new()));
+            crate::json::raw(&(view, events)).to_string()
         })
         .collect()
 }

@@ -70,3 +70,28 @@ fn a_scenario_needs_only_players_and_reads_back_as_written() {
         ("7", Ok(&full))
     );
 }
+
+#[test]
+fn a_preset_lies_under_the_scenarios_own_rules() {
+    let mut game = start(json!({"preset": "competitive", "rules": {"tally": {"step": 3}}}));
+    assert_reloads(&mut game);
+    assert_eq!(json!([rules(&game)["step"], rules(&game)["limit_ms"]]), json!([3, null]));
+    assert_eq!(start(json!({"preset": "classic"})).hash(), start(json!({})).hash());
+
+    let scenario = Scenario::default().preset(Preset::Competitive);
+    assert_eq!(Scenario::from_value(scenario.to_value()), Ok(scenario));
+    let fault = Scenario::from_value(json!({"players": [], "preset": "competitve"})).unwrap_err();
+    assert_eq!(
+        fault.to_string(),
+        r#"preset: unknown value "competitve"; did you mean "competitive"?"#
+    );
+}
+
+#[test]
+fn an_added_setting_is_shown_and_can_be_reset_although_a_save_leaves_its_default_out() {
+    let mut game = start(json!({"rules": {"game": {"notable_size": 7}}}));
+    assert!(game.save().unwrap().as_str().contains(r#""notable_size":7"#));
+    game.command("host", SetRules::new(&GameRules::default())).unwrap();
+    assert!(!game.save().unwrap().as_str().contains("notable_size"));
+    assert_eq!(game.query("host", GetRules::new()).unwrap()["game"]["notable_size"], 1000);
+}

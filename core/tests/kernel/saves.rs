@@ -97,3 +97,25 @@ fn no_damage_to_the_envelope_breaks_the_game() {
     let [refused, loaded] = assert_survives_damaged_saves(&mut game, 1000.into(), 1);
     assert!(refused > 100 && loaded > 20, "{refused} refused, {loaded} loaded");
 }
+
+#[test]
+fn a_save_has_one_hash_however_it_is_written() {
+    let mut game = start(json!({}));
+    game.command("red", Say { text: "привет".into(), ..Say::default() }).unwrap();
+    let tree: Value = serde_json::from_str(game.save().unwrap().as_str()).unwrap();
+    let texts = [
+        game.save().unwrap().as_str().to_owned(),
+        tree.to_string(),
+        format!("{tree:#}").replace('\n', "\r\n"),
+        tree.to_string().replace('п', "\\u043f").replace(r#""echoes":0"#, r#""echoes":0.0"#),
+    ];
+    let hash = game.hash();
+    let without_the_module =
+        texts.each_ref().map(|text| Game::builder().load(text).unwrap().hash());
+    for (text, other) in texts.iter().zip(&without_the_module) {
+        game.load(text).unwrap();
+        assert_eq!((&game.hash(), other), (&hash, &without_the_module[0]), "{text}");
+    }
+    game.load(&texts[0].replace("привет", "пока")).unwrap();
+    assert_ne!(game.hash(), hash);
+}

@@ -44,6 +44,13 @@ impl Default for TallyRules {
 
 impl Rules for TallyRules {
     const MODULE: &'static str = "tally";
+
+    fn preset(preset: Preset) -> Self {
+        match preset {
+            Preset::Competitive => Self { step: 2, limit_ms: None, ..Self::default() },
+            _ => Self::default(),
+        }
+    }
 }
 
 impl Setup for State {

@@ -2,12 +2,14 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use serde_json::Value;
+
 use super::Game;
 use crate::{
-    Access, Actor, Checker, Code, Entry, Event, GameRules, Pacing, Player, Refusal, Rules,
-    Standing, check_id,
+    Access, Actor, Checker, Code, Entry, GameRules, Pacing, Player, Refusal, Rules, Standing,
+    check_id,
     events::{PlayerAdded, PlayerRemoved, TeamChanged, TurnStarted},
-    json::{self, describe},
+    json::{self, Schema},
     kernel::wiring::Wiring,
     requests::*,
     unknown_name,
@@ -29,14 +31,15 @@ pub(crate) fn declare(wiring: &mut Wiring) {
         Ok(game.context().roster().iter().cloned().collect())
     });
     wiring.query(Anyone, |game, actor, query| game.events(actor, query));
+    wiring.query(Anyone, |game, actor, query| Ok(game.digest(actor, query)));
     wiring.query(Anyone, |game, actor, query| game.view(actor, query));
-    wiring.query(Host, |game, _, GetRules {}| Ok(json::tree(&game.rules_in_force())));
+    wiring.query(Host, |game, _, GetRules {}| Ok(game.complete_rules()));
     wiring.query(Host, |game, _, GetSave {}| game.save());
     wiring.query(Host, |game, _, GetHash {}| Ok(game.hash()));
-    wiring.events.insert(PlayerAdded::KIND, describe::<PlayerAdded>);
-    wiring.events.insert(PlayerRemoved::KIND, describe::<PlayerRemoved>);
-    wiring.events.insert(TeamChanged::KIND, describe::<TeamChanged>);
-    wiring.events.insert(TurnStarted::KIND, describe::<TurnStarted>);
+    wiring.event::<PlayerAdded>();
+    wiring.event::<PlayerRemoved>();
+    wiring.event::<TeamChanged>();
+    wiring.event::<TurnStarted>();
 }
 
 impl Game {
@@ -62,7 +65,7 @@ impl Game {
     fn add_player(&mut self, player: Player) -> Result<(), Refusal> {
         let added = PlayerAdded { player: player.id.clone() };
         self.state.kernel.roster.add(player, Standing::Playing)?;
-        self.state.inboxes.open();
+        self.state.events.open();
         self.effects().publish(added);
         Ok(())
     }
@@ -71,7 +74,7 @@ impl Game {
         let roster = &mut self.state.kernel.roster;
         roster.get_mut(&player)?.standing = Standing::Removed;
         if let Some(seat) = roster.seat(&player) {
-            self.state.inboxes.close(seat);
+            self.state.events.close(seat);
         }
         self.effects().publish(PlayerRemoved { player });
         Ok(())
@@ -103,7 +106,7 @@ impl Game {
         check.finish()?;
 
         if let Some(rules) = own {
-            self.state.inboxes.resize(&rules);
+            self.state.events.resize(&rules);
             self.state.kernel.rules = rules;
         }
         for (slot, id, lifecycle, rules) in checked {
@@ -135,13 +138,14 @@ impl Game {
 
     /// The number of the newest event in a player's inbox or the host's log; 0 if there is none.
     pub fn last_seq(&self, reader: &Actor) -> u64 {
-        self.state.inboxes.last_seq(reader, &self.state.kernel.roster).unwrap_or(0)
+        self.state.events.inboxes().last_seq(reader, &self.state.kernel.roster).unwrap_or(0)
     }
 
     fn events(&self, actor: &Actor, query: GetEvents) -> Result<Vec<Entry>, Refusal> {
         let kernel = &self.state.kernel;
         let seat = actor.player().and_then(|player| kernel.roster.seat(player));
-        let mut entries = self.state.inboxes.read(seat, query.after.unwrap_or(0), &kernel.rules);
+        let mut entries =
+            self.state.events.inboxes().read(seat, query.after.unwrap_or(0), &kernel.rules);
         let oldest = entries.first().map_or(self.last_seq(actor) + 1, Entry::seq);
         if let Some(after) = query.after.filter(|after| *after < oldest - 1) {
             let message = format!("events {} to {} are no longer kept", after + 1, oldest - 1);
@@ -151,6 +155,22 @@ impl Game {
             .retain(|entry| query.kind.as_ref().is_none_or(|kind| entry.kind().starts_with(kind)));
         entries.truncate(query.limit.map_or(usize::MAX, |limit| limit as usize));
         Ok(entries)
+    }
+
+    fn digest(&self, actor: &Actor, GetDigest { after }: GetDigest) -> Digest {
+        let kernel = &self.state.kernel;
+        let seat = actor.player().and_then(|player| kernel.roster.seat(player));
+        self.state.events.digest(seat, after.unwrap_or(0), &kernel.rules)
+    }
+
+    /// The rules in force, with the settings that a save leaves out.
+    fn complete_rules(&self) -> Value {
+        let mut rules = json::tree(&self.rules_in_force());
+        Schema::of::<GameRules>().add_defaults(&mut rules[GameRules::MODULE]);
+        for (_, id, lifecycle) in self.wiring.stateful() {
+            lifecycle.add_default_rules(&mut rules[id]);
+        }
+        rules
     }
 
     fn view(&self, actor: &Actor, GetView { area }: GetView) -> Result<GameView, Refusal> {

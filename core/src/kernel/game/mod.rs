@@ -21,7 +21,7 @@ use super::{
     bus::Bus,
     context::{AnyModule, KernelState},
     event::Filing,
-    inbox::Inboxes,
+    event_store::EventStore,
     providers::{Provided, Slot},
     wiring::Wiring,
 };
@@ -34,7 +34,7 @@ use crate::{
 /// What a load replaces, apart from the modules.
 struct State {
     kernel: KernelState,
-    inboxes: Inboxes,
+    events: EventStore,
     /// The rules in force by module id, those of absent modules included.
     rules: BTreeMap<String, Box<RawValue>>,
     /// The save sections of absent modules, byte for byte.
@@ -45,11 +45,11 @@ struct State {
 
 impl State {
     fn new(seed: &str, roster: Roster, rules: GameRules) -> Self {
-        let inboxes = Inboxes::new(roster.seats().len());
+        let events = EventStore::new(roster.seats().len());
         let (rolls, seed) = (Rolls::new(seed), seed.to_owned());
         let kernel =
             KernelState { rules, seed, rolls, roster, now: Millis::ZERO, turn: 1, active: None };
-        Self { kernel, inboxes, rules: BTreeMap::new(), kept: BTreeMap::new(), halted: None }
+        Self { kernel, events, rules: BTreeMap::new(), kept: BTreeMap::new(), halted: None }
     }
 }
 
@@ -84,11 +84,11 @@ pub struct Game {
 impl Game {
     pub(crate) fn new(wiring: Wiring, modules: Vec<AnyModule>) -> Self {
         Self {
+            warnings: wiring.missing_wires(),
             wiring: Arc::new(wiring),
             modules,
             state: State::new("", Roster::default(), GameRules::default()),
             bus: Bus::default(),
-            warnings: Vec::new(),
             recorded: None,
             event_sink: None,
             progress_sink: None,
@@ -105,7 +105,7 @@ impl Game {
         self.wiring.modules.iter().map(|module| module.id).collect()
     }
 
-    /// What was allowed in the scenario, and probably not meant.
+    /// What was allowed in the wiring and the scenario, and probably not meant.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
@@ -189,12 +189,12 @@ impl Game {
     }
 
     fn file(&mut self, filing: &Filing) {
-        let State { kernel, inboxes, .. } = &mut self.state;
-        inboxes.file(filing, &kernel.roster, &kernel.rules);
+        let State { kernel, events, .. } = &mut self.state;
+        events.file(filing, &kernel.roster, &kernel.rules);
         if let Some(sink) = &mut self.event_sink {
             sink(&Filed {
                 filing,
-                last_seq: &|reader: &Actor| inboxes.last_seq(reader, &kernel.roster),
+                last_seq: &|reader: &Actor| events.inboxes().last_seq(reader, &kernel.roster),
             });
         }
     }

@@ -8,9 +8,17 @@ use siphasher::sip128::SipHasher24;
 
 use super::{Game, State};
 use crate::{
-    Actor, Checker, Code, GameRules, Member, Millis, Player, PlayerId, Refusal, Roster, Rules,
-    Save, json,
-    kernel::{event::Record, inbox::Inboxes, lifecycle::Lifecycle, providers::Slot},
+    Actor, Checker, Code, GameRules, Member, Millis, Player, PlayerId, Preset, Refusal, Roster,
+    Rules, Save, json,
+    kernel::{
+        event::Record,
+        event_store::{EventStore, SavedEvents},
+        inbox::Inboxes,
+        lifecycle::Lifecycle,
+        notable::NotableEvents,
+        providers::Slot,
+        wiring::Wiring,
+    },
     limits,
     requests::{Load, StateHash},
 };
@@ -29,6 +37,7 @@ struct Document {
     modules: BTreeMap<String, Box<RawValue>>,
     events: Vec<Arc<Record>>,
     inboxes: Inboxes<usize>,
+    notable: Option<NotableEvents<usize>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -54,7 +63,7 @@ impl Game {
     /// `halted` if the game has stopped, since its state may then be inconsistent.
     pub fn save(&self) -> Result<Save, Refusal> {
         self.check_running()?;
-        let (events, inboxes) = self.state.inboxes.save();
+        let SavedEvents { events, inboxes, notable } = self.state.events.save();
         Ok(Save(json::raw(&Document {
             format: FORMAT,
             seed: self.state.kernel.seed.clone(),
@@ -64,6 +73,7 @@ impl Game {
             modules: self.sections(),
             events,
             inboxes,
+            notable,
         })))
     }
 
@@ -75,18 +85,23 @@ impl Game {
         self.command(Actor::Host, Load::new(Save::from_json(save)?))
     }
 
-    /// A hash of the whole state, and one for each part. The host's log is not in it.
+    /// A hash of the whole state, and one for each part. The host's log is not in it. It does not
+    /// depend on the order of the keys or the spaces in a save that was loaded.
     pub fn hash(&self) -> StateHash {
         let digest = |text: Box<RawValue>| {
             format!("{:032x}", SipHasher24::new().hash(text.get().as_bytes()).as_u128())
         };
-        let State { kernel, inboxes, rules, .. } = &self.state;
-        let mut modules: BTreeMap<String, String> = (self.sections().into_iter())
-            .map(|(id, section)| (id.clone(), digest(json::raw(&(rules.get(&id), section)))))
-            .collect();
+        let State { kernel, events, rules, kept, .. } = &self.state;
+        let mut modules = BTreeMap::new();
+        for (id, section) in self.sections() {
+            let text = json::raw(&(rules.get(&id), section));
+            // The text of an absent module is still the save's own.
+            let text = if kept.contains_key(&id) { json::canonical(&text) } else { text };
+            modules.insert(id, digest(text));
+        }
         let own_rules = GameRules { host_log_size: 0, ..kernel.rules.clone() };
         let own =
-            (&kernel.seed, own_rules, kernel.roster.seats(), self.saved_clock(), inboxes.hashed());
+            (&kernel.seed, own_rules, kernel.roster.seats(), self.saved_clock(), events.hashed());
         modules.insert(GameRules::MODULE.into(), digest(json::raw(&own)));
         StateHash { hash: digest(json::raw(&modules)), modules }
     }
@@ -120,8 +135,8 @@ impl Game {
             let cause = Refusal::from(check.problems()).message;
             Refusal::new(Code::BAD_SAVE, format!("the save cannot be loaded: {cause}"))
         };
-        let state =
-            read_envelope(text, &check).filter(|_| check.errors() == 0).ok_or_else(refusal)?;
+        let state = read_envelope(text, &self.wiring, &check);
+        let state = state.filter(|_| check.errors() == 0).ok_or_else(refusal)?;
         let old_state = std::mem::replace(&mut self.state, state);
         let wiring = Arc::clone(&self.wiring);
         let old_modules: Vec<_> = (wiring.stateful())
@@ -143,7 +158,7 @@ impl Game {
         let in_rules = check.at("rules").at(id);
         let rules = match self.state.rules.get(id) {
             Some(saved) => json::decode_text(saved.get(), &in_rules),
-            None => Some(lifecycle.default_rules()),
+            None => Some(lifecycle.preset_rules(Preset::Classic)),
         };
         let Some(rules) = rules.and_then(|rules| lifecycle.read_rules(rules, None, &in_rules))
         else {
@@ -162,7 +177,7 @@ impl Game {
 }
 
 /// Reads all but the modules' sections, which it leaves in `kept`.
-fn read_envelope(text: &str, check: &Checker) -> Option<State> {
+fn read_envelope(text: &str, wiring: &Wiring, check: &Checker) -> Option<State> {
     #[derive(Deserialize)]
     #[serde(expecting = "a save document")]
     struct Format {
@@ -193,7 +208,10 @@ fn read_envelope(text: &str, check: &Checker) -> Option<State> {
     state.kernel.active = active.and_then(|player| state.kernel.roster.seat(&player));
     (state.kernel.now, state.kernel.turn) = (time_ms, turn);
     (state.rules, state.kept) = (document.rules, document.modules);
-    state.inboxes = Inboxes::restore(&document.events, &document.inboxes, seats, time_ms, check)?;
+    let Document { events, inboxes, notable, .. } = document;
+    let (saved, rules) = (SavedEvents { events, inboxes, notable }, &state.kernel.rules);
+    let is_notable = |kind: &str| wiring.events.get(kind).is_some_and(|it| it.is_notable);
+    state.events = EventStore::restore(saved, seats, time_ms, rules, is_notable, check)?;
     Some(state)
 }
 

@@ -54,7 +54,8 @@ impl Game {
 
     /// JSON Schemas of this game's protocol: under `requests` the arguments and the reply of each,
     /// then `events`, `views` and `error`, with the shared types in `$defs`. `modules` names the
-    /// contracts that each module provides, requires and uses.
+    /// contracts that each module provides, requires and uses, and `notable_events` the kinds that
+    /// are not routine.
     pub fn protocol_schema(&self) -> Value {
         let mut generator = SchemaSettings::draft2020_12().into_generator();
         let mut of = |describe: Describe| describe(&mut generator).to_value();
@@ -67,7 +68,9 @@ impl Game {
                 json!({"verb": verb, "access": access, "arguments": arguments, "reply": reply});
             requests.insert(name.into(), request);
         }
-        events.extend(self.wiring.events.iter().map(|(kind, event)| ((*kind).into(), of(*event))));
+        let kinds = self.wiring.events.iter();
+        events.extend(kinds.clone().map(|(kind, event)| ((*kind).into(), of(event.fields))));
+        let notable = Vec::from_iter(kinds.filter(|(_, it)| it.is_notable).map(|(kind, _)| kind));
         for (slot, module) in self.wiring.modules.iter().enumerate() {
             views.extend(module.view.as_ref().map(|(_, view)| (module.id.into(), of(*view))));
             let provided = self.wiring.providers.iter().filter(|provided| provided.slot == slot);
@@ -84,6 +87,7 @@ impl Game {
             "modules": modules,
             "requests": requests,
             "events": events,
+            "notable_events": notable,
             "views": views,
             "error": error,
             "$defs": generator.take_definitions(true),

@@ -19,8 +19,11 @@ impl Game {
             }
         }
         let (patch, in_rules) = (|id: &str| scenario.rules.get(id).cloned(), check.at("rules"));
-        let own =
-            GameRules::read(json::tree(&GameRules::default()), patch(GameRules::MODULE), &in_rules);
+        let own = GameRules::read(
+            json::tree(&GameRules::preset(scenario.preset)),
+            patch(GameRules::MODULE),
+            &in_rules,
+        );
         self.state = State::new(&scenario.seed, roster, own.unwrap_or_default());
         for id in scenario.rules.keys().filter(|id| *id != GameRules::MODULE) {
             self.report_unknown_key(id, &[GameRules::MODULE], &in_rules);
@@ -29,8 +32,11 @@ impl Game {
 
         let mut unread = Vec::new();
         for (slot, id, lifecycle) in wiring.stateful() {
-            let rules =
-                lifecycle.read_rules(lifecycle.default_rules(), patch(id), &in_rules.at(id));
+            let rules = lifecycle.read_rules(
+                lifecycle.preset_rules(scenario.preset),
+                patch(id),
+                &in_rules.at(id),
+            );
             // If its rules or a provider could not be read, checking it would report false faults.
             let ready = !wiring.required_by(slot).any(|provider| unread.contains(&provider));
             let read = rules.filter(|_| ready).is_some_and(|rules| {
@@ -50,7 +56,7 @@ impl Game {
             let place = in_rules.at(GameRules::MODULE).at("turn_ms");
             place.error(format!("no turn could ever end: {}", refusal.message));
         }
-        self.warnings = check.finish()?;
+        self.warnings.extend(check.finish()?);
         self.fit_all();
         self.announce(Millis::ZERO, Millis::ZERO);
         Ok(self.finish_command()?)
