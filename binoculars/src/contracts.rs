@@ -1,8 +1,8 @@
-//! The contract that the module provides to the others.
+//! The contracts that the module provides to the others.
 
 use warfog_core::{
     PlayerId,
-    contracts::{BinocularHistory, JournalEntry},
+    contracts::{BinocularAim, BinocularAims, BinocularHistory, JournalEntry, Soldier},
 };
 
 use crate::module::BinocularsModule;
@@ -10,5 +10,11 @@ use crate::module::BinocularsModule;
 impl BinocularHistory for BinocularsModule {
     fn journal(&self, player: &PlayerId) -> Vec<JournalEntry> {
         self.journals().entries(player).cloned().collect()
+    }
+}
+
+impl BinocularAims for BinocularsModule {
+    fn aim_of(&self, soldier: &Soldier) -> Option<BinocularAim> {
+        self.sight_line(soldier)?.aim()
     }
 }

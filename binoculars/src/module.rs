@@ -4,7 +4,7 @@ use serde::Serialize;
 use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Host, Module, PlayerId, Section, Stage,
     Stateful,
-    contracts::{Battlefield, BinocularHistory, FieldChanged},
+    contracts::{Battlefield, BinocularAims, BinocularHistory, FieldChanged, Soldier},
     events::{PlayerRemoved, TeamChanged},
 };
 
@@ -12,7 +12,7 @@ use crate::{
     commands::{self, Aim, CancelFixation, Lower},
     equipment::Equipment,
     events::*,
-    fixation::{self, Fixations},
+    fixation::{self, Fixations, SightLine},
     journal::{self, Journals},
     queries::{self, GetMarks, GetRecord},
     radio::{self, Radio},
@@ -23,7 +23,8 @@ use crate::{
     view,
 };
 
-/// The binoculars module. It requires a [`Battlefield`], and provides [`BinocularHistory`].
+/// The binoculars module. It requires a [`Battlefield`], and provides [`BinocularHistory`] and
+/// [`BinocularAims`].
 #[derive(Debug, Default)]
 pub struct BinocularsModule {
     rules: BinocularsRules,
@@ -38,6 +39,10 @@ warfog_core::register!(BinocularsModule);
 impl BinocularsModule {
     pub(crate) fn journals(&self) -> &Journals {
         &self.journals
+    }
+
+    pub(crate) fn sight_line<'a>(&'a self, soldier: &'a Soldier) -> Option<SightLine<'a>> {
+        SightLine::of(soldier, &self.equipment, &self.rules)
     }
 
     fn remove_player(&mut self, player: &PlayerId, fx: &mut Effects<'_>) {
@@ -55,6 +60,7 @@ impl Module for BinocularsModule {
 
     fn declare(module: &mut Declaration<'_, Self>) {
         module.stateful().requires::<dyn Battlefield>().provides::<dyn BinocularHistory>(|m| m);
+        module.provides::<dyn BinocularAims>(|m| m);
         declare_time(module);
         declare_listeners(module);
         declare_fixation_commands(module);

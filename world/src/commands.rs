@@ -13,6 +13,7 @@ use warfog_core::{
 };
 
 use crate::{
+    battle::AttackOrder,
     codes,
     map::Map,
     marches::{
@@ -181,7 +182,7 @@ pub(crate) fn check_march(
     rules: &WorldRules,
     ctx: &Context<'_>,
 ) -> Result<March, Refusal> {
-    let errand = errand_of(&command)?;
+    let errand = errand_of(&command, sites, rules)?;
     let StartMarch { from, to, troops, hero, .. } = command;
     let order = Order { player, from: &from, to, errand, troops: &troops, hero };
     launch::check_home(&order, marches, sites, rules)?;
@@ -190,17 +191,29 @@ pub(crate) fn check_march(
 }
 
 fn errand_of(
-    &StartMarch { purpose, hold_ms, capture, .. }: &StartMarch,
+    &StartMarch { purpose, ref to, hold_ms, capture, .. }: &StartMarch,
+    sites: &SiteTable,
+    rules: &WorldRules,
 ) -> Result<Errand, Refusal> {
     if hold_ms > Millis::ZERO && purpose != Purpose::Scout {
         return Err(Refusal::bad_request("hold_ms: only scouts stand at their target"));
+    }
+    if let Some(limit) = rules.max_hold_ms.filter(|limit| hold_ms > *limit) {
+        let message = format!("hold_ms: scouts stand for at most {limit}, not {hold_ms}");
+        return Err(Refusal::new(Code::TOO_LARGE, message).with("limit", limit));
     }
     if capture && purpose != Purpose::Attack {
         return Err(Refusal::bad_request("capture: only an attack takes a site"));
     }
     match purpose {
         Purpose::Scout => Ok(Errand::Scout { hold_ms }),
-        Purpose::Attack => Ok(Errand::Attack { capture }),
+        Purpose::Attack => {
+            let sent_against = match to {
+                Destination::Site(site) => sites.get(site).and_then(|site| site.owner.clone()),
+                Destination::Point(_) => None,
+            };
+            Ok(Errand::Attack(AttackOrder { capture, sent_against, ..AttackOrder::default() }))
+        }
         Purpose::Gather => Ok(Errand::Gather),
         Purpose::Reinforce => Ok(Errand::Reinforce),
         Purpose::Recon | Purpose::Patrol => {

@@ -15,13 +15,18 @@ warfog_core::events! {
         "march {march} of {player} turns back: {reason}";
     "world.march_returned": MarchReturned, |e| Audience::from(&e.player),
         "march {march} of {player} is back in {site} with {troops}, carrying {cargo}";
-    "world.march_lost": MarchLost, |e| Audience::from(&e.player), "march {march} of {player} is lost";
+    "world.march_lost": MarchLost, |e| Audience::from(&e.player), "march {march} of {player} is lost",
+        notable: true;
     "world.gather_ended": GatherEnded, |e| Audience::from(&e.player),
         "march {march} of {player} has gathered {cargo} at {site}";
     "world.attack_ended": AttackEnded, |e| Audience::from(&e.player),
-        "{player} attacks {site}: {outcome}, losing {losses}, looting {loot}";
+        "{player} attacks {site}: {outcome}, losing {losses}, looting {loot}",
+        notable: e.outcome == Outcome::Captured
+            || !(e.losses.is_empty() && e.enemy_losses.is_empty() && e.loot.is_empty());
     "world.defence_ended": DefenceEnded, |e| Audience::from(&e.player),
-        "{site} of {player} is attacked by {attacker}: {outcome}, losing {losses}";
+        "{site} of {player} is attacked by {attacker}: {outcome}, losing {losses}",
+        // The attacker's losses do not count, or a stream of lone workers would be news.
+        notable: e.outcome == Outcome::Captured || !(e.losses.is_empty() && e.loot.is_empty());
 }
 
 /// A march has set out.
@@ -67,10 +72,14 @@ pub enum Setback {
     TargetGone,
     /// The site is now its owner's, or an ally's.
     TargetFriendly,
-    /// The site's owner is at peace with its owner.
+    /// The site's owner is at peace with its owner, or has been since the march set out.
     AtPeace,
     /// The camp or the resource point stands empty.
     TargetEmpty,
+    /// The site has passed to another player since the march set out.
+    NewOwner,
+    /// None of its soldiers can attack, and `attack_needs_strength` is on.
+    NoStrength,
 }
 
 /// A march goes home intact, with its errand undone.

@@ -4,7 +4,7 @@ use serde::Serialize;
 use warfog_core::{
     Actor, Checker, Context, Counts, Declaration, Effects, Host, Millis, Module, PlayerId, Rules,
     Section, Stage, Stateful,
-    contracts::{Battlefield, Diplomacy, Marches, Sites, WorldMap},
+    contracts::{Battlefield, BinocularAims, Diplomacy, Marches, Sites, WarEnded, WorldMap},
     events::{
         BattleFought, PlayerEliminated, PlayerRemoved, PlayerRevived, SiteAdded, SiteOwnerChanged,
         SiteRazed,
@@ -20,7 +20,8 @@ use crate::{
     events::*,
     map::Map,
     marches::{
-        MarchKey, MarchTable, Patrols, arrival, cancel, gathering, launch, ownership, watch,
+        DueMarches, MarchTable, Patrols, arrival, call_off_attacks, cancel, gathering, launch,
+        ownership, watch,
     },
     queries::{self, GetMap, GetMarches, GetOwnSites},
     rules::WorldRules,
@@ -38,6 +39,7 @@ pub struct WorldModule {
     pub(crate) map: Map,
     pub(crate) sites: SiteTable,
     pub(crate) marches: MarchTable,
+    due_marches: DueMarches,
     patrols: Patrols,
     battlefield: BattlefieldState,
 }
@@ -48,14 +50,14 @@ warfog_core::register!(WorldModule);
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Task {
     Site(SiteKey),
-    March(MarchKey),
+    March,
     Patrol,
 }
 
 impl WorldModule {
     fn next_task(&self) -> Option<(Millis, Task)> {
         let site = self.sites.next_due().map(|(due, key)| (due, Task::Site(key)));
-        let march = self.marches.next_due().map(|(due, key)| (due, Task::March(key)));
+        let march = self.marches.next_due().map(|(due, _)| (due, Task::March));
         let patrol = self.patrols.next_due().map(|due| (due, Task::Patrol));
         [site, march, patrol].into_iter().flatten().min()
     }
@@ -63,11 +65,19 @@ impl WorldModule {
     /// Runs one task only, so that its events are delivered before the next one runs.
     fn run_next_task(&mut self, fx: &mut Effects<'_>) {
         let Some((_, task)) = self.next_task() else { return };
-        let Self { marches, sites, map, rules, patrols, .. } = self;
+        let Self { marches, sites, map, rules, patrols, due_marches, .. } = self;
         match task {
             Task::Site(key) => gathering::refill_or_expire(key, marches, sites, rules, fx.now()),
-            Task::March(key) => arrival::run_due_march(key, marches, sites, map, rules, fx),
+            Task::March => {
+                if let Some(key) = due_marches.take_next(marches, fx) {
+                    arrival::run_due_march(key, marches, sites, map, rules, fx);
+                }
+            }
             Task::Patrol => patrols.launch(marches, sites, map, rules, fx),
+        }
+        if marches.due_by(fx.now()).next().is_none() {
+            due_marches.clear();
+            ownership::decide_eliminations(marches, sites, map, rules, fx);
         }
     }
 
@@ -88,6 +98,7 @@ impl Module for WorldModule {
             .provides::<dyn Marches>(|world| world)
             .provides::<dyn Battlefield>(|world| &world.battlefield)
             .uses::<dyn Diplomacy>()
+            .uses::<dyn BinocularAims>()
             .timer(Stage::World, |world, _| Some(world.next_task()?.0), Self::run_next_task)
             .periodic(Self::periodic_steps)
             .on(|world, PlayerRemoved { player, .. }, fx| {
@@ -148,6 +159,9 @@ fn declare_march_commands(module: &mut Declaration<'_, WorldModule>) {
         )
         .on(|WorldModule { marches, sites, map, rules, .. }, order, fx| {
             watch::launch(order, marches, sites, map, rules, fx)
+        })
+        .on(|world, WarEnded { a, b, .. }, _| {
+            call_off_attacks([a, b], &mut world.marches, &world.sites);
         });
 }
 
@@ -330,7 +344,7 @@ impl Stateful for WorldModule {
     }
 
     fn fit(&mut self, fx: &mut Effects<'_>) {
-        let Self { marches, sites, map, rules, patrols, battlefield } = self;
+        let Self { marches, sites, map, rules, patrols, battlefield, .. } = self;
         ownership::fit_to_roster(marches, sites, map, rules, fx);
         patrols.fit(marches, sites, map, rules, fx);
         gathering::schedule_all(marches, sites, rules);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Checker, Counts, Millis, Refusal, Rules, unknown_name};
+use warfog_core::{Checker, Counts, Millis, Preset, Refusal, Rules, is_default, unknown_name};
 
 use crate::battlefield::FieldRules;
 
@@ -49,6 +49,14 @@ pub struct WorldRules {
     /// The share of a beaten attacker that gets away.
     #[schemars(range(max = 99))]
     pub retreat_percent: u32,
+    /// Whether a force with no attack strength turns home from its target, and takes nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub attack_needs_strength: bool,
+    /// The longest that scouts can be ordered to stand at their target; null for no limit.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub max_hold_ms: Option<Millis>,
     /// How long a beaten camp stands empty.
     #[schemars(range(min = 1))]
     pub camp_respawn_ms: Millis,
@@ -95,6 +103,8 @@ impl Default for WorldRules {
             wall_percent: 25,
             winner_loss_percent: 50,
             retreat_percent: 0,
+            attack_needs_strength: false,
+            max_hold_ms: None,
             camp_respawn_ms: Millis::new(3_600_000),
             gather_ms_per_unit: Millis::new(1000),
             resource_lifetime_ms: Some(Millis::new(14_400_000)),
@@ -111,6 +121,17 @@ impl Default for WorldRules {
 
 impl Rules for WorldRules {
     const MODULE: &'static str = "world";
+
+    fn preset(preset: Preset) -> Self {
+        match preset {
+            Preset::Competitive => Self {
+                attack_needs_strength: true,
+                max_hold_ms: Some(Millis::new(14_400_000)),
+                ..Self::default()
+            },
+            _ => Self::default(),
+        }
+    }
 
     fn check(&self, check: &Checker) {
         self.field.check(&check.at("field"));
@@ -150,6 +171,11 @@ impl WorldRules {
     pub(crate) fn sum(&self, troops: &Counts, property: fn(&TroopType) -> u32) -> u128 {
         let each = |name| self.troops.get(name).map_or(0, property);
         troops.iter().map(|(name, count)| u128::from(count) * u128::from(each(name))).sum()
+    }
+
+    /// Whether `troops` turn home from an attack without a fight.
+    pub(crate) fn is_too_weak_to_attack(&self, troops: &Counts) -> bool {
+        self.attack_needs_strength && self.sum(troops, |troop| troop.attack) == 0
     }
 
     /// The units of resources that `troops` can carry.

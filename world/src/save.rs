@@ -29,7 +29,7 @@ pub(crate) fn save<'a>(
     map: &Map,
     battlefield: &'a BattlefieldState,
 ) -> Saved<'a> {
-    let (marches, launches) = marches::save::save(marches);
+    let (marches, launches) = marches::save::save(marches, sites);
     Saved {
         map: map.to_setup(),
         sites: sites.iter().map(SavedSite::from).collect(),

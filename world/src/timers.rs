@@ -29,6 +29,15 @@ impl<K: Copy + Ord> Timers<K> {
         self.queue.extend(due.map(|due| (due, key)));
     }
 
+    /// The keys whose time has come, in the order of [`first`](Self::first).
+    pub fn due_by(&self, now: Millis) -> impl Iterator<Item = K> {
+        self.queue.iter().take_while(move |(due, _)| *due <= now).map(|(_, key)| *key)
+    }
+
+    pub fn get(&self, key: K) -> Option<Millis> {
+        self.times.get(&key).copied()
+    }
+
     /// The earliest time. Of two equal times, the lesser key comes first.
     pub fn first(&self) -> Option<(Millis, K)> {
         self.queue.first().copied()

@@ -2,7 +2,7 @@
 
 use warfog_core::{
     Context, FieldBox, FieldPoint, Refusal, SoldierId,
-    contracts::{Battlefield, Hit, Soldier},
+    contracts::{Battlefield, BinocularAim, Hit, Soldier},
 };
 
 use super::{
@@ -41,6 +41,10 @@ impl<'a> SightLine<'a> {
         let kit = equipment.kit(&observer.id).filter(|kit| kit.is_raised_by(observer))?;
         let tier = rules.tiers.get(&kit.binoculars.as_ref()?.tier)?;
         Some(Self { observer, tier, aim: kit.aim })
+    }
+
+    pub fn aim(self) -> Option<BinocularAim> {
+        Some(BinocularAim::new(self.aim?, !self.tier.smoke_blocks))
     }
 
     /// The soldier in plain sight under the aim, of whichever side.

@@ -6,7 +6,11 @@ use warfog_core::{
 };
 
 use super::result::BattleResult;
-use crate::{events::Outcome, proportion::proportional_part, rules::WorldRules};
+use crate::{
+    events::Outcome,
+    proportion::{proportional_part, rolled_part},
+    rules::WorldRules,
+};
 
 /// Strengths are scaled down to this many bits, so that their squares fit. Only the ratio matters.
 const STRENGTH_BITS: u32 = 48;
@@ -47,6 +51,9 @@ impl<'a> Battle<'a> {
     }
 
     pub fn forecast(&self) -> Odds {
+        if self.rules.is_too_weak_to_attack(self.attackers) {
+            return Odds::new(0, Counts::default());
+        }
         Odds::new(self.win_percent(), self.loot(&self.attacker_losses_in_victory()))
     }
 
@@ -60,7 +67,7 @@ impl<'a> Battle<'a> {
                 outcome: Outcome::Repelled,
                 defended,
                 attacker_losses: proportional_part(self.attackers, fallen),
-                defender_losses: self.winner_losses(garrison, self.defence, self.attack),
+                defender_losses: self.defender_losses_in_victory(roll),
                 loot: Counts::default(),
             };
         }
@@ -82,15 +89,24 @@ impl<'a> Battle<'a> {
         ((200 * self.attack.pow(2) + both) / (2 * both)) as u32
     }
 
+    /// They are rounded up, since a forecast names them.
     fn attacker_losses_in_victory(&self) -> Counts {
-        self.winner_losses(self.attackers, self.attack, self.defence)
+        let (share, of) = self.winner_losses(self.attackers, self.attack, self.defence);
+        proportional_part(self.attackers, but_one(self.attackers, share.div_ceil(of)))
     }
 
-    /// One soldier always survives.
-    fn winner_losses(&self, troops: &Counts, strength: u128, enemy_strength: u128) -> Counts {
+    /// They are rounded by a roll. Rounding up would let each of many small waves kill a soldier.
+    fn defender_losses_in_victory(&self, roll: Roll) -> Counts {
+        let garrison = &self.defender.troops;
+        let (share, of) = self.winner_losses(garrison, self.defence, self.attack);
+        let fallen = (share + u128::from(roll.id("losses").below(of as u64))) / of;
+        rolled_part(garrison, but_one(garrison, fallen), roll.id("types"))
+    }
+
+    /// The soldiers that a winner loses, as a fraction.
+    fn winner_losses(&self, troops: &Counts, strength: u128, enemy_strength: u128) -> (u128, u128) {
         let against_equal = u128::from(troops.total()) * u128::from(self.rules.winner_loss_percent);
-        let fallen = (against_equal * enemy_strength.min(strength)).div_ceil(100 * strength.max(1));
-        proportional_part(troops, (fallen as u64).min(troops.total().saturating_sub(1)))
+        (against_equal * enemy_strength.min(strength), 100 * strength.max(1))
     }
 
     /// What the attackers can carry away after these losses.
@@ -101,8 +117,15 @@ impl<'a> Battle<'a> {
     }
 }
 
+/// One of a winner's soldiers always survives.
+fn but_one(troops: &Counts, fallen: u128) -> u64 {
+    (fallen as u64).min(troops.total().saturating_sub(1))
+}
+
 #[cfg(test)]
 mod tests {
+    use warfog_core::Rolls;
+
     use super::*;
 
     fn with_battle<T>(archers: u64, spearmen: u64, walls: u8, read: fn(Battle<'_>) -> T) -> T {
@@ -120,11 +143,27 @@ mod tests {
     }
 
     #[test]
+    fn a_defender_loses_as_many_to_each_attacker_at_any_size_of_wave() {
+        let rules = WorldRules::default();
+        let defender = Snapshot::new([("spearman", 6000), ("worker", 2000)]).walls(2);
+        for wave in [1, 2, 3, 7, 20] {
+            let (attackers, mut fallen) = ([("archer", wave)].into(), Counts::default());
+            let battle = Battle::new(&attackers, false, &defender, &rules);
+            for number in 0..42_000 / wave {
+                let roll = Rolls::new("7").roll("test").number(number);
+                fallen.add(&battle.fight(roll, false).defender_losses);
+            }
+            // Each archer kills 8000 * 50% * 12 / 108,000 = 4/9 of a soldier.
+            assert!(fallen.get("spearman").abs_diff(14_000) < 400, "{wave}: {fallen:?}");
+            assert!(fallen.get("worker").abs_diff(4667) < 300, "{wave}: {fallen:?}");
+        }
+    }
+
+    #[test]
     fn the_winner_loses_by_the_losers_strength_and_the_rest_carry_the_loot() {
         with_battle(100, 50, 0, |battle| {
             assert_eq!(battle.attacker_losses_in_victory(), [("archer", 25)].into());
-            let garrison =
-                battle.winner_losses(&battle.defender.troops, battle.defence, battle.attack);
+            let garrison = battle.defender_losses_in_victory(Rolls::new("7").roll("test"));
             assert_eq!(garrison, [("spearman", 25)].into());
             assert_eq!(battle.forecast().loot, [("food", 281), ("wood", 94)].into());
         });

@@ -5,4 +5,4 @@ mod permission;
 mod result;
 
 pub(crate) use formula::Battle;
-pub(crate) use permission::why_not_attack;
+pub(crate) use permission::{AttackOrder, why_not_attack};

@@ -28,6 +28,7 @@ impl BattleResult {
     pub fn host_report(
         &self,
         attacker: &PlayerId,
+        attackers: &Counts,
         site: &Site,
         rules: &WorldRules,
     ) -> BattleFought {
@@ -39,6 +40,7 @@ impl BattleResult {
         let mut report = BattleFought::new(id, attacker.clone(), defender, won, self.defended);
         report.attacker_losses = losses(&self.attacker_losses);
         report.defender_losses = losses(&self.defender_losses);
+        report.attacker_retreated = !won && self.attacker_losses != *attackers;
         report
     }
 

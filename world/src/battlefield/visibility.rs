@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use warfog_core::{Actor, Context, FieldBox, FieldPoint, Millis, PlayerId, contracts::Crate};
+use warfog_core::{
+    Actor, Context, FieldBox, FieldPoint, Millis, PlayerId,
+    contracts::{Battlefield, BinocularAims, Crate},
+};
 
 use super::{
     geometry::box_centre,
@@ -35,19 +38,54 @@ pub(crate) fn view_for(
     }
 }
 
-/// Whether any of seven points of `target` can be seen from `eyes`: the centres of its head and
-/// its body, the top of its head, and the corners of its shoulders. Soldiers do not hide each other.
+/// Whether any tested point of `target` can be seen from `eyes`. Soldiers do not hide each other.
 fn can_see(
     eyes: FieldPoint,
     target: &SoldierState,
     battlefield: &BattlefieldState,
     now: Millis,
 ) -> bool {
-    let [body, head] = target.hitboxes(&battlefield.rules);
-    let (FieldBox { min, max }, top) = (body, FieldPoint { z: head.max.z, ..target.at });
-    let shoulders = [FieldPoint { x: min.x, ..max }, FieldPoint { y: min.y, ..max }];
-    let points = [box_centre(head), box_centre(body), top, max, FieldPoint { z: max.z, ..min }];
-    points.into_iter().chain(shoulders).any(|point| battlefield.is_clear(eyes, point, now))
+    tested_points(eyes, target.hitboxes(&battlefield.rules))
+        .any(|point| battlefield.is_clear(eyes, point, now))
+}
+
+/// Points on the middle and on both outlines of the head, at two heights, and of the body, at six.
+/// The other two corners of the shoulders come last.
+fn tested_points(
+    eyes: FieldPoint,
+    [body, head]: [FieldBox; 2],
+) -> impl Iterator<Item = FieldPoint> {
+    let centre = box_centre(body);
+    // The outlines are the two edges on the diagonal that lies across the line of sight.
+    let looks_along_min_max = (eyes.x < centre.x) == (eyes.y < centre.y);
+    let edges = move |FieldBox { min, max }: FieldBox, outline: bool| {
+        if outline == looks_along_min_max {
+            [FieldPoint { x: min.x, ..max }, FieldPoint { y: min.y, ..max }]
+        } else {
+            [FieldPoint { z: max.z, ..min }, max]
+        }
+    };
+    let points = move |hitbox: FieldBox, heights: i32| {
+        let ([left, right], FieldBox { min, max }) = (edges(hitbox, true), hitbox);
+        [box_centre(hitbox), left, right].into_iter().flat_map(move |column| {
+            let heights = (1..=heights).map(move |step| min.z + (max.z - min.z) * step / heights);
+            heights.map(move |z| FieldPoint { z, ..column })
+        })
+    };
+    points(head, 2).chain(points(body, 6)).chain(edges(body, false))
+}
+
+/// The soldier that `observer` is looking at through binoculars, however little of it shows.
+fn under_binoculars<'a>(
+    observer: &SoldierState,
+    battlefield: &'a BattlefieldState,
+    ctx: &Context<'_>,
+) -> Option<&'a SoldierState> {
+    let aims = ctx.get::<dyn BinocularAims>()?;
+    let observer = observer.to_contract(&battlefield.rules);
+    let aim = aims.aim_of(&observer)?;
+    let hit = battlefield.trace(&observer, aim.at, ctx.now())?;
+    battlefield.soldiers.get(&hit.soldier.id).filter(|_| aim.through_smoke || !hit.through_smoke)
 }
 
 /// What everybody sees.
@@ -100,10 +138,13 @@ pub(super) fn player_view<'a>(
     let (mut detected, mut crates) = (BTreeMap::new(), BTreeMap::new());
     for observer in &observers {
         let eyes = observer.eyes(&battlefield.rules);
+        let aimed_at = under_binoculars(observer, battlefield, ctx).map(|other| &other.id);
         for other in
             battlefield.soldiers.near(observer.at, range_mm).filter(|other| other.player != *player)
         {
-            if !detected.contains_key(&other.id) && can_see(eyes, other, battlefield, now) {
+            if !detected.contains_key(&other.id)
+                && (aimed_at == Some(&other.id) || can_see(eyes, other, battlefield, now))
+            {
                 let near = |own: &&SoldierState| {
                     own.at.within(other.at, millimetres(battlefield.rules.minimap_radius_m))
                 };

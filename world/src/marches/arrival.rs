@@ -66,9 +66,9 @@ fn reach_target(
             go_home(key, marches, sites, map, rules, now);
             return Ok(());
         }
-        Errand::Attack { .. } => return attack(key, site?, marches, sites, map, rules, fx),
+        Errand::Attack(_) => return attack(key, site?, marches, sites, map, rules, fx),
         _ if march.target.is_some() && site.is_err() => return Err(Setback::TargetGone),
-        Errand::Gather => gathering::start(key, site?, marches, sites, rules, now)?,
+        Errand::Gather => gathering::start(key, site?, marches, sites, rules, fx)?,
         Errand::Reinforce if sites[site?].owner.as_ref() != Some(&march.owner) => {
             return Err(Setback::TargetGone);
         }

@@ -1,16 +1,16 @@
 //! A march attacks the site that it has reached.
 
-use warfog_core::{Effects, contracts::SiteKind};
+use warfog_core::{Effects, PlayerId, contracts::SiteKind};
 
 use super::{
     cancel::{join_garrison, lose_march},
-    march::{Errand, MarchKey},
+    march::{Errand, MarchKey, Phase},
     movement::go_home,
     ownership::{Transfer, transfer_site},
     table::MarchTable,
 };
 use crate::{
-    battle::{Battle, why_not_attack},
+    battle::Battle,
     events::Setback,
     map::Map,
     rules::WorldRules,
@@ -28,20 +28,25 @@ pub(super) fn attack(
     fx: &mut Effects<'_>,
 ) -> Result<(), Setback> {
     let (march, site) = (&marches[key], &sites[site_key]);
-    let capture = march.errand == Errand::Attack { capture: true };
+    let Errand::Attack(order) = &march.errand else { return Err(Setback::TargetGone) };
+    let capture = order.capture;
+    // This comes first, so that it tells nothing of the site.
+    if rules.is_too_weak_to_attack(&march.troops) {
+        return Err(Setback::NoStrength);
+    }
     if site.kind == SiteKind::Resource || capture && !can_be_owned(site.kind) {
         return Err(Setback::TargetGone);
     }
     if site.refills_ms().is_some() && site.garrison.is_empty() {
         return Err(Setback::TargetEmpty);
     }
-    why_not_attack(&march.owner, site, fx).map_or(Ok(()), Err)?;
+    order.why_void(&march.owner, site, fx).map_or(Ok(()), Err)?;
 
     let roll = fx.rolls().roll("world.battle").id(&march.id);
     let result =
         Battle::new(&march.troops, march.hero, &site.snapshot(rules), rules).fight(roll, capture);
     let (attacker, won) = (march.owner.clone(), result.attacker_won());
-    fx.publish(result.host_report(&attacker, site, rules));
+    fx.publish(result.host_report(&attacker, &march.troops, site, rules));
     if let Some(report) = result.defender_report(&attacker, site) {
         fx.publish(report);
     }
@@ -67,4 +72,22 @@ pub(super) fn attack(
         go_home(key, marches, sites, map, rules, fx.now());
     }
     Ok(())
+}
+
+/// Makes void the attacks that each of two players has under way against the other.
+pub(crate) fn call_off_attacks(
+    [a, b]: [&PlayerId; 2],
+    marches: &mut MarchTable,
+    sites: &SiteTable,
+) {
+    for (player, opponent) in [(a, b), (b, a)] {
+        for key in Vec::from_iter(marches.owned_by(player)) {
+            let target = marches[key].target.as_ref().and_then(|site| sites.get(site));
+            if marches[key].phase == Phase::Outbound
+                && let Some(order) = marches.attack_order_mut(key)
+            {
+                order.note_peace(opponent, target.and_then(|site| site.owner.as_ref()));
+            }
+        }
+    }
 }

@@ -72,8 +72,9 @@ pub(super) fn remove_march(
     fx: &mut Effects<'_>,
 ) -> March {
     for follower in marches.followers(key) {
-        // Scouts whose owner has no site have nowhere to go, and are about to be disbanded too.
-        if sites.has_any(&marches[follower].owner) {
+        // Scouts whose owner has been eliminated are about to be disbanded too.
+        let owner = &marches[follower].owner;
+        if sites.has_any(owner) || marches.without_sites.contains(owner) {
             turn_back(follower, Setback::TargetGone, marches, sites, map, rules, fx);
         } else {
             marches.unfollow(follower);

@@ -4,12 +4,13 @@
 //! march has gathered is a function of time, and is loaded into its cargo only when something
 //! happens at the site.
 
-use warfog_core::{Counts, Effects, Millis, contracts::SiteKind};
+use warfog_core::{Context, Counts, Effects, Millis, contracts::SiteKind};
 
 use super::{
     march::{March, MarchKey, Phase},
     movement::go_home,
     table::MarchTable,
+    ties::player_rank,
 };
 use crate::{
     events::{GatherEnded, Setback},
@@ -38,7 +39,7 @@ impl Progress {
     /// A march that is not gathering makes none.
     fn of(march: &March, rules: &WorldRules) -> Self {
         let (since_ms, ms_per_unit) = match march.phase {
-            Phase::Gathering { since_ms, ms_per_unit } => (since_ms, ms_per_unit),
+            Phase::Gathering { since_ms, ms_per_unit, .. } => (since_ms, ms_per_unit),
             _ => (Millis::MAX, Millis::MAX),
         };
         let free_capacity = rules.capacity(&march.troops).saturating_sub(march.cargo.total());
@@ -60,7 +61,7 @@ pub(crate) fn full_at(march: &March, rules: &WorldRules) -> Millis {
     Progress::of(march, rules).full_at()
 }
 
-/// The stock of any site at `time`. The last units go to the oldest march.
+/// The stock of any site at `time`. The last units go to the first of its gatherers.
 pub(crate) fn stock(
     site: SiteKey,
     marches: &MarchTable,
@@ -84,7 +85,7 @@ pub(super) fn start(
     marches: &mut MarchTable,
     sites: &SiteTable,
     rules: &WorldRules,
-    now: Millis,
+    ctx: &Context<'_>,
 ) -> Result<(), Setback> {
     if sites[site].kind != SiteKind::Resource {
         return Err(Setback::TargetGone);
@@ -92,7 +93,9 @@ pub(super) fn start(
     if sites[site].resources.is_empty() {
         return Err(Setback::TargetEmpty);
     }
-    marches.stand(key, Phase::Gathering { since_ms: now, ms_per_unit: rules.gather_ms_per_unit });
+    let rank = player_rank(&marches[key].owner, ctx, |roll| roll.id(&sites[site].id));
+    let (since_ms, ms_per_unit) = (ctx.now(), rules.gather_ms_per_unit);
+    marches.stand(key, Phase::Gathering { since_ms, ms_per_unit, rank });
     marches.add_gatherer(site, key);
     schedule(site, marches, sites, rules);
     Ok(())

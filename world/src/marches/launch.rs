@@ -84,13 +84,13 @@ pub(crate) fn check_target(
         (Errand::Reinforce, Some(site)) if site.id == *order.from => {
             invalid("they are there already")
         }
-        (Errand::Attack { .. }, Some(site)) if site.kind == SiteKind::Resource => {
+        (Errand::Attack(_), Some(site)) if site.kind == SiteKind::Resource => {
             invalid("a resource point is gathered, not attacked")
         }
-        (Errand::Attack { capture: true }, Some(site)) if !can_be_owned(site.kind) => {
+        (Errand::Attack(attack), Some(site)) if attack.capture && !can_be_owned(site.kind) => {
             invalid("a camp cannot be captured")
         }
-        (Errand::Attack { .. }, Some(site)) => match why_not_attack(order.player, site, ctx) {
+        (Errand::Attack(_), Some(site)) => match why_not_attack(order.player, site, ctx) {
             Some(Setback::AtPeace) => {
                 let message =
                     format!("attacking {:?} needs a state of war with its owner", site.id);

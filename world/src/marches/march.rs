@@ -9,6 +9,7 @@ use warfog_core::{
 };
 
 use crate::{
+    battle::AttackOrder,
     purpose::Purpose,
     rules::WorldRules,
     sites::{SiteKey, SiteTable},
@@ -42,9 +43,7 @@ pub(crate) enum Errand {
     Scout {
         hold_ms: Millis,
     },
-    Attack {
-        capture: bool,
-    },
+    Attack(AttackOrder),
     Gather,
     Reinforce,
     Watch {
@@ -74,6 +73,8 @@ pub(crate) enum Phase {
     Gathering {
         since_ms: Millis,
         ms_per_unit: Millis,
+        /// The last units go to the lowest rank, and within a rank to the oldest march.
+        rank: u32,
     },
     Returning,
 }
@@ -118,7 +119,7 @@ impl March {
     pub fn purpose(&self) -> Purpose {
         match self.errand {
             Errand::Scout { .. } => Purpose::Scout,
-            Errand::Attack { .. } => Purpose::Attack,
+            Errand::Attack(_) => Purpose::Attack,
             Errand::Gather => Purpose::Gather,
             Errand::Reinforce => Purpose::Reinforce,
             Errand::Watch { .. } => Purpose::Recon,

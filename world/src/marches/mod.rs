@@ -16,9 +16,12 @@ pub(crate) mod ownership;
 mod patrol;
 pub(crate) mod save;
 mod table;
+mod ties;
 pub(crate) mod watch;
 
+pub(crate) use attack::call_off_attacks;
 pub(crate) use march::{Errand, March, MarchKey, Phase};
 pub(crate) use movement::faster_legs;
 pub(crate) use patrol::Patrols;
 pub(crate) use table::MarchTable;
+pub(crate) use ties::DueMarches;

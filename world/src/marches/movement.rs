@@ -27,6 +27,9 @@ pub(super) fn go_home(
     let from = march.leg().position(now);
     let waypoints = if let Errand::Patrol { origin } = march.errand {
         find_route(map, from, origin).unwrap_or_else(|_| vec![origin])
+    } else if !sites.has_any(&march.owner) {
+        // Its owner has just lost its last site. The march waits for `decide_eliminations`.
+        vec![from]
     } else {
         let (home, waypoints) = route_home(march, from, sites, map);
         marches.set_home(key, sites[home].id.clone());
@@ -47,7 +50,6 @@ fn route_home(
         let mut own: Vec<_> = sites.owned_by(&march.owner).collect();
         own.sort_by_key(|&site| map.grid().distance(from, sites[site].at));
         // An army cut off from every site crosses in a straight line, since it may not vanish.
-        // There is a site: the marches of a player without one are disbanded.
         let straight = || (own[0], vec![sites[own[0]].at]);
         own.iter().copied().find_map(route_to).unwrap_or_else(straight)
     })

@@ -74,8 +74,27 @@ pub(crate) fn transfer_site(
     if let Some(owner) = &owner {
         on_site_gained(owner, marches, fx);
     }
-    if let Some(former) = &former {
-        on_site_lost(former, marches, sites, map, rules, fx);
+    let Some(former) = former else { return };
+    if captured && !sites.has_any(&former) && marches.due_by(fx.now()).next().is_some() {
+        // One of the marches that are still due may win it another.
+        marches.log_sites_changed(&former);
+        marches.without_sites.insert(former);
+    } else {
+        on_site_lost(&former, marches, sites, map, rules, fx);
+    }
+}
+
+/// All of this millisecond's marches have arrived. Of the players who lost their last site
+/// meanwhile, those who have not won another are out.
+pub(crate) fn decide_eliminations(
+    marches: &mut MarchTable,
+    sites: &mut SiteTable,
+    map: &Map,
+    rules: &WorldRules,
+    fx: &mut Effects<'_>,
+) {
+    while let Some(player) = marches.without_sites.first().cloned() {
+        on_site_lost(&player, marches, sites, map, rules, fx);
     }
 }
 
@@ -135,6 +154,7 @@ fn on_site_lost(
     fx: &mut Effects<'_>,
 ) {
     marches.log_sites_changed(player);
+    marches.without_sites.remove(player);
     if !sites.has_any(player) {
         if fx.roster().get(player).is_some() {
             fx.publish(PlayerEliminated::new(player.clone()));
@@ -143,7 +163,8 @@ fn on_site_lost(
     }
     for key in marches.owned_by(player).collect::<Vec<_>>() {
         let march = &marches[key];
-        if march.phase == Phase::Returning && sites.find_own(&march.home, player).is_err() {
+        let home = sites.find_own(&march.home, player).ok().map(|home| sites[home].at);
+        if march.phase == Phase::Returning && home != Some(march.last_leg().to) {
             go_home(key, marches, sites, map, rules, fx.now());
         }
     }

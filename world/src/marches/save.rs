@@ -2,17 +2,18 @@
 
 use std::{
     borrow::Cow,
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, VecDeque},
 };
 
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     ArmyId, Checker, Counts, Leg, MapPoint, Millis, PlayerId, SiteId, check_id,
     contracts::{SiteKind, WatchTarget},
+    is_default,
 };
 
 use super::{launch_counter::LaunchCounter, march as live, table::MarchTable};
-use crate::{map::Map, rules::WorldRules, sites::SiteTable};
+use crate::{battle::AttackOrder, map::Map, rules::WorldRules, sites::SiteTable};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,21 +33,47 @@ pub(crate) struct March<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Errand {
-    Scout { hold_ms: Millis },
-    Attack { capture: bool },
+    Scout {
+        hold_ms: Millis,
+    },
+    Attack {
+        capture: bool,
+        /// Left out while that is still the target's owner. `barbarian` stands for no owner.
+        #[serde(default, skip_serializing_if = "is_default")]
+        sent_against: Option<PlayerId>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        called_off: bool,
+        #[serde(default, skip_serializing_if = "is_default")]
+        peace_with: BTreeSet<PlayerId>,
+    },
     Gather,
     Reinforce,
-    Watch { target: WatchTarget, duration_ms: Millis, level: u8 },
-    Patrol { origin: MapPoint },
+    Watch {
+        target: WatchTarget,
+        duration_ms: Millis,
+        level: u8,
+    },
+    Patrol {
+        origin: MapPoint,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Phase {
     Outbound,
-    Waiting { until_ms: Millis },
-    Holding { until_ms: Millis },
-    Gathering { since_ms: Millis, ms_per_unit: Millis },
+    Waiting {
+        until_ms: Millis,
+    },
+    Holding {
+        until_ms: Millis,
+    },
+    Gathering {
+        since_ms: Millis,
+        ms_per_unit: Millis,
+        #[serde(default, skip_serializing_if = "is_default")]
+        rank: u32,
+    },
     Returning,
 }
 
@@ -58,10 +85,10 @@ pub(crate) struct Launches {
 }
 
 /// The marches in the order of their launch, and the latest launches.
-pub(crate) fn save(marches: &MarchTable) -> (Vec<March<'_>>, Launches) {
+pub(crate) fn save<'a>(marches: &'a MarchTable, sites: &SiteTable) -> (Vec<March<'a>>, Launches) {
     let LaunchCounter { time_ms, counts } = marches.launches();
     let launches = Launches { time_ms: *time_ms, counts: counts.clone() };
-    (marches.iter().map(|(_, march)| march.into()).collect(), launches)
+    (marches.iter().map(|(_, march)| March::write(march, sites)).collect(), launches)
 }
 
 /// Reports each march that no game could have saved, at its index below `check`.
@@ -75,7 +102,7 @@ pub(crate) fn restore(
 ) -> MarchTable {
     let (mut marches, mut keys) = (MarchTable::default(), Vec::new());
     *marches.launches_mut() = LaunchCounter { time_ms, counts };
-    for (index, march) in saved.into_iter().map(live::March::from).enumerate() {
+    for (index, march) in saved.into_iter().map(|march| march.read(sites)).enumerate() {
         let check = check.at(index);
         rules.check_troops(&march.troops, &check.at("troops"));
         if check.accept(check_march(&march, &marches, sites, map)).is_some() {
@@ -150,8 +177,12 @@ fn link_to_target(key: live::MarchKey, marches: &mut MarchTable, sites: &SiteTab
     true
 }
 
-impl<'a> From<&'a live::March> for March<'a> {
-    fn from(march: &'a live::March) -> Self {
+fn owner_of(target: Option<&SiteId>, sites: &SiteTable) -> Option<PlayerId> {
+    sites.get(target?)?.owner.clone()
+}
+
+impl<'a> March<'a> {
+    fn write(march: &'a live::March, sites: &SiteTable) -> Self {
         Self {
             id: march.id.clone(),
             owner: march.owner.clone(),
@@ -159,7 +190,17 @@ impl<'a> From<&'a live::March> for March<'a> {
             target: march.target.clone(),
             errand: match march.errand.clone() {
                 live::Errand::Scout { hold_ms } => Errand::Scout { hold_ms },
-                live::Errand::Attack { capture } => Errand::Attack { capture },
+                live::Errand::Attack(AttackOrder {
+                    capture,
+                    sent_against,
+                    called_off,
+                    peace_with,
+                }) => {
+                    let has_changed = sent_against != owner_of(march.target.as_ref(), sites);
+                    let sent_against =
+                        has_changed.then(|| sent_against.unwrap_or_else(PlayerId::barbarian));
+                    Errand::Attack { capture, sent_against, called_off, peace_with }
+                }
                 live::Errand::Gather => Errand::Gather,
                 live::Errand::Reinforce => Errand::Reinforce,
                 live::Errand::Watch { target, duration_ms, level } => {
@@ -174,26 +215,33 @@ impl<'a> From<&'a live::March> for March<'a> {
                 live::Phase::Outbound => Phase::Outbound,
                 live::Phase::Waiting { until_ms } => Phase::Waiting { until_ms },
                 live::Phase::Holding { until_ms } => Phase::Holding { until_ms },
-                live::Phase::Gathering { since_ms, ms_per_unit } => {
-                    Phase::Gathering { since_ms, ms_per_unit }
+                live::Phase::Gathering { since_ms, ms_per_unit, rank } => {
+                    Phase::Gathering { since_ms, ms_per_unit, rank }
                 }
                 live::Phase::Returning => Phase::Returning,
             },
             legs: Cow::Borrowed(&march.legs),
         }
     }
-}
 
-impl From<March<'_>> for live::March {
-    fn from(saved: March<'_>) -> Self {
-        Self {
+    fn read(self, sites: &SiteTable) -> live::March {
+        let (owner_now, saved) = (owner_of(self.target.as_ref(), sites), self);
+        live::March {
             id: saved.id,
             owner: saved.owner,
             home: saved.home,
             target: saved.target,
             errand: match saved.errand {
                 Errand::Scout { hold_ms } => live::Errand::Scout { hold_ms },
-                Errand::Attack { capture } => live::Errand::Attack { capture },
+                Errand::Attack { capture, sent_against, called_off, peace_with } => {
+                    let sent_against = sent_against.or(owner_now).filter(|it| !it.is_barbarian());
+                    live::Errand::Attack(AttackOrder {
+                        capture,
+                        sent_against,
+                        called_off,
+                        peace_with,
+                    })
+                }
                 Errand::Gather => live::Errand::Gather,
                 Errand::Reinforce => live::Errand::Reinforce,
                 Errand::Watch { target, duration_ms, level } => {
@@ -208,8 +256,8 @@ impl From<March<'_>> for live::March {
                 Phase::Outbound => live::Phase::Outbound,
                 Phase::Waiting { until_ms } => live::Phase::Waiting { until_ms },
                 Phase::Holding { until_ms } => live::Phase::Holding { until_ms },
-                Phase::Gathering { since_ms, ms_per_unit } => {
-                    live::Phase::Gathering { since_ms, ms_per_unit }
+                Phase::Gathering { since_ms, ms_per_unit, rank } => {
+                    live::Phase::Gathering { since_ms, ms_per_unit, rank }
                 }
                 Phase::Returning => live::Phase::Returning,
             },

@@ -12,9 +12,9 @@ use warfog_core::{
 use super::{
     changes::{Change, ChangeLog},
     launch_counter::LaunchCounter,
-    march::{March, MarchKey, Phase},
+    march::{Errand, March, MarchKey, Phase},
 };
-use crate::{sites::SiteKey, timers::Timers};
+use crate::{battle::AttackOrder, sites::SiteKey, timers::Timers};
 
 #[derive(Default)]
 pub(crate) struct MarchTable {
@@ -24,8 +24,10 @@ pub(crate) struct MarchTable {
     owned: BTreeMap<PlayerId, BTreeSet<MarchKey>>,
     /// Pairs of an army and scouts that follow it.
     followers: BTreeSet<(MarchKey, MarchKey)>,
-    /// Pairs of a resource point and a march that gathers there.
-    gatherers: BTreeSet<(SiteKey, MarchKey)>,
+    /// A resource point, and the rank and the key of a march that gathers there.
+    gatherers: BTreeSet<(SiteKey, u32, MarchKey)>,
+    /// Players who have lost their last site in this millisecond, while marches are still due.
+    pub(super) without_sites: BTreeSet<PlayerId>,
     timers: Timers<MarchKey>,
     changes: ChangeLog,
     launches: LaunchCounter,
@@ -56,22 +58,33 @@ impl MarchTable {
 
     /// The scouts that follow an army, oldest first.
     pub fn followers(&self, army: MarchKey) -> Vec<MarchKey> {
-        paired_with(&self.followers, army).collect()
+        let pairs = self.followers.range((army, MarchKey(0))..=(army, MarchKey(u64::MAX)));
+        pairs.map(|(_, key)| *key).collect()
     }
 
-    /// The marches that gather at a site, oldest first.
+    /// The marches that gather at a site, by rank and then oldest first.
     pub fn gatherers(&self, site: SiteKey) -> impl Iterator<Item = MarchKey> + use<'_> {
-        paired_with(&self.gatherers, site)
+        let all = (site, 0, MarchKey(0))..=(site, u32::MAX, MarchKey(u64::MAX));
+        self.gatherers.range(all).map(|(.., key)| *key)
     }
 
     /// The sites at which somebody gathers.
     pub fn gathered_sites(&self) -> BTreeSet<SiteKey> {
-        self.gatherers.iter().map(|(site, _)| *site).collect()
+        self.gatherers.iter().map(|(site, ..)| *site).collect()
     }
 
     /// The march whose leg or phase ends next.
     pub fn next_due(&self) -> Option<(Millis, MarchKey)> {
         self.timers.first()
+    }
+
+    /// The marches whose leg or phase has ended by `now`, oldest first.
+    pub fn due_by(&self, now: Millis) -> impl Iterator<Item = MarchKey> {
+        self.timers.due_by(now)
+    }
+
+    pub(super) fn is_due(&self, key: MarchKey, now: Millis) -> bool {
+        self.timers.get(key).is_some_and(|due| due <= now)
     }
 
     /// Counts the changes of marches, and of who owns which sites.
@@ -180,11 +193,19 @@ impl MarchTable {
     }
 
     pub(super) fn add_gatherer(&mut self, site: SiteKey, key: MarchKey) {
-        self.gatherers.insert((site, key));
+        self.gatherers.insert((site, self.gathering_rank(key), key));
     }
 
     pub(super) fn remove_gatherer(&mut self, site: SiteKey, key: MarchKey) {
-        self.gatherers.remove(&(site, key));
+        self.gatherers.remove(&(site, self.gathering_rank(key), key));
+    }
+
+    fn gathering_rank(&self, key: MarchKey) -> u32 {
+        if let Phase::Gathering { rank, .. } = self[key].phase { rank } else { 0 }
+    }
+
+    pub(super) fn attack_order_mut(&mut self, key: MarchKey) -> Option<&mut AttackOrder> {
+        if let Errand::Attack(order) = &mut self.march_mut(key).errand { Some(order) } else { None }
     }
 
     pub(super) fn set_gathering_end(&mut self, key: MarchKey, time: Millis) {
@@ -195,7 +216,7 @@ impl MarchTable {
     pub(super) fn load_gathered(&mut self, key: MarchKey, gathered: &Counts) {
         let march = self.march_mut(key);
         march.cargo.add(gathered);
-        if let Phase::Gathering { since_ms, ms_per_unit } = &mut march.phase {
+        if let Phase::Gathering { since_ms, ms_per_unit, .. } = &mut march.phase {
             *since_ms = *since_ms + ms_per_unit.times(gathered.total());
         }
     }
@@ -225,11 +246,4 @@ impl Index<MarchKey> for MarchTable {
     fn index(&self, key: MarchKey) -> &March {
         &self.marches[&key]
     }
-}
-
-fn paired_with<K: Copy + Ord>(
-    pairs: &BTreeSet<(K, MarchKey)>,
-    first: K,
-) -> impl Iterator<Item = MarchKey> {
-    pairs.range((first, MarchKey(0))..=(first, MarchKey(u64::MAX))).map(|(_, key)| *key)
 }

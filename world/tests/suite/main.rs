@@ -3,6 +3,7 @@
 mod arrival;
 mod battle;
 mod battlefield;
+mod fairness;
 mod fixture;
 mod gathering;
 mod launch;
@@ -10,4 +11,5 @@ mod patrols;
 mod routes;
 mod saves;
 mod sites;
+mod slits;
 mod watches;
