@@ -10,7 +10,8 @@ use crate::{cities::City, mood::Influence};
 macro_rules! city_events {
     ($(
         $(#[$doc:meta])*
-        $name:ident, $kind:literal, $text:literal { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }
+        $name:ident, $kind:literal, $text:literal $(, notable: $notable:literal)?
+        { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }
     )*) => {$(
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -32,7 +33,7 @@ macro_rules! city_events {
             }
         }
 
-        warfog_core::events! { $kind: $name, |e| Audience::from(&e.player), $text; }
+        warfog_core::events! { $kind: $name, |e| Audience::from(&e.player), $text $(, notable: $notable)?; }
     )*};
 }
 
@@ -60,7 +61,7 @@ city_events! {
 
     /// A city has fallen into disorder.
     DisorderStarted, "city-culture.disorder_started",
-    "{city} falls into disorder: {unhappy} unhappy against {happy} happy" {
+    "{city} falls into disorder: {unhappy} unhappy against {happy} happy", notable: true {
         /// Its happy labourers.
         happy: u32,
         /// Its unhappy labourers.
@@ -93,8 +94,15 @@ city_events! {
         building: String,
     }
 
+    /// A citizen has been drafted. World adds the soldiers to the garrison, and a host with its own
+    /// sites does so on this event.
+    CitizenDrafted, "city-culture.citizen_drafted", "{city} drafts a citizen as {soldiers} soldiers" {
+        /// The soldiers that it has become.
+        soldiers: u64,
+    }
+
     /// Citizens of a captured city refuse to work for the captor.
-    ResistanceStarted, "city-culture.resistance_started", "{resisting} citizens of {city} resist" {
+    ResistanceStarted, "city-culture.resistance_started", "{resisting} citizens of {city} resist", notable: true {
         /// How many.
         resisting: u32,
     }
@@ -105,11 +113,11 @@ city_events! {
 
 warfog_core::events! {
     "city-culture.anarchy_started": AnarchyStarted, |e| Audience::from(&e.player),
-        "{player} falls into anarchy until turn {until_turn}";
+        "{player} falls into anarchy until turn {until_turn}", notable: true;
     "city-culture.government_changed": GovernmentChanged, |e| Audience::from(&e.player),
         "{player} is now governed by {government}";
     "city-culture.cultural_victory": CulturalVictory, |_| Audience::Everyone,
-        "{player} wins by culture";
+        "{player} wins by culture", notable: true;
 }
 
 /// A nation's government has fallen.

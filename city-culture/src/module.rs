@@ -77,6 +77,7 @@ impl Module for CityCultureModule {
             .publishes::<DisorderEnded>()
             .publishes::<BuildingCompleted>()
             .publishes::<ConstructionCancelled>()
+            .publishes::<CitizenDrafted>()
             .publishes::<ResistanceStarted>()
             .publishes::<ResistanceEnded>()
             .publishes::<AnarchyStarted>()

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Checker, Refusal, check_id, limits, unknown_name};
+use warfog_core::{Checker, Preset, Refusal, check_id, is_default, limits, unknown_name};
 
 pub use rows::{Building, Difficulty, Government, Payment, Relief};
 
@@ -124,6 +124,10 @@ pub struct CityCultureRules {
 
     /// Turns of anarchy between two governments.
     pub anarchy_turns: u32,
+    /// Whether cities in anarchy pay no taxes and build nothing.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub anarchy_stops_taxes_and_building: bool,
     /// The government that a nation starts with, and returns to after a revolution.
     pub default_government: String,
     /// The government that stands for anarchy.
@@ -191,6 +195,7 @@ impl Default for CityCultureRules {
             resistance_ratio: 3,
             quelled_per_police: 1,
             anarchy_turns: 4,
+            anarchy_stops_taxes_and_building: false,
             default_government: "despotism".into(),
             anarchy_government: "anarchy".into(),
             default_difficulty: "regent".into(),
@@ -203,6 +208,15 @@ impl Default for CityCultureRules {
 
 impl warfog_core::Rules for CityCultureRules {
     const MODULE: &'static str = MODULE_ID;
+
+    fn preset(preset: Preset) -> Self {
+        match preset {
+            Preset::Competitive => {
+                Self { anarchy_stops_taxes_and_building: true, ..Self::default() }
+            }
+            _ => Self::default(),
+        }
+    }
 
     fn check(&self, check: &Checker) {
         self.check_government(&self.default_government, &check.at("default_government"));

@@ -12,18 +12,18 @@ fn both(a: &PlayerId, b: &PlayerId) -> Audience {
 
 warfog_core::events! {
     "diplomacy.war_declared": WarDeclared, |e| both(&e.player, &e.opponent),
-        "{player} declares war on {opponent}";
+        "{player} declares war on {opponent}", notable: true;
     "diplomacy.war_lapsed": WarLapsed, |e| both(&e.player, &e.opponent),
-        "the war of {player} and {opponent} ends by {cause}";
+        "the war of {player} and {opponent} ends by {cause}", notable: true;
     "diplomacy.peace_proposed": PeaceProposed, |e| both(&e.from, &e.to), "{from} offers {to} peace";
     "diplomacy.peace_signed": PeaceSigned, |e| both(&e.from, &e.to),
-        "{from} and {to} sign a treaty that binds until turn {until_turn}";
+        "{from} and {to} sign a treaty that binds until turn {until_turn}", notable: true;
     "diplomacy.peace_refused": PeaceRefused, |e| both(&e.from, &e.to),
         "{to} refuses peace with {from}";
     "diplomacy.offer_cancelled": OfferCancelled, |e| both(&e.from, &e.to),
         "the offer of {from} to {to} is void";
     "diplomacy.treaty_broken": TreatyBroken, |_| Audience::Everyone,
-        "{player} breaks its treaty with {opponent}";
+        "{player} breaks its treaty with {opponent}", notable: true;
     "diplomacy.charged": WearinessCharged, |e| Audience::from(&e.player),
         "{player} has {total} weariness points against {opponent}: {points} for {cause}";
     "diplomacy.level_changed": WearinessLevelChanged, |e| Audience::from(&e.player),

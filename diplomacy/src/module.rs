@@ -4,7 +4,7 @@ use serde::Serialize;
 use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Host, Module, PlayerId, Section, Stage,
     Stateful,
-    contracts::{Cities, Diplomacy, Intelligence, Sites, Territory, WorldMap},
+    contracts::{Cities, Diplomacy, Intelligence, KnownForces, Sites, Territory, WorldMap},
     events::{
         AiTurn, BattleFought, FloorForfeited, PlayerEliminated, PlayerRemoved, SiteOwnerChanged,
         TeamChanged,
@@ -12,7 +12,7 @@ use warfog_core::{
 };
 
 use crate::{
-    commands,
+    ai, commands,
     events::*,
     peace::{self, Offers},
     queries::{self, GetOffers},
@@ -23,8 +23,8 @@ use crate::{
     view, war,
 };
 
-/// The module. It provides `Diplomacy`, and reads `WorldMap`, `Sites`, `Territory`, `Cities` and
-/// `Intelligence` where they have providers.
+/// The module. It provides `Diplomacy`, and reads `WorldMap`, `Sites`, `Territory`, `Cities`,
+/// `KnownForces` and `Intelligence` where they have providers.
 #[derive(Default)]
 pub struct DiplomacyModule {
     rules: DiplomacyRules,
@@ -58,7 +58,7 @@ impl Module for DiplomacyModule {
     fn declare(module: &mut Declaration<'_, Self>) {
         module.stateful().provides::<dyn Diplomacy>(|m| m);
         module.uses::<dyn WorldMap>().uses::<dyn Sites>().uses::<dyn Intelligence>();
-        module.uses::<dyn Territory>().uses::<dyn Cities>();
+        module.uses::<dyn Territory>().uses::<dyn Cities>().uses::<dyn KnownForces>();
         declare_time(module);
         declare_listeners(module);
         declare_commands(module);
@@ -101,7 +101,9 @@ fn declare_listeners(module: &mut Declaration<'_, DiplomacyModule>) {
     module
         .on(|m, battle: &BattleFought, fx| {
             war::charge_for_battle(&mut m.relations, &m.rules, battle, fx);
+            ai::note_battle(&mut m.relations, battle);
         })
+        .on(|m, refusal: &PeaceRefused, fx| ai::note_refusal(&mut m.relations, refusal, fx))
         .on(|m, change: &SiteOwnerChanged, fx| {
             war::charge_for_capture(&mut m.relations, &m.rules, change, fx);
         })

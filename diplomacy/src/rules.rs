@@ -100,7 +100,7 @@ pub struct WearinessMode {
 }
 
 /// How the AI weighs peace. It accepts when its weariness points and the terms below add up to
-/// `accept_from` or more.
+/// `accept_from` or more, and whenever it would propose peace itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
@@ -116,6 +116,16 @@ pub struct AiRules {
     /// The level from which it proposes peace, if that level makes its citizens unhappy.
     #[schemars(range(min = 1, max = 1000))]
     pub propose_from_level: u32,
+    /// Turns that it waits after a refusal before it proposes peace again in that war.
+    #[serde(skip_serializing_if = "is_default_wait")]
+    #[schemars(!skip_serializing_if)]
+    pub wait_after_refusal_turns: u32,
+}
+
+const WAIT_AFTER_REFUSAL_TURNS: u32 = 5;
+
+fn is_default_wait(turns: &u32) -> bool {
+    *turns == WAIT_AFTER_REFUSAL_TURNS
 }
 
 impl Default for DiplomacyRules {
@@ -167,6 +177,7 @@ impl Default for AiRules {
             advantage_weight: 20,
             distrust_weight: 100,
             propose_from_level: 2,
+            wait_after_refusal_turns: WAIT_AFTER_REFUSAL_TURNS,
         }
     }
 }

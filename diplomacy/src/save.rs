@@ -3,14 +3,14 @@
 //! The structs here are the released format. Their fields' names are in saves, and their own names
 //! are in the errors for a damaged one, so neither changes when a type in use does.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use warfog_core::{Checker, Context, Millis, PlayerId, Section, limits};
+use warfog_core::{Checker, Context, Millis, PlayerId, Section, SiteId, is_default, limits};
 
 use crate::{
     peace::Offers,
-    relations::{self, PeaceTreaty, Relations, Reputations, check_two_players},
+    relations::{self, PeaceTreaty, Relations, Reputations, WarMemory, check_two_players},
     weariness::{Weariness, WearinessCause, WearinessEntry, check_points},
 };
 
@@ -40,6 +40,12 @@ struct Side {
     proposed_turn: Option<u64>,
     /// When it made the offer that awaits an answer.
     offered_ms: Option<Millis>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    charged_at: BTreeSet<(SiteId, WearinessCause)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    refused_turn: Option<u64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    lost_in_defeats: u64,
 }
 
 /// An entry of a weariness journal.
@@ -89,6 +95,9 @@ fn write_pair(pair: &relations::Pair, offers: &Offers) -> Pair {
         journal: side.weariness.journal().iter().map(line).collect(),
         proposed_turn: side.proposed_turn,
         offered_ms: offers.made_ms(&side.player, &other.player),
+        charged_at: side.charged_at.clone(),
+        refused_turn: side.war.refused_turn,
+        lost_in_defeats: side.war.lost_in_defeats,
     });
     let treaties = pair.treaties().iter().map(|treaty| Pact {
         signed_turn: treaty.signed_turn,
@@ -149,11 +158,14 @@ fn read_pair(
     pair
 }
 
-fn read_side(Side { player, points, journal, proposed_turn, .. }: Side) -> relations::Side {
+fn read_side(side: Side) -> relations::Side {
+    let Side { player, points, journal, proposed_turn, charged_at, .. } = side;
+    let war = WarMemory { refused_turn: side.refused_turn, lost_in_defeats: side.lost_in_defeats };
     let journal = journal.into_iter().map(|Line { cause, points, count, turn, last_turn }| {
         WearinessEntry { cause, points, count, turn, last_turn }
     });
-    relations::Side { player, weariness: Weariness::new(points, journal.collect()), proposed_turn }
+    let weariness = Weariness::new(points, journal.collect());
+    relations::Side { player, weariness, proposed_turn, charged_at, war }
 }
 
 fn read_treaty(
@@ -176,6 +188,10 @@ fn read_treaty(
 fn check_side(side: &Side, ctx: &Context<'_>, check: &Checker) {
     check_points(side.points, &check.at("points"));
     check_past(side.proposed_turn.unwrap_or(0), ctx, &check.at("proposed_turn"));
+    check_past(side.refused_turn.unwrap_or(0), ctx, &check.at("refused_turn"));
+    check
+        .at("lost_in_defeats")
+        .ensure(side.lost_in_defeats <= limits::INTEGER, "it is beyond 2^53-1");
     for (index, line) in side.journal.iter().enumerate() {
         let check = check.at("journal").at(index);
         check_points(line.points, &check.at("points"));

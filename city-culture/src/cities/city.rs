@@ -17,7 +17,7 @@ use crate::{
     territory::{Claim, Holder},
 };
 
-/// What a city takes in each turn while it is not in disorder. The host sets it.
+/// What a city takes in each turn while all of its citizens work. The host sets it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -123,6 +123,16 @@ impl City {
     /// The owner's total, the only one that grows or sets borders.
     pub fn own_culture(&self) -> u64 {
         self.owner().and_then(|owner| self.culture.get(owner)).copied().unwrap_or(0)
+    }
+
+    /// What is left of its yields, since resisters do not work and anarchy may stop the rest.
+    pub fn actual_yields(&self, nation: &Nation, rules: &CityCultureRules) -> Yields {
+        let (workers, size) = (self.population.obedient(), self.population.size());
+        let share = |full: u64| (u128::from(full) * u128::from(workers) / u128::from(size)) as u64;
+        let Yields { food, shields, commerce, extra_culture } = self.yields;
+        let [shields, commerce] =
+            if nation.anarchy_stops_work(rules) { [0, 0] } else { [shields, commerce].map(share) };
+        Yields { food: share(food), shields, commerce, extra_culture }
     }
 
     /// The culture that the next turn boundary brings.

@@ -38,6 +38,12 @@ pub(crate) fn hurry_price(
     match nation.government(rules).hurry {
         Payment::None => refuse(codes::CANNOT_HURRY, "cannot hurry under this government"),
         _ if building.wonder => refuse(codes::CANNOT_HURRY, "cannot hurry a wonder"),
+        _ if nation.anarchy_stops_work(rules) => {
+            refuse(codes::CANNOT_HURRY, "cannot hurry in anarchy")
+        }
+        _ if city.population.resisting() > 0 => {
+            refuse(codes::CANNOT_HURRY, "cannot hurry while citizens resist")
+        }
         _ if city.disorder => refuse(codes::IN_DISORDER, "cannot hurry while in disorder"),
         _ if missing == 0 => refuse(codes::NOTHING_TO_HURRY, "has all the shields it needs"),
         Payment::Population => Ok(Price {
@@ -84,12 +90,13 @@ pub(crate) fn add_shields(
     cities: &mut CityStore,
     rules: &CityCultureRules,
     index: CityIndex,
+    shields: u64,
     fx: &mut Effects<'_>,
 ) -> bool {
     cancel_if_wonder_exists(cities, index, fx);
     let city = &mut cities[index];
     let Some(name) = &city.constructing else { return false };
-    let stock = capped_add(city.shield_stock, city.yields.shields);
+    let stock = capped_add(city.shield_stock, shields);
     let surplus = stock.checked_sub(rules.buildings[name].cost.into());
     city.shield_stock = surplus.unwrap_or(stock);
     if surplus.is_some() {

@@ -2,7 +2,10 @@
 
 use warfog_core::{Effects, Refusal, events::Conscript};
 
-use crate::{amounts::capped_add, cities::City, codes, nations::Nation, rules::CityCultureRules};
+use crate::{
+    amounts::capped_add, cities::City, codes, events::CitizenDrafted, nations::Nation,
+    rules::CityCultureRules,
+};
 
 /// Citizens that the draft can still take in this turn.
 pub(crate) fn drafts_left(city: &City, nation: &Nation, rules: &CityCultureRules) -> u32 {
@@ -29,5 +32,7 @@ pub(crate) fn draft(city: &mut City, rules: &CityCultureRules, fx: &mut Effects<
     city.population.remove(1);
     city.drafted += 1;
     city.draft_timer = capped_add(city.draft_timer, rules.draft_turns.into());
-    fx.send(Conscript::new(city.id().clone(), rules.draft_soldiers.into()));
+    let soldiers = rules.draft_soldiers.into();
+    fx.send(Conscript::new(city.id().clone(), soldiers));
+    CitizenDrafted::announce(city, soldiers, fx);
 }

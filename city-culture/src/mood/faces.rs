@@ -57,7 +57,8 @@ impl<'a> MoodInputs<'a> {
 
     /// Disorder is ignored here, so that spending on luxury can always end it.
     pub(super) fn spending_faces(self, luxury_rate: u32) -> i64 {
-        self.nation.luxury_spending(self.city.yields.commerce, luxury_rate, self.rules) as i64
+        let commerce = self.city.actual_yields(self.nation, self.rules).commerce;
+        self.nation.luxury_spending(commerce, luxury_rate, self.rules) as i64
     }
 
     pub(super) fn count_faces(self, counter: &mut FaceCounter, ctx: &Context<'_>) {

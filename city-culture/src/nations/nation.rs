@@ -53,6 +53,11 @@ impl Nation {
         self.anarchy.is_some() || self.government == rules.anarchy_government
     }
 
+    /// Whether anarchy keeps its cities from paying taxes and building.
+    pub fn anarchy_stops_work(&self, rules: &CityCultureRules) -> bool {
+        rules.anarchy_stops_taxes_and_building && self.in_anarchy(rules)
+    }
+
     /// Whether the government is one under which `building` has any effect, culture included.
     pub fn permits(&self, building: &Building) -> bool {
         building.requires_government.as_ref().is_none_or(|needed| *needed == self.government)

@@ -1,6 +1,6 @@
 //! Cities earn culture, borders follow, and a nation may win.
 
-use warfog_core::{Effects, PlayerId};
+use warfog_core::{Effects, Pacing, PlayerId};
 
 use crate::{
     amounts::capped_add,
@@ -71,6 +71,11 @@ pub(crate) fn decide_victory(
         Some(CultureScore { player, total: cities.total_culture(player), best_city })
     };
     let mut scores: Vec<_> = roster.iter().filter_map(|member| score(&member.id)).collect();
+    if fx.game_rules().pacing == Pacing::Turns {
+        // A tie goes to the first of them, which must not be the first seat.
+        let roll = fx.rolls().roll("city-culture.victory_tie");
+        scores.sort_by_cached_key(|score| roll.id(score.player).below(u64::MAX));
+    }
     if let Some(score) = culture::winner(&mut scores, |a, b| roster.allied(a, b), rules) {
         *winner = Some(score.player.clone());
         fx.publish(CulturalVictory { player: score.player.clone() });

@@ -32,9 +32,12 @@ pub(crate) fn grow_and_build(
         if !city.disorder
             && let Some(nation) = city.owner().and_then(|owner| nations.get_mut(owner))
         {
-            pay_taxes(city, nation, rules);
-            has_changed |= add_food(city, rules, fx);
-            has_changed |= construction::add_shields(cities, rules, index, fx);
+            let yields = city.actual_yields(nation, rules);
+            pay_taxes(yields.commerce, nation, rules);
+            has_changed |= add_food(city, yields.food, rules, fx);
+            if !nation.anarchy_stops_work(rules) {
+                has_changed |= construction::add_shields(cities, rules, index, yields.shields, fx);
+            }
         }
         changed.extend(has_changed.then_some(index));
     }
@@ -56,16 +59,14 @@ pub(crate) fn grow_and_build(
 }
 
 /// The treasury gets the commerce that is not spent on luxury.
-fn pay_taxes(city: &City, nation: &mut Nation, rules: &CityCultureRules) {
-    let commerce = city.yields.commerce;
+fn pay_taxes(commerce: u64, nation: &mut Nation, rules: &CityCultureRules) {
     let taxes = commerce - nation.luxury_spending(commerce, nation.luxury_rate, rules);
     nation.treasury = capped_add(nation.treasury, taxes);
 }
 
 /// Returns whether the city has grown.
-fn add_food(city: &mut City, rules: &CityCultureRules, fx: &mut Effects<'_>) -> bool {
-    let (food, per_citizen) =
-        (city.food_stock + city.yields.food, u64::from(rules.food_per_citizen));
+fn add_food(city: &mut City, food: u64, rules: &CityCultureRules, fx: &mut Effects<'_>) -> bool {
+    let (food, per_citizen) = (city.food_stock + food, u64::from(rules.food_per_citizen));
     city.food_stock = food % per_citizen;
     let has_grown = city.population.grow(food / per_citizen) > 0;
     if has_grown {

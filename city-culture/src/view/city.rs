@@ -54,8 +54,11 @@ pub struct CityView {
     pub mood: Mood,
     /// Whether it had unrest at the last turn boundary, and so yields nothing.
     pub disorder: bool,
-    /// What it takes in each turn while it is not in disorder.
+    /// What it takes in each turn while all of its citizens work, and it is not in disorder.
     pub yields: Yields,
+    /// What it takes in instead, while resisters or anarchy make that less.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reduced_yields: Option<Yields>,
     /// Food toward the next citizen.
     pub food_stock: u64,
     /// Shields toward the next building.
@@ -150,6 +153,7 @@ pub(crate) fn city(
         mood: mood::explain(mood_inputs, ctx),
         disorder: city.disorder,
         yields: city.yields,
+        reduced_yields: Some(city.actual_yields(nation, rules)).filter(|it| *it != city.yields),
         food_stock: city.food_stock,
         shield_stock: city.shield_stock,
         construction: construction(city, nation, rules),
@@ -185,7 +189,8 @@ fn construction(city: &City, nation: &Nation, rules: &CityCultureRules) -> Optio
     let building = city.constructing.clone()?;
     let cost = rules.buildings[&building].cost;
     let missing = u64::from(cost).saturating_sub(city.shield_stock);
-    let turns_left = match (missing, city.yields.shields) {
+    let turns_left = match (missing, city.actual_yields(nation, rules).shields) {
+        _ if nation.anarchy_stops_work(rules) => None,
         (0, _) => Some(1),
         (_, 0) => None,
         (_, shields) => Some(missing.div_ceil(shields)),

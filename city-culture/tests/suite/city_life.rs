@@ -175,3 +175,60 @@ fn a_load_fits_the_cities_to_the_map_as_it_stands() {
     ]));
     fixture.expect("pskov", json!({"citizens": [{"nation": "red", "count": 3}]}));
 }
+
+#[test]
+fn a_city_yields_in_proportion_to_those_who_do_not_resist_and_cannot_hurry_while_any_do() {
+    for resisting in 0..=10 {
+        let facts = Facts { war: Some(true), ..Facts::three_cities() };
+        let rules = json!({"resistance_even_percent": resisting * 10, "difficulties": {"regent": {"born_content": 99}}, "homeland_war_faces": 0});
+        let section = json!({
+            "nations": {"red": {"government": "republic", "treasury": 1000}},
+            "cities": {"tver": {"population": 10, "food": 10, "shields": 20, "commerce": 55}},
+        });
+        let (mut fixture, working) = (Fixture::with_rules(facts, rules, section), 10 - resisting);
+        fixture.set_owner("tver", "red", true);
+        fixture.play(json!([{"as": "red", "do": "city-culture.build", "city": "tver", "building": "library"}]));
+        fixture.advance_turns(1);
+        let reduced = (resisting > 0).then(|| json!({"food": working, "shields": 2 * working}));
+        fixture.expect(
+            "tver",
+            json!({"food_stock": working, "shield_stock": 2 * working, "reduced_yields": reduced}),
+        );
+        let mut hurry = json!({"as": "red", "do": "city-culture.hurry", "city": "tver"});
+        if resisting > 0 {
+            hurry["expect_error"] = "cannot_hurry".into();
+        }
+        fixture.play(json!([{"as": "red", "get": "city-culture.nation", "expect": {"treasury": 1000 + 55 * working / 10}}, hurry]));
+    }
+}
+
+#[test]
+fn anarchy_stops_taxes_and_building_only_by_the_rule_and_only_while_it_lasts() {
+    for (stops, turns) in
+        [false, true].into_iter().flat_map(|stops| (1..=6u64).map(move |it| (stops, it)))
+    {
+        let section = json!({"cities": {"kiev": {"food": 1, "shields": 3, "commerce": 5}}});
+        let mut fixture = Fixture::with_rules(
+            Facts::three_cities(),
+            json!({"anarchy_stops_taxes_and_building": stops}),
+            section,
+        );
+        fixture.play(json!([
+            {"as": "red", "do": "city-culture.build", "city": "kiev", "building": "temple"},
+            {"as": "red", "do": "city-culture.change_government", "government": "monarchy"},
+        ]));
+        fixture.advance_turns(turns);
+        let worked = if stops { turns.saturating_sub(4) } else { turns };
+        fixture.expect("kiev", json!({"food_stock": turns, "shield_stock": 3 * worked}));
+        fixture.play(json!([{"as": "red", "get": "city-culture.nation", "expect": {"treasury": 5 * worked}}]));
+    }
+}
+
+#[test]
+fn a_draft_tells_a_host_with_its_own_sites_where_to_add_the_soldiers() {
+    let section = json!({"cities": {"kiev": {"population": 9}}});
+    Fixture::with_rules(Facts::three_cities(), json!({"draft_soldiers": 3}), section).play(json!([
+        {"as": "red", "do": "city-culture.draft", "city": "kiev"},
+        {"as": "host", "get": "game.events", "expect": [{"kind": "city-culture.citizen_drafted", "player": "red", "city": "kiev", "soldiers": 3}]},
+    ]));
+}

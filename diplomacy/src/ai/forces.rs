@@ -2,7 +2,7 @@
 
 use warfog_core::{
     Context, PlayerId,
-    contracts::{Estimate, Intelligence, Sites, WorldMap},
+    contracts::{Estimate, Intelligence, KnownForces, Sites, WorldMap},
     limits,
 };
 
@@ -19,16 +19,24 @@ pub(super) fn own_soldiers(player: &PlayerId, ctx: &Context<'_>) -> u64 {
     total(garrisons.chain(map.armies_of(player, ctx.now()).into_iter().map(|army| army.soldiers)))
 }
 
-/// The opponent's armies that `player` has identified, and the garrisons that it has reports of.
+/// The opponent's soldiers that `player` has seen or has reports of.
 pub(super) fn known_soldiers(player: &PlayerId, opponent: &PlayerId, ctx: &Context<'_>) -> u64 {
+    // Who owns a site is common knowledge.
+    let owned = || ctx.get::<dyn WorldMap>().map(|map| map.sites_of(opponent)).unwrap_or_default();
+    if let Some(known) = ctx.get::<dyn KnownForces>() {
+        let garrisons = owned().into_iter().map(|site| {
+            let soldiers = ctx.get::<dyn Sites>().map(|sites| sites.garrison_size(&site.id));
+            known.in_garrison(player, &site, soldiers, ctx.rolls())
+        });
+        return total(garrisons.chain([known.in_armies(player, opponent)]));
+    }
+    // A host's own provider of `Intelligence` need not come with `KnownForces`.
     let Some(intelligence) = ctx.get::<dyn Intelligence>() else { return 0 };
     let contacts = intelligence.contacts(player).into_iter();
     let armies = contacts
         .filter(|contact| contact.owner.as_ref() == Some(opponent))
         .map(|contact| Estimate { min: contact.min, max: contact.max }.middle());
-    // Who owns a site is common knowledge.
-    let sites = ctx.get::<dyn WorldMap>().map(|map| map.sites_of(opponent)).unwrap_or_default();
     let reports =
-        sites.iter().filter_map(|site| intelligence.latest_report(player, site.id.as_str()));
+        owned().into_iter().filter_map(|site| intelligence.latest_report(player, site.id.as_str()));
     total(armies.chain(reports.map(|report| report.garrison.soldiers)))
 }

@@ -1,7 +1,9 @@
 //! How an AI player judges peace. It starts no war, and so breaks no treaty.
 
 mod forces;
+mod memory;
 mod stance;
 
+pub(crate) use memory::{is_waiting, note_battle, note_refusal};
 pub use stance::AiStance;
 pub(crate) use stance::{stance, wants_peace};

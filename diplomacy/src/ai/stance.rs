@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Context, PlayerId, limits};
+use warfog_core::{Context, PlayerId, contracts::WorldMap, limits};
 
 use super::forces::{known_soldiers, own_soldiers};
 use crate::{
@@ -15,8 +15,11 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct AiStance {
-    /// Whether `score` reaches `ai.accept_from`.
+    /// Whether `score` reaches `ai.accept_from`, or it wants peace.
     pub accepts: bool,
+    /// Whether it is weary enough to offer peace itself.
+    #[serde(default)]
+    pub wants_peace: bool,
     /// The sum of the next three.
     pub score: i64,
     /// Its own points against the opponent.
@@ -27,7 +30,8 @@ pub struct AiStance {
     pub distrust: i64,
     /// Its soldiers, in garrisons and on the march.
     pub own_soldiers: u64,
-    /// The opponent's soldiers that its contacts and reports show.
+    /// The opponent's soldiers that its sight and its reports show. If it has lost more in defeats
+    /// than it has left, at least that many.
     pub known_soldiers: u64,
     /// The opponent's reputation.
     pub reputation: u32,
@@ -44,15 +48,20 @@ pub(crate) fn stance(
 ) -> AiStance {
     let weariness = relations.points(player, opponent);
     let own_soldiers = own_soldiers(player, ctx);
-    let known_soldiers = known_soldiers(player, opponent, ctx);
+    let lost = relations.get(player, opponent).map_or(0, |it| it.side(player).war.lost_in_defeats);
+    // A beaten player may see nothing of the army that beat it, and still knows that it is there.
+    let is_beaten = lost > own_soldiers && ctx.get::<dyn WorldMap>().is_some();
+    let known_soldiers =
+        known_soldiers(player, opponent, ctx).max(if is_beaten { lost } else { 0 });
     let reputation = reputations.of(opponent, rules);
     let forces = forces_term(own_soldiers, known_soldiers, rules);
     let distrust = distrust_term(reputation, rules);
     let most = limits::INTEGER as i64;
     let score = (weariness + forces + distrust).clamp(-most, most);
-    let accepts = score >= rules.ai.accept_from.into();
+    let wants_peace = wants_peace(player, weariness, rules, ctx);
     AiStance {
-        accepts,
+        accepts: wants_peace || score >= rules.ai.accept_from.into(),
+        wants_peace,
         score,
         weariness,
         forces,

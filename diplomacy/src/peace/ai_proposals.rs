@@ -36,6 +36,7 @@ pub(crate) fn propose_as_ai(
         let side = pair.side(player);
         pair.at_war()
             && ai::wants_peace(player, side.weariness.points(), rules, fx)
+            && !ai::is_waiting(&side.war, rules, fx.turn())
             && may_propose(side, opponent, offers, fx.turn())
     });
     for opponent in Vec::from_iter(to_end.map(|(opponent, _)| opponent.clone())) {

@@ -5,7 +5,7 @@ mod players;
 mod reputations;
 mod store;
 
-pub(crate) use pair::{Pair, PeaceTreaty, Side};
+pub(crate) use pair::{Pair, PeaceTreaty, Side, WarMemory};
 pub(crate) use players::{check_two_players, require_two_players};
 pub(crate) use reputations::Reputations;
 pub(crate) use store::Relations;

@@ -1,8 +1,13 @@
 //! The relation between two players.
 
-use warfog_core::{PlayerId, limits};
+use std::collections::BTreeSet;
 
-use crate::{rules::DiplomacyRules, weariness::Weariness};
+use warfog_core::{PlayerId, SiteId, limits};
+
+use crate::{
+    rules::DiplomacyRules,
+    weariness::{Weariness, WearinessCause},
+};
 
 /// Whether two players are at war, their treaties, and each one's weariness.
 #[derive(Debug)]
@@ -21,6 +26,18 @@ pub(crate) struct Side {
     pub weariness: Weariness,
     /// The last turn in which it proposed peace.
     pub proposed_turn: Option<u64>,
+    /// What the opponent's attacks on each of its sites have charged it for in this turn.
+    pub charged_at: BTreeSet<(SiteId, WearinessCause)>,
+    pub war: WarMemory,
+}
+
+/// What one side remembers of the present war, for the AI. It is empty in peace.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct WarMemory {
+    /// The last turn in which an AI's offer was refused.
+    pub refused_turn: Option<u64>,
+    /// Its soldiers that fell in the battles that it lost. Each such battle counts at least 1.
+    pub lost_in_defeats: u64,
 }
 
 #[derive(Debug)]
@@ -39,7 +56,13 @@ impl Pair {
     }
 
     pub(super) fn at_peace(players: [PlayerId; 2]) -> Self {
-        let side = |player| Side { player, weariness: Weariness::default(), proposed_turn: None };
+        let side = |player| Side {
+            player,
+            weariness: Weariness::default(),
+            proposed_turn: None,
+            charged_at: BTreeSet::new(),
+            war: WarMemory::default(),
+        };
         Self::new(false, players.map(side), Vec::new())
     }
 
@@ -53,6 +76,7 @@ impl Pair {
 
     pub fn set_at_war(&mut self, at_war: bool) {
         self.at_war = at_war;
+        self.sides.iter_mut().for_each(|side| side.war = WarMemory::default());
     }
 
     pub fn sides(&self) -> &[Side; 2] {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use warfog_core::PlayerId;
 
-use super::pair::Pair;
+use super::pair::{Pair, WarMemory};
 
 #[derive(Default)]
 pub(crate) struct Relations {
@@ -51,6 +51,16 @@ impl Relations {
                 self.opponents.remove(player);
             }
         }
+    }
+
+    /// What `player` remembers of its war with `opponent`, if the two are at war.
+    pub fn war_memory_mut(
+        &mut self,
+        player: &PlayerId,
+        opponent: &PlayerId,
+    ) -> Option<&mut WarMemory> {
+        let pair = self.pairs.get_mut(&key(player, opponent)).filter(|pair| pair.at_war())?;
+        Some(&mut pair.side_mut(player).war)
     }
 
     pub fn at_war(&self, a: &PlayerId, b: &PlayerId) -> bool {

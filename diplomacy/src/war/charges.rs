@@ -23,7 +23,6 @@ pub(crate) fn charge(
     fx: &mut Effects<'_>,
 ) {
     let points = weariness::points_for(cause, city_size, rules);
-    // A host's own events may name somebody who is no player, such as the barbarians.
     if points == 0 || require_two_players(player, opponent, fx.roster()).is_err() {
         return;
     }
@@ -48,14 +47,24 @@ pub(crate) fn charge_for_battle(
 ) {
     use WearinessCause::{AttackFailed, CivilianLost, UnitAttacked};
     let (attacker, Some(defender)) = (&battle.attacker, &battle.defender) else { return };
-    for (happened, victim_first, cause) in [
-        (battle.defended, [defender, attacker], UnitAttacked),
-        (battle.defender_losses.civilians > 0, [defender, attacker], CivilianLost),
-        (!battle.attacker_won, [attacker, defender], AttackFailed),
-        (battle.attacker_losses.civilians > 0, [attacker, defender], CivilianLost),
-    ] {
+    // A host's own events may name somebody who is no player, such as the barbarians.
+    if require_two_players(attacker, defender, fx.roster()).is_err() {
+        return;
+    }
+    for (happened, cause) in
+        [(battle.defended, UnitAttacked), (battle.defender_losses.civilians > 0, CivilianLost)]
+    {
+        // Once a turn, or a force would tire its enemy out by arriving one soldier at a time.
+        let side = relations.get_or_add(defender, attacker).side_mut(defender);
+        if happened && side.charged_at.insert((battle.site.clone(), cause)) {
+            charge(relations, rules, [defender, attacker], cause, None, fx);
+        }
+    }
+    for (happened, cause) in
+        [(!battle.attacker_won, AttackFailed), (battle.attacker_losses.civilians > 0, CivilianLost)]
+    {
         if happened {
-            charge(relations, rules, victim_first, cause, None, fx);
+            charge(relations, rules, [attacker, defender], cause, None, fx);
         }
     }
 }

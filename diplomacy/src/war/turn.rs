@@ -17,6 +17,7 @@ pub(crate) fn end_turn(relations: &mut Relations, rules: &DiplomacyRules, fx: &m
             change_points(pair, &fronts, rules, fx);
         }
     }
+    relations.pairs_mut().flat_map(Pair::sides_mut).for_each(|side| side.charged_at.clear());
     relations.remove_inactive();
     start_revolutions(relations, rules, fx);
 }

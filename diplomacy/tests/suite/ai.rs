@@ -2,13 +2,15 @@
 
 use serde_json::{Value, json};
 use warfog_core::{
-    Millis,
-    contracts::{Army, Contact, Estimate, Garrison, Report, Snapshot},
+    Game, Millis,
+    contracts::*,
+    events::BattleFought,
     requests::EndTurn,
-    testing::assert_reloads,
+    testing::{assert_reloads, mock_map, scenario},
 };
 use warfog_diplomacy::{
-    AiStance, DeclareWar, GetStance, PeaceAnswer, ProposePeace, ResolvePeace, codes,
+    AiStance, DeclareWar, DiplomacyModule, GetStance, PeaceAnswer, ProposePeace, ResolvePeace,
+    codes,
 };
 
 use crate::fixture::{Fixture, war};
@@ -121,4 +123,65 @@ fn in_its_turn_it_asks_each_human_in_order_and_then_finishes() {
     fixture.game.command("green", EndTurn::new()).unwrap();
     assert_eq!(fixture.clock(), (2, Some("blue".into())));
     assert_eq!(["blue", "green"].map(|id| fixture.relation(id, "red").at_war), [true, false]);
+}
+
+#[test]
+fn it_accepts_every_peace_that_it_would_offer() {
+    for (mode, points) in [0, 1, 2].into_iter().flat_map(|mode| [60, 61, 130].map(|it| (mode, it)))
+    {
+        let mut scenario = war(points);
+        scenario["rules"] = json!({"diplomacy": {"ai": {"accept_from": 1000}}});
+        let fixture = against_ai(scenario);
+        fixture.facts().modes.insert("red", mode);
+        assert_eq!(stance(&fixture).accepts, mode > 0 && points > 60, "{mode} {points}");
+    }
+}
+
+#[test]
+fn after_a_refusal_it_waits_five_turns_but_not_into_the_next_war() {
+    let mut fixture = against_ai(war(500));
+    fixture.facts().modes.insert("red", 1);
+    let mut asked = Vec::new();
+    for turn in 2..=14 {
+        fixture.advance_turns(1);
+        if fixture.game.command("blue", ResolvePeace::new("red", false)).is_ok() {
+            asked.push(turn);
+        }
+        if turn == 8 {
+            fixture.game.command("blue", ProposePeace::new("red")).unwrap();
+            fixture.game.command("blue", DeclareWar::new("red").break_treaty(true)).unwrap();
+        }
+        assert_reloads(&mut fixture.game);
+    }
+    assert_eq!(asked, [2, 7, 9, 14]);
+}
+
+#[test]
+fn it_takes_an_unseen_enemy_to_be_as_strong_as_all_that_it_has_lost_to_it() {
+    let mut fixture = against_ai(war(-30));
+    for (lost, known, accepts) in [(100, 0, false), (200, 300, true)] {
+        let mut battle =
+            BattleFought::new("x".into(), "blue".into(), Some("red".into()), true, false);
+        battle.defender_losses.troops = [("spearman", lost)].into();
+        fixture.game.act(|fx| fx.publish(battle)).unwrap();
+        assert_reloads(&mut fixture.game);
+        assert_eq!((stance(&fixture).known_soldiers, stance(&fixture).accepts), (known, accepts));
+    }
+}
+
+#[test]
+fn it_counts_what_a_provider_of_known_forces_tells_it() {
+    let (mut known, mut sites) = (MockKnownForces::new(), MockSites::new());
+    known.expect_in_armies().return_const(7u64);
+    known.expect_in_garrison().returning(|_, _, soldiers, _| soldiers.unwrap() / 10 * 10);
+    sites.expect_garrison_size().return_const(44u64);
+    let town = Landmark::new("tver", SiteKind::Settlement, [0, 0]).owner("blue");
+    let game = Game::builder()
+        .module(DiplomacyModule::default())
+        .provider::<dyn WorldMap>(mock_map([town], |_| Vec::new()))
+        .provider::<dyn Sites>(Box::new(sites))
+        .provider::<dyn KnownForces>(Box::new(known))
+        .start(&scenario(war(0)))
+        .unwrap();
+    assert_eq!(game.query("host", GetStance::new("red", "blue")).unwrap().known_soldiers, 47);
 }

@@ -187,3 +187,21 @@ fn it_works_with_no_neighbour_at_all() {
         ]),
     );
 }
+
+#[test]
+fn battles_at_one_site_charge_its_defender_once_a_turn_for_each_opponent() {
+    let mut fixture = Fixture::new(war(0));
+    let attack = |fixture: &mut Fixture, attacker: &str, site: &str| {
+        let mut battle =
+            BattleFought::new(site.into(), attacker.into(), Some("blue".into()), false, true);
+        battle.defender_losses.civilians = 1;
+        fixture.game.act(|fx| fx.publish(battle)).unwrap();
+        assert_reloads(&mut fixture.game);
+        fixture.relation("blue", attacker).points
+    };
+    let waves = [("red", "x"), ("red", "x"), ("red", "y"), ("green", "x"), ("red", "y")];
+    assert_eq!(waves.map(|(attacker, site)| attack(&mut fixture, attacker, site)), [3, 3, 6, 3, 6]);
+    assert_eq!(fixture.points()[0], 8, "the attacker pays for each of its defeats");
+    fixture.advance_turns(1);
+    assert_eq!(attack(&mut fixture, "red", "x"), 9);
+}
