@@ -54,9 +54,9 @@ pub(crate) fn check_recon(
     if let Some(site) = sites.landmark(&target.as_str().into()) {
         return order.plan_for_site(site, ctx);
     }
-    let contact = viewer.contacts().into_iter().find(|it| it.visible && it.army.as_str() == target);
-    let contact = contact.ok_or_else(|| Refusal::not_found("target", &target))?;
-    order.plan_for_army(&contact, viewer.level(), ctx)
+    let found = viewer.visible_contact(&target);
+    let (contact, army) = found.ok_or_else(|| Refusal::not_found("target", &target))?;
+    order.plan_for_army((&contact, army), viewer.level(), viewer.map_area(), ctx)
 }
 
 /// Sets a player's observation level, from the next sample on.

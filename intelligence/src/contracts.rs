@@ -1,8 +1,11 @@
 //! The contracts that the module provides to the others, and to the host's wiring.
 
 use warfog_core::{
-    Area, Cell, Effects, MapPoint, Millis, PlayerId,
-    contracts::{Contact, Intelligence, ReconSubject, Report, Sight, Visibility, WorldMap},
+    Area, Cell, Effects, MapPoint, Millis, PlayerId, Rolls,
+    contracts::{
+        Contact, Intelligence, KnownForces, Landmark, ReconSubject, Report, Sight, Visibility,
+        WorldMap,
+    },
     events::{WatchEnded, WorldAdvancing},
 };
 
@@ -51,5 +54,23 @@ impl Sight for IntelligenceModule {
     fn explorers(&self, area: Area) -> Vec<PlayerId> {
         let seats = self.sampler().explorers(area).into_iter();
         seats.map(|seat| self.players()[seat].id.clone()).collect()
+    }
+}
+
+impl KnownForces for IntelligenceModule {
+    fn in_armies(&self, player: &PlayerId, owner: &PlayerId) -> u64 {
+        let (state, now) = (self.players().get(player), self.sampler().now());
+        state.map_or(0, |state| state.contacts.soldiers_of(owner, now, self.rules()))
+    }
+
+    fn in_garrison(
+        &self,
+        player: &PlayerId,
+        site: &Landmark,
+        soldiers: Option<u64>,
+        rolls: &Rolls,
+    ) -> u64 {
+        let observer = self.player(player).and_then(|viewer| viewer.site_observer());
+        observer.map_or(0, |observer| observer.guess_garrison(site, soldiers, rolls))
     }
 }

@@ -16,7 +16,7 @@ warfog_core::events! {
     "intelligence.recon_started": ReconStarted, |e| Audience::from(&e.player),
         "{player} orders a level {level} recon of {target}";
     "intelligence.recon_completed": ReconCompleted, |e| Audience::from(&e.player),
-        "{player} gets a level {level} report on {target}";
+        "{player} gets a level {level} report on {target}", notable: true;
     "intelligence.recon_failed": ReconFailed, |e| Audience::from(&e.player),
         "{player} gets no report on {target}";
 }

@@ -28,7 +28,7 @@ pub use queries::{
     Export, GetContacts, GetFog, GetForecast, GetObservationLevel, GetReconDuration, GetReports,
     GetSite, GetSites, GetVisibility,
 };
-pub use rules::{EstimateKind, IntelligenceRules, ReconHours};
+pub use rules::{ContactDetail, EstimateKind, IntelligenceRules, ReconHours};
 pub use setup::IntelligenceSetup;
 pub use sites::{Forecast, Knowledge, KnownGarrison, KnownSite};
 pub use view::{FogView, IntelligenceView};

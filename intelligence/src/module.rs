@@ -2,10 +2,15 @@
 
 use serde::Serialize;
 use warfog_core::{
-    Actor, Checker, Context, Declaration, Effects, Host, Millis, Module, PlayerId, Section,
+    Actor, Checker, Context, Declaration, Effects, Host, Millis, Module, PlayerId, Section, SiteId,
     Standing, Stateful,
-    contracts::{Intelligence, Marches, Sight, SightConditions, Sites, TrackCells, WorldMap},
-    events::{IdentifyArmy, PlayerAdded, PlayerRemoved, TeamChanged, WatchEnded, WorldAdvancing},
+    contracts::{
+        Intelligence, KnownForces, Marches, Sight, SightConditions, Sites, TrackCells, WorldMap,
+    },
+    events::{
+        BattleFought, IdentifyArmy, PlayerAdded, PlayerRemoved, SiteOwnerChanged, SiteRazed,
+        TeamChanged, WatchEnded, WorldAdvancing,
+    },
 };
 
 use crate::{
@@ -22,8 +27,8 @@ use crate::{
     view::{self, Viewer},
 };
 
-/// The module that keeps what each player knows of the map. It provides [`Intelligence`] and
-/// [`Sight`].
+/// The module that keeps what each player knows of the map. It provides [`Intelligence`],
+/// [`Sight`] and [`KnownForces`].
 #[derive(Default)]
 pub struct IntelligenceModule {
     rules: IntelligenceRules,
@@ -77,9 +82,15 @@ impl IntelligenceModule {
     }
 
     pub(crate) fn file_report(&mut self, watch: &WatchEnded, fx: &mut Effects<'_>) {
-        if let Some(state) = self.players.get_mut(&watch.player) {
-            state.reports.file(watch, &self.rules, fx);
+        if let Some(state) = self.players.get_mut(&watch.player)
+            && state.reports.file(watch, &self.rules, fx)
+        {
+            state.battles.remove(watch.target.id());
         }
+    }
+
+    fn forget_garrison(&mut self, site: &SiteId) {
+        self.players.iter_mut().for_each(|state| state.forget_garrison(site));
     }
 
     fn follow_roster(&mut self, ctx: &Context<'_>) {
@@ -104,7 +115,18 @@ impl Module for IntelligenceModule {
             .provides::<dyn Intelligence>(|m| m)
             .driven_through::<dyn Intelligence>(|m| m)
             .provides::<dyn Sight>(|m| m)
+            .provides::<dyn KnownForces>(|m| m)
             .requires::<dyn WorldMap>()
+            .expects_wire::<WorldAdvancing, dyn WorldMap>(
+                "nothing tells Intelligence that time passes, so no player will see anything; add \
+                 .wire::<WorldAdvancing, dyn Intelligence>(|it, step, fx| \
+                 it.observe_until(fx.require(), step, fx)) to the builder",
+            )
+            .expects_wire::<WatchEnded, dyn Marches>(
+                "nothing tells Intelligence that a watch has ended, so no recon will get a report; add \
+                 .wire::<WatchEnded, dyn Intelligence>(|it, watch, fx| it.complete_recon(watch, fx)) \
+                 to the builder",
+            )
             .uses::<dyn Sites>()
             .uses::<dyn Marches>()
             .uses::<dyn SightConditions>()
@@ -131,6 +153,13 @@ fn declare_listeners(module: &mut Declaration<'_, IntelligenceModule>) {
             m.follow_roster(fx);
             m.forget_player(&event.player);
         })
+        .on(|m, battle: &BattleFought, fx| {
+            if let Some(state) = m.players.get_mut(&battle.attacker) {
+                state.battles.note(battle, fx.now(), &mut state.reports, &m.rules);
+            }
+        })
+        .on(|m, change: &SiteOwnerChanged, _| m.forget_garrison(&change.site.id))
+        .on(|m, razed: &SiteRazed, _| m.forget_garrison(&razed.site.id))
         .on(|m, order: &IdentifyArmy, fx| {
             if let Some(state) = m.players.get_mut(&order.player) {
                 state.contacts.identify(order, fx);
@@ -231,7 +260,10 @@ impl Stateful for IntelligenceModule {
         for member in fx.roster().seats().iter().filter(|it| it.standing == Standing::Removed) {
             self.forget_player(&member.id);
         }
-        self.players.iter_mut().for_each(|state| state.reports.trim(&self.rules));
+        for state in self.players.iter_mut() {
+            state.reports.trim(&self.rules);
+            state.battles.trim(&mut state.reports, &self.rules);
+        }
         self.sampler.rebuild(fx.require(), fx);
     }
 }

@@ -5,14 +5,15 @@ use std::{
     ops::{Deref, DerefMut},
 };
 
-use warfog_core::{PlayerId, Roster};
+use warfog_core::{PlayerId, Roster, SiteId};
 
-use crate::{contacts::Contacts, indexes::Seat, recon::Reports};
+use crate::{contacts::Contacts, indexes::Seat, recon::Reports, sites::Battles};
 
 pub(crate) struct PlayerState {
     pub id: PlayerId,
     pub contacts: Contacts,
     pub reports: Reports,
+    pub battles: Battles,
     /// Imported `report=` lines, whose fields are not published.
     pub foreign_reports: Vec<String>,
 }
@@ -20,7 +21,13 @@ pub(crate) struct PlayerState {
 impl PlayerState {
     pub(crate) fn new(id: PlayerId) -> Self {
         let (contacts, reports) = (Contacts::default(), Reports::default());
-        Self { id, contacts, reports, foreign_reports: Vec::new() }
+        Self { id, contacts, reports, battles: Battles::default(), foreign_reports: Vec::new() }
+    }
+
+    /// The player has learned that a site has another owner, or is gone.
+    pub(crate) fn forget_garrison(&mut self, site: &SiteId) {
+        self.reports.mark_outdated(site.as_str());
+        self.battles.remove(site.as_str());
     }
 }
 

@@ -158,8 +158,11 @@ pub(crate) fn forecast(
     ctx: &Context<'_>,
 ) -> Result<Forecast, Refusal> {
     let marches = ctx.need::<dyn Marches>()?;
-    let known = sites::find(viewer.site_observer().as_ref(), &site, ctx)?;
-    sites::forecast(known, &troops, hero, marches, ctx.now())
+    let observer = viewer.site_observer();
+    let known = sites::find(observer.as_ref(), &site, ctx)?;
+    let counted =
+        observer.and_then(|it| it.last_count(&known.landmark, known.refills_ms.is_some()));
+    sites::forecast(known, counted, &troops, hero, marches, ctx.now())
 }
 
 /// A player's level, explored cells and contacts in the line format.

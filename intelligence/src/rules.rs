@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    CELL, Checker, Millis, Rules,
+    CELL, Checker, Millis, Preset, Rules,
     contracts::{ReconSubject, SiteKind},
+    is_default,
 };
 
 pub(crate) const MODULE_ID: &str = "intelligence";
@@ -19,6 +20,18 @@ pub enum EstimateKind {
     Proportional,
     /// Numbers fall into fixed ranges, and every number in one gives the same answer.
     Masked,
+}
+
+/// How much a contact shows of an army's course and identity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ContactDetail {
+    /// Its id, its position and the end of its leg. Those two lie on a line through its home.
+    #[default]
+    Exact,
+    /// Its cell and the next one in its direction, under an id for this observation alone.
+    Bearing,
 }
 
 /// Game hours of watching, for level II and level III.
@@ -92,6 +105,11 @@ pub struct IntelligenceRules {
     /// Sight is evaluated on each multiple of this.
     #[schemars(range(min = 1))]
     pub sample_step_ms: Millis,
+    /// Whether an army that covers more than half a cell between two samples also sees, and is
+    /// seen, along its way.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub sight_between_samples: bool,
     /// One advance observes at most this much of its end; null lifts the limit.
     pub catch_up_limit_ms: Option<Millis>,
     /// How long a last-contact marker stays.
@@ -99,6 +117,10 @@ pub struct IntelligenceRules {
     /// The chance that an observation tells whose army it is.
     #[schemars(range(max = 100))]
     pub identify_percent: u32,
+    /// How much a contact shows of an army's course and identity: `exact` or `bearing`.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub contact_detail: ContactDetail,
     /// How a true number is turned into a range: `proportional` or `masked`.
     pub estimate: EstimateKind,
     /// How far an estimate of soldiers reaches to either side, on average.
@@ -126,9 +148,11 @@ impl Default for IntelligenceRules {
             terrain_blocks_sight: false,
             hide_unexplored_objects: false,
             sample_step_ms: Millis::new(10_000),
+            sight_between_samples: false,
             catch_up_limit_ms: Some(Millis::new(172_800_000)),
             last_contact_ms: Millis::new(600_000),
             identify_percent: 50,
+            contact_detail: ContactDetail::Exact,
             estimate: EstimateKind::Proportional,
             approx_percent: 20,
             resource_estimate_percent: 15,
@@ -140,6 +164,18 @@ impl Default for IntelligenceRules {
 
 impl Rules for IntelligenceRules {
     const MODULE: &'static str = MODULE_ID;
+
+    fn preset(preset: Preset) -> Self {
+        match preset {
+            Preset::Competitive => Self {
+                estimate: EstimateKind::Masked,
+                contact_detail: ContactDetail::Bearing,
+                sight_between_samples: true,
+                ..Self::default()
+            },
+            _ => Self::default(),
+        }
+    }
 }
 
 impl IntelligenceRules {
@@ -147,6 +183,11 @@ impl IntelligenceRules {
     pub(crate) fn samples_in(&self, span: Millis) -> u64 {
         self.catch_up_limit_ms.map_or(span, |limit| limit.min(span)).get()
             / self.sample_step_ms.get()
+    }
+
+    /// The last moment that an advance to `target` does not observe, or 0 if it observes all.
+    pub(crate) fn unobserved_until(&self, target: Millis) -> Millis {
+        self.catch_up_limit_ms.map_or(Millis::ZERO, |limit| target - limit)
     }
 
     /// In cells. An army with the hero is still an army, so it never sees less.
@@ -168,7 +209,7 @@ impl IntelligenceRules {
             [self.settlement_radius, self.army_radius, self.tower_radius, self.army_radius(true)];
         let Some(radius) = radii.into_iter().filter(|radius| *radius > 0).min() else { return };
         let crossing = ms_per_cell.times(2 * u64::from(radius));
-        if crossing < self.sample_step_ms {
+        if crossing < self.sample_step_ms && !self.sight_between_samples {
             check.top().at("rules").at(Self::MODULE).at("sample_step_ms").warn(format!(
                 "armies cross a sight circle of radius {radius} in {crossing}, so they can pass unseen \
                  between samples {} apart; sample more often, or slow them down",

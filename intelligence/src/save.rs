@@ -4,18 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    ArmyId, Checker, Context, MapPoint, Millis, PlayerId, Section, check_id,
-    contracts::{Estimate, Report},
-    limits,
+    ArmyId, Checker, Context, MapPoint, Millis, PlayerId, Section, SiteId, check_id,
+    contracts::{Estimate, Garrison, Report},
+    is_default, limits,
 };
 
 use crate::{
-    contacts::Sighting,
+    contacts::{Secrets, Sighting},
     fog::{CellSet, Chunk, ChunkKey, PlayerFog, Source},
     indexes::Seat,
     player_state::{PlayerState, Players},
+    recon::Reports,
     rules::{IntelligenceRules, check_observation_level},
     sampling::{Progress, Sampler},
+    sites::{Battles, Counted},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -48,6 +50,19 @@ struct SavedPlayer {
     markers: Vec<SavedSighting>,
     reports: Vec<Report>,
     foreign_reports: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    outdated_reports: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    battles: Vec<SavedBattle>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedBattle {
+    site: SiteId,
+    time_ms: Millis,
+    garrison: Garrison,
+    resources: Option<BTreeMap<String, Estimate>>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -70,31 +85,46 @@ struct SavedSighting {
     soldiers: Option<u64>,
     identified: bool,
     owner: Option<PlayerId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    true_army: Option<ArmyId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    true_owner: Option<PlayerId>,
 }
 
 impl From<Sighting> for SavedSighting {
     fn from(it: Sighting) -> Self {
-        let Sighting { army, number, began_ms, seen_ms, at, to, size, soldiers, identified, owner } =
-            it;
-        Self { army, number, began_ms, seen_ms, at, to, size, soldiers, identified, owner }
+        Self {
+            army: it.army,
+            number: it.number,
+            began_ms: it.began_ms,
+            seen_ms: it.seen_ms,
+            at: it.at,
+            to: it.to,
+            size: it.size,
+            soldiers: it.soldiers,
+            identified: it.identified,
+            owner: it.owner,
+            true_army: it.secrets.army,
+            true_owner: it.secrets.owner,
+        }
     }
 }
 
 impl From<SavedSighting> for Sighting {
     fn from(it: SavedSighting) -> Self {
-        let SavedSighting {
-            army,
-            number,
-            began_ms,
-            seen_ms,
-            at,
-            to,
-            size,
-            soldiers,
-            identified,
-            owner,
-        } = it;
-        Self { army, number, began_ms, seen_ms, at, to, size, soldiers, identified, owner }
+        Self {
+            army: it.army,
+            number: it.number,
+            began_ms: it.began_ms,
+            seen_ms: it.seen_ms,
+            at: it.at,
+            to: it.to,
+            size: it.size,
+            soldiers: it.soldiers,
+            identified: it.identified,
+            owner: it.owner,
+            secrets: Secrets { army: it.true_army, owner: it.true_owner },
+        }
     }
 }
 
@@ -134,6 +164,12 @@ fn write_player(
         let [x, y] = key.xy();
         (x, y, hex::encode(rows.map(u16::to_be_bytes).as_flattened()))
     };
+    let battle = |(site, Counted { time_ms, garrison, resources })| SavedBattle {
+        site,
+        time_ms,
+        garrison,
+        resources,
+    };
     let fog = sampler.fog(seat);
     let mut sources = Vec::from_iter(
         fog.sources().iter().map(|&Source { at, radius }| SavedSource { at, radius }),
@@ -147,6 +183,8 @@ fn write_player(
         markers: sightings(false),
         reports: state.reports.iter().cloned().collect(),
         foreign_reports: state.foreign_reports.clone(),
+        outdated_reports: state.reports.outdated_ids(),
+        battles: state.battles.0.iter().cloned().map(battle).collect(),
     }
 }
 
@@ -191,10 +229,7 @@ impl SavedPlayer {
     /// The clock has run on without the module, so what was in sight no longer is.
     fn end_observations(&mut self, last_sample: Millis) {
         self.sources.clear();
-        let lost = |open: SavedSighting| SavedSighting {
-            seen_ms: open.seen_ms.or(Some(last_sample)),
-            ..open
-        };
+        let lost = |open| SavedSighting::from(Sighting::from(open).into_marker(last_sample));
         self.markers.extend(self.contacts.drain(..).map(lost));
     }
 
@@ -209,14 +244,15 @@ impl SavedPlayer {
         let level = check.at("level").accept(check_observation_level(self.level)).unwrap_or(0);
         sampler.restore_player(seat, level, read_fog(self.sources, self.explored, check));
 
-        let mut armies = BTreeSet::new();
+        let (mut armies, mut followed) = (BTreeSet::new(), BTreeSet::new());
         for (key, is_open, sightings) in
             [("contacts", true, self.contacts), ("markers", false, self.markers)]
         {
-            for (index, sighting) in sightings.into_iter().enumerate() {
+            for (index, sighting) in sightings.into_iter().map(Sighting::from).enumerate() {
                 let times = [Some(sighting.began_ms), sighting.seen_ms];
                 let is_valid = check_id(sighting.army.as_str()).is_ok()
                     && armies.insert(sighting.army.clone())
+                    && (!is_open || followed.insert(sighting.true_army().clone()))
                     && is_range(sighting.size)
                     && times.iter().all(|time| *time <= Some(now))
                     && (is_open || sighting.seen_ms.is_some());
@@ -227,25 +263,36 @@ impl SavedPlayer {
                         .error("its army, its estimate or its times are impossible");
                 }
                 if is_open {
-                    let slot = sampler.count_observations(&sighting.army, seat, sighting.number);
-                    state.contacts.add_open(slot, sighting.into());
+                    let slot =
+                        sampler.count_observations(sighting.true_army(), seat, sighting.number);
+                    state.contacts.add_open(slot, sighting);
                 } else {
-                    state.contacts.add_marker(sighting.into());
+                    state.contacts.add_marker(sighting);
                 }
             }
         }
         for (index, report) in self.reports.iter().enumerate() {
-            let is_valid = report.time_ms <= now
-                && report.garrison.soldiers == report.garrison.troops.total()
-                && report.resources.iter().flatten().all(|(_, estimate)| is_range(*estimate));
-            if !is_valid {
-                check.at("reports").at(index).error("its time or its numbers are impossible");
-            }
+            check_count(&report.into(), now, &check.at("reports").at(index));
         }
+        let battles = self.battles.into_iter().enumerate().map(|(index, battle)| {
+            let SavedBattle { site, time_ms, garrison, resources } = battle;
+            let counted = Counted { time_ms, garrison, resources };
+            check_count(&counted, now, &check.at("battles").at(index));
+            (site, counted)
+        });
+        state.battles = Battles(battles.collect());
         let one_line_each = self.foreign_reports.iter().all(|line| !line.contains(['\n', '\r']));
         check.at("foreign_reports").ensure(one_line_each, "one holds a line break");
-        (state.reports, state.foreign_reports) = (self.reports.into(), self.foreign_reports);
+        state.reports = Reports::restored(self.reports, &self.outdated_reports);
+        state.foreign_reports = self.foreign_reports;
     }
+}
+
+fn check_count(Counted { time_ms, garrison, resources }: &Counted, now: Millis, check: &Checker) {
+    let is_valid = *time_ms <= now
+        && garrison.soldiers == garrison.troops.total()
+        && resources.iter().flatten().all(|(_, estimate)| is_range(*estimate));
+    check.ensure(is_valid, "its time or its numbers are impossible");
 }
 
 fn is_range(Estimate { min, max }: Estimate) -> bool {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, Cell, Context, Refusal,
+    Area, ArmyId, Cell, Context, Refusal,
     contracts::{Contact, Report, Visibility},
 };
 
@@ -79,6 +79,17 @@ impl<'a> Viewer<'a> {
         sightings.into_iter().map(|(sighting, open)| sighting.contact(open, last_sample)).collect()
     }
 
+    /// The visible contact that the viewer knows by this id, and its army's true id.
+    pub(crate) fn visible_contact(self, id: &str) -> Option<(Contact, &'a ArmyId)> {
+        let (_, sighting) =
+            self.player?.0.contacts.open().find(|(_, it)| it.army.as_str() == id)?;
+        Some((sighting.contact(true, self.sampler.last_sample()), sighting.true_army()))
+    }
+
+    pub(crate) fn map_area(self) -> Area {
+        self.sampler.map_area()
+    }
+
     pub(crate) fn reports(self) -> Vec<Report> {
         self.player.into_iter().flat_map(|(state, _)| state.reports.iter()).cloned().collect()
     }
@@ -109,7 +120,15 @@ impl<'a> Viewer<'a> {
     pub(crate) fn site_observer(self) -> Option<SiteObserver<'a>> {
         let (state, seat) = self.player?;
         let fog = self.sampler.fog(seat);
-        Some(SiteObserver { player: &state.id, fog, reports: &state.reports, rules: self.rules })
+        let (player, reports, battles) = (&state.id, &state.reports, &state.battles);
+        Some(SiteObserver {
+            player,
+            fog,
+            reports,
+            battles,
+            rules: self.rules,
+            grid: self.sampler.grid(),
+        })
     }
 }
 

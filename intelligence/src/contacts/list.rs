@@ -1,9 +1,17 @@
 //! One player's sightings: those that are open, and the markers of those that have ended.
 
-use warfog_core::{ArmyId, Effects, Millis, contracts::WorldMap, events::IdentifyArmy};
+use warfog_core::{
+    ArmyId, Effects, Millis, PlayerId,
+    contracts::{Estimate, WorldMap},
+    events::IdentifyArmy,
+    limits,
+};
 
 use super::sighting::Sighting;
-use crate::indexes::ArmySlot;
+use crate::{
+    indexes::ArmySlot,
+    rules::{ContactDetail, IntelligenceRules},
+};
 
 #[derive(Default)]
 pub(crate) struct Contacts {
@@ -28,8 +36,14 @@ impl Contacts {
     }
 
     #[inline]
-    pub(crate) fn open_slots(&self) -> impl Iterator<Item = ArmySlot> {
-        self.open.iter().map(|(slot, _)| *slot)
+    pub(crate) fn open(&self) -> impl ExactSizeIterator<Item = (ArmySlot, &Sighting)> {
+        self.open.iter().map(|(slot, sighting)| (*slot, sighting))
+    }
+
+    #[inline]
+    pub(crate) fn open_in(&mut self, slot: ArmySlot) -> Option<&mut Sighting> {
+        let index = self.open.binary_search_by_key(&slot, |(open, _)| *open).ok()?;
+        Some(&mut self.open[index].1)
     }
 
     #[inline]
@@ -51,48 +65,65 @@ impl Contacts {
         self.markers.push(marker);
     }
 
-    /// Turns the open sightings that are not in `seen` into markers, and returns those by army id.
-    pub(crate) fn close_unseen(&mut self, seen: &[ArmySlot], last_seen: Millis) -> &[Sighting] {
+    /// Turns the open sightings that have ended into markers, and returns those by army id.
+    pub(crate) fn close(
+        &mut self,
+        has_ended: impl Fn(ArmySlot, &Sighting) -> bool,
+        last_seen: Millis,
+    ) -> &[Sighting] {
         let first = self.markers.len();
-        let lost = self.open.extract_if(.., |(slot, _)| seen.binary_search(slot).is_err());
-        self.markers.extend(lost.map(|(_, sighting)| sighting));
+        let lost = self.open.extract_if(.., |(slot, sighting)| has_ended(*slot, sighting));
+        self.markers.extend(lost.map(|(_, sighting)| sighting.into_marker(last_seen)));
         let closed = &mut self.markers[first..];
         closed.sort_unstable_by(|a, b| a.army.cmp(&b.army));
-        closed.iter_mut().for_each(|marker| _ = marker.seen_ms.get_or_insert(last_seen));
         closed
     }
 
-    /// Opens a sighting for each army in `seen` that has none, by army id. `begin` makes it, and is
-    /// given the marker that it replaces.
-    pub(crate) fn open_new<'a>(
-        &mut self,
-        seen: &[ArmySlot],
-        id_of: impl Fn(ArmySlot) -> &'a ArmyId,
-        mut begin: impl FnMut(ArmySlot, Option<Sighting>) -> Option<Sighting>,
-    ) {
-        let is_new =
-            |slot: &ArmySlot| self.open.binary_search_by_key(slot, |(open, _)| *open).is_err();
-        let mut new: Vec<ArmySlot> = seen.iter().copied().filter(is_new).collect();
-        new.sort_unstable_by_key(|&slot| id_of(slot));
-        for slot in new {
-            let id = id_of(slot);
-            let marker = self.markers.extract_if(.., |marker| marker.army == *id).next();
-            self.open.extend(begin(slot, marker).map(|sighting| (slot, sighting)));
-        }
+    /// Removes the marker that the player knows by this id.
+    pub(crate) fn take_marker(&mut self, army: &ArmyId) -> Option<Sighting> {
+        self.markers.extract_if(.., |marker| marker.army == *army).next()
+    }
+
+    /// Adds sightings of armies that have no open one.
+    pub(crate) fn open_new(&mut self, new: Vec<(ArmySlot, Sighting)>) {
+        self.open.extend(new);
         self.open.sort_by_key(|(slot, _)| *slot);
+    }
+
+    /// The soldiers of the armies that are known to be `owner`'s, by the middles of their estimates.
+    pub(crate) fn soldiers_of(
+        &self,
+        owner: &PlayerId,
+        now: Millis,
+        rules: &IntelligenceRules,
+    ) -> u64 {
+        let mut theirs = self.current(now, rules.last_contact_ms);
+        theirs.retain(|(it, _)| it.identified && it.owner.as_ref() == Some(owner));
+        theirs.sort_by_key(|(_, is_open)| !is_open);
+        let mut counted: Vec<Estimate> = Vec::new();
+        for (Sighting { size, .. }, is_open) in theirs {
+            // Under `bearing`, one army that steps in and out of sight leaves many markers.
+            let may_be_counted = !is_open
+                && rules.contact_detail == ContactDetail::Bearing
+                && counted.iter().any(|other| other.min <= size.max && size.min <= other.max);
+            counted.extend((!may_be_counted).then_some(*size));
+        }
+        counted.iter().fold(0, |sum, size| (sum + size.middle()).min(limits::INTEGER))
     }
 
     /// Tells the player whose army an open sighting is, because another module has found it out.
     pub(crate) fn identify(&mut self, order: &IdentifyArmy, fx: &mut Effects<'_>) {
         let mut open = self.open_mut().map(|(_, sighting)| sighting);
-        let Some(sighting) = open.find(|open| open.army == order.army && !open.identified) else {
+        let Some(sighting) = open.find(|it| *it.true_army() == order.army && !it.identified) else {
             return;
         };
-        // The map cache is empty between a load and the next sample, so the map itself is asked.
-        let mut armies = Vec::new();
-        fx.require::<dyn WorldMap>().armies_at(fx.now(), &mut armies);
-        if let Some(army) = armies.iter().find(|army| army.id == order.army) {
-            fx.publish(sighting.identify(&army.owner, &order.player));
+        let owner = sighting.secrets.owner.clone().or_else(|| {
+            let mut armies = Vec::new();
+            fx.require::<dyn WorldMap>().armies_at(fx.now(), &mut armies);
+            armies.into_iter().find(|army| army.id == order.army).map(|army| army.owner)
+        });
+        if let Some(owner) = owner {
+            fx.publish(sighting.identify(&owner, &order.player));
         }
     }
 }

@@ -6,4 +6,4 @@ mod sighting;
 
 pub(crate) use estimate::estimate;
 pub(crate) use list::Contacts;
-pub(crate) use sighting::Sighting;
+pub(crate) use sighting::{Position, Secrets, Sighting};

@@ -1,18 +1,19 @@
 //! One observation of one army, from the sample that spots it until its marker expires.
 
 use warfog_core::{
-    ArmyId, MapPoint, Millis, PlayerId, Roll, Rolls,
+    Area, ArmyId, Grid, MapPoint, Millis, PlayerId, Roll, Rolls,
     contracts::{Contact, Estimate},
 };
 
 use super::estimate::estimate;
 use crate::{
     events::{ArmyIdentified, ArmyLostContact, ArmySpotted},
-    rules::IntelligenceRules,
+    rules::{ContactDetail, IntelligenceRules},
 };
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sighting {
+    /// The id by which the player knows the army.
     pub army: ArmyId,
     /// Counts this player's observations of this army, from 1.
     pub number: u32,
@@ -27,30 +28,82 @@ pub(crate) struct Sighting {
     pub identified: bool,
     /// Kept while unidentified only if an import brought it.
     pub owner: Option<PlayerId>,
+    pub secrets: Secrets,
+}
+
+/// What an open sighting needs to follow its army, and the player is not told.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Secrets {
+    /// The army's id, if the player knows it by another. That is so under `bearing`.
+    pub army: Option<ArmyId>,
+    /// Its owner. After an import or a load of an older save, the next sample fills it in.
+    pub owner: Option<PlayerId>,
+}
+
+/// Where an army is, on the straight line that it follows.
+#[derive(Clone, Copy)]
+pub(crate) struct Position {
+    pub from: MapPoint,
+    pub at: MapPoint,
+    pub to: MapPoint,
 }
 
 impl Sighting {
-    /// A new observation. Its size is empty until [`update_size`](Self::update_size).
+    /// The `number`th observation of an army. It needs [`place`](Self::place) and
+    /// [`update_size`](Self::update_size).
     pub(crate) fn begin(
-        army: ArmyId,
+        (army, owner): (&ArmyId, &PlayerId),
         number: u32,
         began_ms: Millis,
-        at: MapPoint,
-        to: MapPoint,
+        player: &PlayerId,
+        rules: &IntelligenceRules,
+        rolls: &Rolls,
     ) -> Self {
-        let size = Estimate { min: 1, max: 0 };
-        Self {
-            army,
+        let mut sighting = Self {
+            army: army.clone(),
             number,
             began_ms,
             seen_ms: None,
-            at,
-            to,
-            size,
+            at: MapPoint::default(),
+            to: MapPoint::default(),
+            size: Estimate { min: 1, max: 0 },
             soldiers: None,
             identified: false,
             owner: None,
+            secrets: Secrets { army: None, owner: Some(owner.clone()) },
+        };
+        if rules.contact_detail == ContactDetail::Bearing {
+            let roll = sighting.roll("intelligence.contact", player, rolls).number(began_ms.get());
+            (sighting.army, sighting.number) = (roll.token().into(), 1);
+            sighting.secrets.army = Some(army.clone());
         }
+        sighting
+    }
+
+    /// The id of the army on the map.
+    pub(crate) fn true_army(&self) -> &ArmyId {
+        self.secrets.army.as_ref().unwrap_or(&self.army)
+    }
+
+    /// Whether the observation goes on with an army of `owner`. A change of owner ends it, and so
+    /// does one of `contact_detail`.
+    #[inline]
+    pub(crate) fn goes_on(&self, owner: &PlayerId, rules: &IntelligenceRules) -> bool {
+        self.secrets.owner.as_ref().is_none_or(|known| known == owner)
+            && self.secrets.army.is_some() == (rules.contact_detail == ContactDetail::Bearing)
+    }
+
+    /// Notes as much of the army's position as the player may see.
+    #[inline]
+    pub(crate) fn place(&mut self, Position { from, at, to }: Position, grid: Grid, map: Area) {
+        if self.secrets.army.is_none() {
+            (self.at, self.to) = (at, to);
+            return;
+        }
+        let cell = grid.cell_at(at);
+        let next = grid.neighbour_toward(cell, grid.offset(from, to));
+        let next = if at != to && map.contains(next) { next } else { cell };
+        (self.at, self.to) = (grid.centre(cell), grid.centre(next));
     }
 
     /// Estimates the army's size if its count has changed. An observation always uses the same roll.
@@ -64,7 +117,7 @@ impl Sighting {
     ) {
         if !self.soldiers.map_or(self.size.contains(soldiers), |known| known == soldiers) {
             let roll = self.roll("intelligence.estimate", player, rolls);
-            self.size = estimate(rules.estimate, rules.approx_percent, roll, soldiers);
+            self.size = estimate(rules.estimate, rules.approx_percent, rolls, roll, soldiers);
         }
         self.soldiers = Some(soldiers);
     }
@@ -102,6 +155,11 @@ impl Sighting {
         (contact.to, contact.visible, contact.identified) = (self.to, visible, self.identified);
         contact.owner = self.owner.clone().filter(|_| self.identified);
         contact
+    }
+
+    /// `last_seen` is the last sample, unless it knows better.
+    pub(crate) fn into_marker(self, last_seen: Millis) -> Self {
+        Self { seen_ms: self.seen_ms.or(Some(last_seen)), secrets: Secrets::default(), ..self }
     }
 
     /// Whether, as a marker, it is still shown.

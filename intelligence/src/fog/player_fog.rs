@@ -5,7 +5,7 @@ use warfog_core::{Area, Cell, contracts::Visibility};
 use super::{
     canvas::Canvas,
     cells::{CellSet, ChunkKey},
-    pass::Fog,
+    pass::{self, Fog},
     shadow::Walls,
     source::Source,
     trail::Trail,
@@ -22,6 +22,12 @@ pub(crate) struct FogScratch {
 impl FogScratch {
     pub(crate) fn new(map: Area) -> Self {
         Self { canvas: Canvas::new(map), cells: CellSet::default(), new_chunks: Vec::new() }
+    }
+
+    /// The cells that one source observes.
+    pub(crate) fn observe(&mut self, source: Source, walls: Option<&Walls>) -> &CellSet {
+        pass::observe(&[source], &mut self.canvas, walls, &mut self.cells);
+        &self.cells
     }
 }
 
@@ -107,13 +113,19 @@ impl PlayerFog {
         scratch: &mut FogScratch,
     ) {
         trail.draw(&mut scratch.canvas, walls, &mut scratch.cells, |cells| {
-            let chunks = self.fog.explored.keys().len();
-            self.fog.explored.merge(cells);
-            if self.fog.explored.keys().len() != chunks {
-                scratch.new_chunks.extend(cells.keys());
-            }
-            self.tracked.take_common(cells, &mut self.tracked_seen);
+            self.explore(cells, &mut scratch.new_chunks);
         });
+    }
+
+    /// Explores cells that have been in sight. The observed cells stay as they are.
+    #[inline]
+    pub(crate) fn explore(&mut self, cells: &CellSet, new_chunks: &mut Vec<ChunkKey>) {
+        let chunks = self.fog.explored.keys().len();
+        self.fog.explored.merge(cells);
+        if self.fog.explored.keys().len() != chunks {
+            new_chunks.extend(cells.keys());
+        }
+        self.tracked.take_common(cells, &mut self.tracked_seen);
     }
 
     /// Draws the same sources on the scratch buffer's map, which may be another than before.

@@ -6,7 +6,7 @@ use warfog_core::{Area, Context, Millis};
 
 use super::section::{ContactLine, ExploredBits, LineError, LineSection};
 use crate::{
-    contacts::{Contacts, Sighting},
+    contacts::{Contacts, Secrets, Sighting},
     fog::CellSet,
     indexes::Seat,
     player_state::PlayerState,
@@ -94,6 +94,7 @@ pub(crate) fn import(
             soldiers: None,
             identified,
             owner,
+            secrets: Secrets::default(),
         };
         if visible {
             player.contacts.add_open(slot, sighting);

@@ -1,7 +1,8 @@
 //! Where scouts are sent, and for how long.
 
 use warfog_core::{
-    CELL, Code, Context, Counts, Effects, Grid, Leg, MapPoint, Millis, PlayerId, Refusal,
+    Area, ArmyId, CELL, Cell, Code, Context, Counts, Effects, Grid, Leg, MapPoint, Millis,
+    PlayerId, Refusal,
     contracts::{
         Contact, Landmark, MarchPlan, Marches, Quarry, ReconSubject, WatchOrder, WatchTarget,
     },
@@ -37,23 +38,31 @@ impl ReconOrder<'_> {
     /// Sends the scouts to the first point of the army's known course where they can meet it.
     pub(crate) fn plan_for_army(
         &self,
-        contact: &Contact,
+        (contact, true_army): (&Contact, &ArmyId),
         observation_level: u8,
+        map: Area,
         ctx: &Context<'_>,
     ) -> Result<ReconPlan, Refusal> {
         let reach =
             self.rules.army_radius.max(1) * self.rules.milli_cells_at_level(observation_level);
         let pace = Pace { ms_per_cell: self.marches.ms_per_cell(), grid: ctx.grid() };
-        let course = pace.known_course(contact);
-        let meet_at = |time: Millis| {
-            let quarry = Quarry::new(contact.army.clone(), course.position(time), time, reach);
+        let known_as = Some(contact.army.clone()).filter(|known| known != true_army);
+        let meet_at = |course: Leg, time: Millis| {
+            let mut quarry = Quarry::new(true_army.clone(), course.position(time), time, reach);
+            quarry.known_as.clone_from(&known_as);
             self.plan(ReconSubject::Army, WatchTarget::Army(quarry), ctx)
         };
-        let earliest = pace.earliest_meeting(course, self.home.at, ctx.now());
-        // If a detour makes the scouts too late for that, they go to the end of the course.
-        match meet_at(earliest) {
+        let shown = pace.course(contact, contact.to);
+        let expected = if known_as.is_some() {
+            pace.course(contact, edge_ahead(contact, map, pace.grid))
+        } else {
+            shown
+        };
+        let earliest = pace.earliest_meeting(expected, self.home.at, ctx.now());
+        // If they cannot catch it, or a detour makes them too late, they go where it was heading.
+        match meet_at(expected, earliest) {
             Ok((order, plan)) if plan.arrives_ms <= earliest => Ok((order, plan)),
-            _ => meet_at(course.ends_ms),
+            _ => meet_at(shown, shown.ends_ms),
         }
     }
 
@@ -72,10 +81,26 @@ impl ReconOrder<'_> {
 }
 
 pub(crate) fn send_scouts((order, plan): ReconPlan, fx: &mut Effects<'_>) -> MarchPlan {
-    let (player, target) = (order.player.clone(), order.target.id().to_owned());
+    let (player, target) = (order.player.clone(), known_id(&order.target).to_owned());
     fx.publish(ReconStarted { player, march: plan.march.clone(), target, level: order.level });
     fx.send(order);
     plan
+}
+
+/// The id by which the scouts' owner knows their target.
+pub(super) fn known_id(target: &WatchTarget) -> &str {
+    match target {
+        WatchTarget::Army(Quarry { known_as: Some(known), .. }) => known.as_str(),
+        _ => target.id(),
+    }
+}
+
+/// The last point of the map that a contact under `bearing` reaches if it keeps its direction.
+fn edge_ahead(contact: &Contact, map: Area, grid: Grid) -> MapPoint {
+    let direction = grid.offset(contact.at, contact.to);
+    let step = |cell: &Cell| Some(grid.neighbour_toward(*cell, direction)).filter(|it| it != cell);
+    let ahead = std::iter::successors(Some(grid.cell_at(contact.to)), step);
+    ahead.take_while(|cell| map.contains(*cell)).last().map_or(contact.to, |cell| grid.centre(cell))
 }
 
 /// How long scouts must watch, without the way there and back.
@@ -113,9 +138,9 @@ impl Pace {
         self.ms_per_cell.times(distance).get().div_ceil(CELL as u64).max(1).into()
     }
 
-    /// Where a contact goes if it keeps its heading.
-    fn known_course(self, contact: &Contact) -> Leg {
-        let (from, to, starts_ms) = (contact.at, contact.to, contact.seen_ms);
+    /// A contact's way if it marches straight to `to`.
+    fn course(self, contact: &Contact, to: MapPoint) -> Leg {
+        let (from, starts_ms) = (contact.at, contact.seen_ms);
         Leg { from, to, starts_ms, ends_ms: starts_ms + self.travel_time(from, to) }
     }
 

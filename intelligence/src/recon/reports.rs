@@ -1,9 +1,10 @@
 //! One player's reports.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use warfog_core::{Effects, contracts::Report, events::WatchEnded};
 
+use super::orders::known_id;
 use crate::{
     contacts::estimate,
     events::{ReconCompleted, ReconFailed},
@@ -12,21 +13,43 @@ use crate::{
 
 /// Oldest first.
 #[derive(Default)]
-pub(crate) struct Reports(VecDeque<Report>);
+pub(crate) struct Reports(VecDeque<Filed>);
 
-impl From<Vec<Report>> for Reports {
-    fn from(reports: Vec<Report>) -> Self {
-        Self(reports.into())
-    }
+struct Filed {
+    report: Report,
+    /// Whether the player has since learned something that makes it worthless.
+    is_outdated: bool,
 }
 
 impl Reports {
+    /// The reports of a save, with the ids of those that are outdated.
+    pub(crate) fn restored(reports: Vec<Report>, outdated: &BTreeSet<String>) -> Self {
+        let filed = |report: Report| Filed { is_outdated: outdated.contains(&report.id), report };
+        Self(reports.into_iter().map(filed).collect())
+    }
+
     pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &Report> {
-        self.0.iter()
+        self.0.iter().map(|filed| &filed.report)
+    }
+
+    pub(crate) fn outdated_ids(&self) -> BTreeSet<String> {
+        self.0.iter().filter(|it| it.is_outdated).map(|it| it.report.id.clone()).collect()
     }
 
     pub(crate) fn latest(&self, target: &str) -> Option<&Report> {
-        self.0.iter().rfind(|report| report.target == target)
+        self.0.iter().map(|filed| &filed.report).rfind(|report| report.target == target)
+    }
+
+    /// The latest report on a target, unless it is outdated.
+    pub(crate) fn current(&self, target: &str) -> Option<&Report> {
+        let latest = self.0.iter().rfind(|filed| filed.report.target == target)?;
+        (!latest.is_outdated).then_some(&latest.report)
+    }
+
+    pub(crate) fn mark_outdated(&mut self, target: &str) {
+        if let Some(latest) = self.0.iter_mut().rfind(|filed| filed.report.target == target) {
+            latest.is_outdated = true;
+        }
     }
 
     /// Drops the oldest, past `reports_kept`.
@@ -35,32 +58,35 @@ impl Reports {
     }
 
     /// Files the report of a watch, or says that it has failed. A march gets one report at most.
+    /// Returns whether there is a new one.
     pub(crate) fn file(
         &mut self,
         watch: &WatchEnded,
         rules: &IntelligenceRules,
         fx: &mut Effects<'_>,
-    ) {
+    ) -> bool {
         let (player, march, level) = (watch.player.clone(), watch.march.clone(), watch.level);
-        let (id, target) = (format!("recon_{march}"), watch.target.id().to_owned());
+        let (id, target) = (format!("recon_{march}"), known_id(&watch.target).to_owned());
         if fx.roster().get(&player).is_none() || self.iter().any(|report| report.id == id) {
-            return;
+            return false;
         }
         let Some(snapshot) = watch.snapshot.as_ref().filter(|_| (2..=3).contains(&level)) else {
-            return fx.publish(ReconFailed { player, march, target });
+            fx.publish(ReconFailed { player, march, target });
+            return false;
         };
         let mut report = Report::new(id.clone(), target.clone(), level, fx.now(), snapshot.into());
         if level == 3 {
             let (kind, percent) = (rules.estimate, rules.resource_estimate_percent);
             let roll = fx.rolls().roll("intelligence.resources").id(&id);
             let estimated = |(name, amount): (&str, u64)| {
-                (name.to_owned(), estimate(kind, percent, roll.id(name), amount))
+                (name.to_owned(), estimate(kind, percent, fx.rolls(), roll.id(name), amount))
             };
             report.defence_percent = Some(snapshot.defence_percent);
             report.resources = Some(snapshot.resources.iter().map(estimated).collect());
         }
-        self.0.push_back(report);
+        self.0.push_back(Filed { report, is_outdated: false });
         self.trim(rules);
         fx.publish(ReconCompleted { player, march, target, level, report: id });
+        true
     }
 }

@@ -8,7 +8,7 @@ use std::{
     collections::BTreeSet,
 };
 
-use warfog_core::Area;
+use warfog_core::{Area, Cell};
 
 use super::map_cache::TerrainCache;
 use crate::{
@@ -59,6 +59,20 @@ impl FogDrawer {
 
     pub(super) fn draw_trail(&self, seat: Seat, trail: Trail<'_>, terrain: &TerrainCache) {
         self.change(seat, |fog, scratch| fog.draw_trail(trail, terrain.walls(), scratch));
+    }
+
+    /// Explores what one source observes between two samples, and returns those cells.
+    pub(super) fn explore(&self, seat: Seat, source: Source, terrain: &TerrainCache) -> CellSet {
+        let cells = self.scratch.borrow_mut().observe(source, terrain.walls()).clone();
+        self.change(seat, |fog, scratch| fog.explore(&cells, &mut scratch.new_chunks));
+        cells
+    }
+
+    /// Whether one source observes a cell of the map.
+    pub(super) fn observes(&self, source: Source, cell: Cell, terrain: &TerrainCache) -> bool {
+        let is_clear =
+            |walls| self.scratch.borrow_mut().observe(source, Some(walls)).contains(cell);
+        source.sees(terrain.grid, cell) && terrain.walls().is_none_or(is_clear)
     }
 
     pub(super) fn replace_explored(&mut self, seat: Seat, explored: CellSet) {

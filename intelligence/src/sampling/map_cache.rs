@@ -10,27 +10,18 @@ use warfog_core::{
     contracts::{Army, MapChange, SiteKind, Terrain, WorldMap},
 };
 
+use super::map_cursor::MapCursor;
 use crate::{
     fog::{Course, Walls},
     indexes::{ArmySlot, Seat},
 };
 
 /// What sources of sight come from, in the units in which the map changes them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Origin {
     Army(ArmySlot),
     /// All the sites of one player.
     Sites(Seat),
-}
-
-/// How the map differs from the copy.
-#[derive(Debug, PartialEq, Eq)]
-pub(super) enum MapUpdate {
-    Unchanged,
-    /// The map has listed its changes.
-    Changes,
-    /// It has to be read in full.
-    Unknown,
 }
 
 pub(super) struct CachedArmy {
@@ -75,8 +66,7 @@ pub(super) struct MapCache {
     departed: Vec<ArmySlot>,
     /// By seat.
     holdings: Vec<Holdings>,
-    /// The map's revision that this is a copy of.
-    revision: Option<u64>,
+    pub cursor: MapCursor,
     buffer: Vec<Army>,
 }
 
@@ -108,33 +98,9 @@ impl TerrainCache {
     }
 }
 
-/// Bringing the copy up to date.
+/// Bringing the copy up to date. After a poll of its cursor, call [`read_all`](Self::read_all), or
+/// [`apply`](Self::apply) for each change.
 impl MapCache {
-    /// Makes the next [`poll`](Self::poll) ask for a full read.
-    pub(super) fn invalidate(&mut self) {
-        self.revision = None;
-    }
-
-    /// Asks the map how it has changed. The caller then calls [`read_all`](Self::read_all), or
-    /// [`apply`](Self::apply) for each of `changes`.
-    #[inline]
-    pub(super) fn poll(
-        &mut self,
-        map: &dyn WorldMap,
-        time: Millis,
-        changes: &mut Vec<MapChange>,
-    ) -> MapUpdate {
-        let current = map.revision();
-        match std::mem::replace(&mut self.revision, current).zip(current) {
-            Some((known, current)) if known == current => MapUpdate::Unchanged,
-            Some((known, _)) if map.changes_since(known, time, changes) => MapUpdate::Changes,
-            _ => {
-                changes.clear();
-                MapUpdate::Unknown
-            }
-        }
-    }
-
     pub(super) fn read_all(&mut self, map: &dyn WorldMap, time: Millis, roster: &Roster) {
         self.holdings.resize_with(roster.seats().len(), Holdings::default);
         for seat in 0..self.holdings.len() {
@@ -176,7 +142,7 @@ impl MapCache {
             MapChange::ArmyLeft(id) => self.slot_of.get(id).copied().map(Origin::Army),
             MapChange::SitesOf(player) => seat_of(player, roster).map(Origin::Sites),
             _ => {
-                self.invalidate();
+                self.cursor.invalidate();
                 None
             }
         }
@@ -261,11 +227,6 @@ impl MapCache {
 
 /// Reading the copy.
 impl MapCache {
-    /// Whether the map promises that nothing changes without a new revision.
-    pub(super) fn has_revision(&self) -> bool {
-        self.revision.is_some()
-    }
-
     pub(super) fn seat_count(&self) -> usize {
         self.holdings.len()
     }
@@ -283,6 +244,10 @@ impl MapCache {
     #[inline]
     pub(super) fn army_id(&self, slot: ArmySlot) -> &ArmyId {
         &self.slots[slot].id
+    }
+
+    pub(super) fn find_army(&self, id: &ArmyId) -> Option<ArmySlot> {
+        self.slot_of.get(id).copied()
     }
 
     /// The armies on the map.

@@ -9,12 +9,15 @@
 //! | 5. publish | `Publisher` | `publishing` |
 //!
 //! `stages` runs them in order, which is always right. `predictor` skips samples that cannot change
-//! any contact, and `sampler` chooses between the two. `docs/sampling.md` has the whole story.
+//! any contact, and `sampler` chooses between the two. `checkpoints` follows fast armies between
+//! samples. `docs/sampling.md` has the whole story.
 
 mod army_index;
+mod checkpoints;
 mod context;
 mod drawing;
 mod map_cache;
+mod map_cursor;
 mod predictor;
 mod publishing;
 mod sampler;

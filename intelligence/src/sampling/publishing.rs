@@ -1,17 +1,21 @@
 //! Stage 5, publish: turns the armies that a player sees into its contacts and events.
 //!
-//! Players are published one at a time, in seat order. One player's events go out by army id, since
-//! slots differ after a reload.
+//! Players are published one at a time, in seat order. One player's events go out by the ids that it
+//! knows, since slots differ after a reload, and the order of the true ids would link observations.
 
 use std::collections::BTreeMap;
 
-use warfog_core::{Effects, Millis};
+use warfog_core::{Effects, MapPoint, Millis};
 
-use super::{context::SampleContext, map_cache::MapCache};
+use super::{
+    context::SampleContext,
+    map_cache::{CachedArmy, MapCache},
+};
 use crate::{
-    contacts::{Contacts, Sighting},
+    contacts::{Contacts, Position, Sighting},
     indexes::{ArmySlot, Seat},
     player_state::PlayerState,
+    rules::ContactDetail,
 };
 
 #[derive(Default)]
@@ -33,44 +37,99 @@ impl Publisher {
         sample: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
-        if !player.contacts.open_slots().eq(seen.iter().copied()) {
-            player.contacts.drop_expired(sample.time, sample.rules.last_contact_ms);
-            for marker in player.contacts.close_unseen(seen, self.last_sample) {
-                fx.publish_at(sample.time, marker.lost_event(&player.id));
-            }
-            self.open_new(seat, player, seen, sample, fx);
+        let (time, map) = (sample.time, sample.map);
+        let is_same = player.contacts.open().len() == seen.len()
+            && player
+                .contacts
+                .open()
+                .zip(seen)
+                .all(|((slot, it), seen)| slot == *seen && goes_on(slot, it, sample));
+        if !is_same {
+            let is_seen = |slot| seen.binary_search(&slot).is_ok();
+            self.close(player, |slot, it| !is_seen(slot) || !goes_on(slot, it, sample), sample, fx);
+            let at = |&slot: &ArmySlot| Some((slot, map.army(slot)?.course.position(time)));
+            self.open(seat, player, seen.iter().filter_map(at), sample, fx);
         }
         for (slot, sighting) in player.contacts.open_mut() {
-            let Some(army) = sample.map.army(slot) else { continue };
-            (sighting.at, sighting.to) = (army.course.position(sample.time), army.heading);
+            let Some(army) = map.army(slot) else { continue };
+            place(sighting, army, army.course.position(time), map);
             sighting.seen_ms = None;
+            sighting.secrets.owner.get_or_insert_with(|| army.owner.clone());
             sighting.update_size(army.soldiers, &player.id, sample.rules, fx.rolls());
         }
     }
 
-    fn open_new(
+    /// Between two samples, the player sees these armies at these points. They are open contacts
+    /// until the next sample.
+    pub(super) fn publish_between_samples(
+        &mut self,
+        seat: Seat,
+        player: &mut PlayerState,
+        seen: &BTreeMap<ArmySlot, MapPoint>,
+        sample: &SampleContext<'_>,
+        fx: &mut Effects<'_>,
+    ) {
+        let has_ended =
+            |slot, it: &Sighting| seen.contains_key(&slot) && !goes_on(slot, it, sample);
+        self.close(player, has_ended, sample, fx);
+        self.open(seat, player, seen.iter().map(|(slot, at)| (*slot, *at)), sample, fx);
+        for (&slot, &at) in seen {
+            if let Some((sighting, army)) = player.contacts.open_in(slot).zip(sample.map.army(slot))
+            {
+                place(sighting, army, at, sample.map);
+                sighting.seen_ms = Some(sample.time);
+                sighting.update_size(army.soldiers, &player.id, sample.rules, fx.rolls());
+            }
+        }
+    }
+
+    fn close(
+        &self,
+        player: &mut PlayerState,
+        has_ended: impl Fn(ArmySlot, &Sighting) -> bool,
+        sample: &SampleContext<'_>,
+        fx: &mut Effects<'_>,
+    ) {
+        player.contacts.drop_expired(sample.time, sample.rules.last_contact_ms);
+        for marker in player.contacts.close(has_ended, self.last_sample) {
+            fx.publish_at(sample.time, marker.lost_event(&player.id));
+        }
+    }
+
+    /// Opens a sighting of each of these armies that has none.
+    fn open(
         &mut self,
         seat: Seat,
         PlayerState { id: player, contacts, .. }: &mut PlayerState,
-        seen: &[ArmySlot],
+        seen: impl Iterator<Item = (ArmySlot, MapPoint)>,
         &SampleContext { time, rules, map, .. }: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
-        let begin = |slot, marker: Option<Sighting>| {
-            let army = map.army(slot)?;
+        let mut new = Vec::new();
+        for (slot, at) in seen {
+            let (id, army) = (map.army_id(slot), map.army(slot));
+            let Some(army) = army.filter(|_| contacts.open_in(slot).is_none()) else { continue };
+            let is_linked = rules.contact_detail == ContactDetail::Exact;
+            let marker = is_linked.then(|| contacts.take_marker(id)).flatten();
             // An imported marker may be all that remembers the count.
             let count = self.count_mut(slot, seat);
             *count = marker.map_or(0, |marker| marker.number).max(*count).saturating_add(1);
-            let (id, at) = (map.army_id(slot).clone(), army.course.position(time));
-            let mut sighting = Sighting::begin(id, *count, time, at, army.heading);
+            let mut sighting =
+                Sighting::begin((id, &army.owner), *count, time, player, rules, fx.rolls());
+            place(&mut sighting, army, at, map);
             sighting.update_size(army.soldiers, player, rules, fx.rolls());
+            new.push((slot, sighting));
+        }
+        new.sort_unstable_by(|(_, a), (_, b)| a.army.cmp(&b.army));
+        for (slot, sighting) in &mut new {
             fx.publish_at(time, sighting.spotted_event(player));
-            if sighting.rolls_identified(player, rules, fx.rolls()) {
+            if let Some(army) = map.army(*slot)
+                && sighting.rolls_identified(player, rules, fx.rolls())
+            {
                 fx.publish_at(time, sighting.identify(&army.owner, player));
             }
-            Some(sighting)
-        };
-        contacts.open_new(seen, |slot| map.army_id(slot), begin);
+        }
+        contacts.open_new(new);
     }
 
     /// Records that a player has observed an army at least `number` times.
@@ -103,7 +162,18 @@ impl Publisher {
 pub(super) fn move_contacts(contacts: &mut Contacts, time: Millis, map: &MapCache) {
     for (slot, sighting) in contacts.open_mut() {
         if let Some(army) = map.army(slot) {
-            sighting.at = army.course.position(time);
+            place(sighting, army, army.course.position(time), map);
         }
     }
+}
+
+#[inline]
+fn place(sighting: &mut Sighting, army: &CachedArmy, at: MapPoint, map: &MapCache) {
+    let position = Position { from: army.course.leg.from, at, to: army.heading };
+    sighting.place(position, map.terrain.grid, map.terrain.area);
+}
+
+#[inline]
+fn goes_on(slot: ArmySlot, sighting: &Sighting, sample: &SampleContext<'_>) -> bool {
+    sample.map.army(slot).is_some_and(|army| sighting.goes_on(&army.owner, sample.rules))
 }

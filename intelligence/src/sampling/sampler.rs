@@ -16,9 +16,11 @@ use warfog_core::{
 };
 
 use super::{
-    map_cache::MapUpdate,
+    checkpoints::FastLegs,
+    context::SampleContext,
+    map_cursor::MapUpdate,
     predictor::{Budget, Predictor},
-    schedule::{Gap, Schedule},
+    schedule::{DueSamples, Gap, Schedule},
     sources::SightModifiers,
     stages::Stages,
 };
@@ -57,6 +59,7 @@ pub(crate) struct Sampler {
     stages: Stages,
     prediction: Prediction,
     budget: Budget,
+    fast_legs: FastLegs,
     /// A buffer for the map's changes.
     changes: Vec<MapChange>,
 }
@@ -71,12 +74,37 @@ impl Sampler {
         players: &mut [PlayerState],
         fx: &mut Effects<'_>,
     ) {
-        let Some(due) = self.schedule.advance(step, &self.stages.rules) else { return };
+        self.read_fast_legs(world, step);
+        let due = self.schedule.advance(step, &self.stages.rules);
+        let next_checkpoint = |legs: &FastLegs| legs.next_due().filter(|time| *time <= step.to);
+        if due.is_none() && next_checkpoint(&self.fast_legs).is_none() {
+            return;
+        }
         self.read_conditions(players, fx);
-        if let Some(gap) = due.gap {
+        let DueSamples { gap, samples } = due.unwrap_or(DueSamples::NONE);
+        if let Some(gap) = gap {
             self.skip_samples(gap, players, fx);
         }
-        self.take_samples(world, due.samples, players, fx);
+        let ((mut first, last), every) = (samples.into_inner(), self.stages.rules.sample_step_ms);
+        while let Some(time) = next_checkpoint(&self.fast_legs) {
+            let before = (time - Millis::new(1)).floor_to(every);
+            self.take_samples(world, first..=before.min(last), players, fx);
+            first = first.max(before + every);
+            // Deferred fog needs the map as it was at the last sample.
+            self.invalidate();
+            self.read_map(world, time, fx.roster());
+            self.stages.sample_checkpoints(time, &self.fast_legs.advance_to(time), players, fx);
+        }
+        self.take_samples(world, first..=last, players, fx);
+    }
+
+    #[inline]
+    fn read_fast_legs(&mut self, world: &dyn WorldMap, step: &WorldAdvancing) {
+        let (rules, grid) = (&self.stages.rules, self.grid());
+        if rules.sight_between_samples {
+            self.fast_legs.read(world, self.schedule.now, grid, rules.sample_step_ms);
+            self.fast_legs.advance_to(rules.unobserved_until(step.target).min(step.to));
+        }
     }
 
     fn take_samples(
@@ -90,6 +118,7 @@ impl Sampler {
         while time <= last {
             self.read_map(world, time, fx.roster());
             if matches!(self.prediction, Prediction::Off) {
+                self.read_walls(world);
                 self.start_predictor(time, players);
             }
             // A map that can be predicted does not change within a step.
@@ -113,7 +142,7 @@ impl Sampler {
         let sources = self.stages.sample(time, players, fx);
         let map = &self.stages.map;
         self.budget.note_full_sample(map.slot_count(), sources);
-        if map.has_revision() && map.armies().all(|(_, army)| army.course.rests(time)) {
+        if map.cursor.has_revision() && map.armies().all(|(_, army)| army.course.rests(time)) {
             self.prediction = Prediction::NothingMoves;
         }
     }
@@ -131,18 +160,23 @@ impl Sampler {
     #[inline]
     fn read_map(&mut self, world: &dyn WorldMap, time: Millis, roster: &Roster) {
         self.stages.resolver.read_teams(roster, &self.stages.rules);
-        match self.stages.map.poll(world, time, &mut self.changes) {
+        match self.stages.map.cursor.poll(world, time, &mut self.changes) {
             MapUpdate::Unchanged => self.stages.map.read_new_players(world, time, roster),
             MapUpdate::Changes => self.apply_changes(world, time, roster),
             MapUpdate::Unknown => {
                 self.invalidate();
-                let Stages { rules, map, drawer, .. } = &mut self.stages;
-                map.read_all(world, time, roster);
-                if map.terrain.blocks_sight != rules.terrain_blocks_sight {
-                    map.terrain.read_walls(world, rules.terrain_blocks_sight);
-                    drawer.clear_observed();
-                }
+                self.stages.nearby = None;
+                self.stages.map.read_all(world, time, roster);
             }
+        }
+    }
+
+    /// A change of `terrain_blocks_sight` counts from the next sample on.
+    fn read_walls(&mut self, world: &dyn WorldMap) {
+        let Stages { rules, map, drawer, .. } = &mut self.stages;
+        if map.terrain.blocks_sight != rules.terrain_blocks_sight {
+            map.terrain.read_walls(world, rules.terrain_blocks_sight);
+            drawer.clear_observed();
         }
     }
 
@@ -164,6 +198,9 @@ impl Sampler {
             stages.map.apply(origin, change, world, time, roster);
             if let Prediction::Encounters(predictor) = &mut self.prediction {
                 predictor.add(origin, &stages.context(time));
+            }
+            if let Stages { nearby: Some(nearby), rules, map, resolver, .. } = stages {
+                nearby.add(origin, &SampleContext { time, rules, map, resolver });
             }
         }
     }
@@ -203,8 +240,9 @@ impl Sampler {
     pub(crate) fn set_rules(&mut self, rules: IntelligenceRules) {
         self.invalidate();
         self.stages.resolver.invalidate_teams();
-        self.stages.map.invalidate();
+        self.stages.map.cursor.invalidate();
         self.stages.rules = rules;
+        self.fast_legs = FastLegs::default();
     }
 
     pub(crate) fn set_level(&mut self, seat: Seat, level: u8) {
@@ -217,6 +255,7 @@ impl Sampler {
         self.invalidate();
         self.stages.resolver.invalidate_teams();
         self.stages.resolver.modifiers.resize_with(roster.seats().len(), SightModifiers::default);
+        self.stages.nearby = None;
         self.stages.drawer.add_seats(roster.seats().len());
     }
 
@@ -228,7 +267,7 @@ impl Sampler {
     /// Puts a saved fog and level in place. The observed cells come back with `rebuild`.
     pub(crate) fn restore_player(&mut self, seat: Seat, level: u8, fog: PlayerFog) {
         self.invalidate();
-        self.stages.map.invalidate();
+        self.stages.map.cursor.invalidate();
         self.stages.resolver.modifiers[seat] = SightModifiers { level, ..Default::default() };
         *self.stages.drawer.fog_mut(seat) = fog;
     }
@@ -247,7 +286,7 @@ impl Sampler {
     ) -> ArmySlot {
         // The map may not have this army, and only a full read finds that out.
         self.invalidate();
-        self.stages.map.invalidate();
+        self.stages.map.cursor.invalidate();
         let slot = self.stages.map.slot_for(army);
         self.stages.publisher.count_observations(slot, seat, number);
         slot
@@ -276,7 +315,8 @@ impl Sampler {
     pub(crate) fn rebuild(&mut self, world: &dyn WorldMap, ctx: &Context<'_>) {
         self.invalidate();
         self.schedule.now = ctx.now();
-        self.stages.map.invalidate();
+        self.fast_legs = FastLegs::default();
+        self.stages.map.cursor.invalidate();
         let terrain = &mut self.stages.map.terrain;
         (terrain.grid, terrain.area) = (ctx.grid(), world.area());
         terrain.read_walls(world, terrain.blocks_sight);

@@ -23,6 +23,10 @@ pub(super) struct DueSamples {
     pub samples: RangeInclusive<Millis>,
 }
 
+impl DueSamples {
+    pub const NONE: Self = Self { gap: None, samples: Millis::MAX..=Millis::ZERO };
+}
+
 /// A time without samples.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Gap {
@@ -44,7 +48,7 @@ impl Schedule {
             return Some(DueSamples { gap: None, samples: Millis::ZERO..=Millis::ZERO });
         }
         let next = from.next_multiple(every);
-        let skipped_to = rules.catch_up_limit_ms.map_or(Millis::ZERO, |limit| step.target - limit);
+        let skipped_to = rules.unobserved_until(step.target);
         let (mut first, mut gap) = (next, None);
         if next <= skipped_to.min(step.to) {
             first = skipped_to.next_multiple(every);

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     fog::{Course, Source},
     indexes::Seat,
-    rules::IntelligenceRules,
+    rules::{IntelligenceRules, MAX_LEVEL},
 };
 
 /// What lengthens or shortens all of one player's sight.
@@ -49,23 +49,7 @@ impl SourceResolver {
     ) {
         let SightModifiers { level, percent } = self.modifiers[viewer];
         let milli_cells = rules.milli_cells_at_level(level) * percent / 100;
-        match origin {
-            Origin::Army(slot) => {
-                if let Some(army) = map.army(slot) {
-                    visit(&army.course, rules.army_radius(army.hero) * milli_cells);
-                }
-            }
-            Origin::Sites(owner) => {
-                for site in map.sites_of(owner) {
-                    let cells = match site.kind {
-                        SiteKind::Settlement | SiteKind::Castle => rules.settlement_radius,
-                        SiteKind::Tower => rules.tower_radius,
-                        _ => continue,
-                    };
-                    visit(&Course::standing(site.at), cells * milli_cells);
-                }
-            }
-        }
+        each_plain_source(origin, map, rules, |course, cells| visit(course, cells * milli_cells));
     }
 
     /// Replaces `sources` with all that `viewer` sees with at `time`.
@@ -110,6 +94,44 @@ impl SourceResolver {
     pub(super) fn read_teams(&mut self, roster: &Roster, rules: &IntelligenceRules) {
         if self.sharing.seat_count() != roster.seats().len() {
             self.sharing = Sharing::new(roster, rules.share_vision);
+        }
+    }
+}
+
+/// Calls `visit` with each source of `origin`, and the longest radius that it has for any viewer.
+pub(super) fn each_longest_source(
+    origin: Origin,
+    map: &MapCache,
+    rules: &IntelligenceRules,
+    mut visit: impl FnMut(&Course, u32),
+) {
+    let milli_cells = (0..=MAX_LEVEL).fold(0, |most, it| rules.milli_cells_at_level(it).max(most));
+    each_plain_source(origin, map, rules, |course, cells| visit(course, cells * milli_cells));
+}
+
+/// Calls `visit` with each source of `origin`, and its radius in cells before any modifier.
+#[inline]
+fn each_plain_source(
+    origin: Origin,
+    map: &MapCache,
+    rules: &IntelligenceRules,
+    mut visit: impl FnMut(&Course, u32),
+) {
+    match origin {
+        Origin::Army(slot) => {
+            if let Some(army) = map.army(slot) {
+                visit(&army.course, rules.army_radius(army.hero));
+            }
+        }
+        Origin::Sites(owner) => {
+            for site in map.sites_of(owner) {
+                let cells = match site.kind {
+                    SiteKind::Settlement | SiteKind::Castle => rules.settlement_radius,
+                    SiteKind::Tower => rules.tower_radius,
+                    _ => continue,
+                };
+                visit(&Course::standing(site.at), cells);
+            }
         }
     }
 }

@@ -1,10 +1,15 @@
 //! The five stages, and a full sample of every player. That is right under every rule.
 
-use warfog_core::{Effects, Millis, PlayerId, contracts::TrackedCellsSeen};
+use warfog_core::{ArmyId, Effects, Millis, PlayerId, contracts::TrackedCellsSeen};
 
 use super::{
-    army_index::ArmyIndex, context::SampleContext, drawing::FogDrawer, map_cache::MapCache,
-    publishing::Publisher, sources::SourceResolver,
+    army_index::ArmyIndex,
+    checkpoints::{FastLeg, Nearby, look_from_checkpoints},
+    context::SampleContext,
+    drawing::FogDrawer,
+    map_cache::MapCache,
+    publishing::Publisher,
+    sources::SourceResolver,
 };
 use crate::{
     fog::Source,
@@ -21,6 +26,8 @@ pub(super) struct Stages {
     pub drawer: FogDrawer,
     armies: ArmyIndex,
     pub publisher: Publisher,
+    /// Built for the first checkpoint after a sample.
+    pub nearby: Option<Nearby>,
     /// Buffers for one player's results of stages 2 and 4.
     sources: Vec<Source>,
     seen: Vec<ArmySlot>,
@@ -39,7 +46,8 @@ impl Stages {
         players: &mut [PlayerState],
         fx: &mut Effects<'_>,
     ) -> usize {
-        let Self { rules, map, resolver, drawer, armies, publisher, sources, seen } = self;
+        let Self { rules, map, resolver, drawer, armies, publisher, nearby, sources, seen } = self;
+        *nearby = None;
         let (sample, sharing) = (SampleContext { time, rules, map, resolver }, resolver.sharing());
         armies.rebuild(map.armies().map(|(slot, army)| {
             (slot, map.terrain.grid.cell_at(army.course.position(time)), sharing.side(army.seat))
@@ -62,6 +70,25 @@ impl Stages {
         self.publisher.last_sample = time;
         self.free_departed();
         source_count
+    }
+
+    /// Stages 2 to 5 for the checkpoints that fast armies have in the millisecond before `time`.
+    pub(super) fn sample_checkpoints(
+        &mut self,
+        time: Millis,
+        armies: &[(ArmyId, FastLeg)],
+        players: &mut [PlayerState],
+        fx: &mut Effects<'_>,
+    ) {
+        let Self { rules, map, resolver, drawer, publisher, nearby, .. } = self;
+        let now = SampleContext { time, rules, map, resolver };
+        nearby.take_if(|nearby| !nearby.covers(time));
+        let nearby = nearby.get_or_insert_with(|| Nearby::new(&now));
+        let armies = armies.iter().filter_map(|(id, leg)| Some((map.find_army(id)?, *leg)));
+        for (seat, seen) in look_from_checkpoints(&Vec::from_iter(armies), nearby, drawer, &now) {
+            publisher.publish_between_samples(seat, &mut players[seat], &seen, &now, fx);
+            announce_tracked_cells(drawer, seat, &players[seat].id, fx);
+        }
     }
 
     /// Stage 5 alone, for one player.

@@ -12,7 +12,8 @@ use super::{
     army_index::ArmyIndex,
     context::SampleContext,
     drawing::FogDrawer,
-    map_cache::{MapCache, MapUpdate, Origin},
+    map_cache::{MapCache, Origin},
+    map_cursor::MapUpdate,
     predictor::{Budget, Predictor},
     publishing::Publisher,
     schedule::{DueSamples, Gap, Schedule},
@@ -86,11 +87,11 @@ fn the_map_cache_follows_listed_changes_and_frees_a_slot_only_when_told() {
     let (mut cache, mut changes, roster) =
         (MapCache::default(), Vec::new(), game.context().roster());
 
-    assert_eq!(cache.poll(&map, time, &mut changes), MapUpdate::Unknown);
+    assert_eq!(cache.cursor.poll(&map, time, &mut changes), MapUpdate::Unknown);
     cache.read_all(&map, time, roster);
     assert_eq!(Vec::from_iter(cache.origins_of(RED)), [Origin::Sites(RED), Origin::Army(0)]);
-    assert_eq!(cache.poll(&map, time, &mut changes), MapUpdate::Unchanged);
-    assert_eq!(cache.poll(&map, time, &mut changes), MapUpdate::Changes);
+    assert_eq!(cache.cursor.poll(&map, time, &mut changes), MapUpdate::Unchanged);
+    assert_eq!(cache.cursor.poll(&map, time, &mut changes), MapUpdate::Changes);
     for change in changes.drain(..) {
         let origin = cache.origin_of(&change, roster).unwrap();
         cache.apply(origin, change, &map, time, roster);
@@ -100,7 +101,10 @@ fn the_map_cache_follows_listed_changes_and_frees_a_slot_only_when_told() {
     let mut freed = Vec::new();
     cache.free_departed(|slot| freed.push(slot));
     assert_eq!((freed, cache.slot_for(&"c".into())), (vec![0], 0));
-    assert_eq!((cache.poll(&map, time, &mut changes), changes), (MapUpdate::Unknown, vec![]));
+    assert_eq!(
+        (cache.cursor.poll(&map, time, &mut changes), changes),
+        (MapUpdate::Unknown, vec![])
+    );
 }
 
 #[test]
@@ -215,7 +219,7 @@ fn the_predictor_declines_a_map_without_a_revision_and_a_crowded_one() {
         );
         let mut world = MockWorldMap::new();
         world.expect_revision().return_const(revision);
-        map.poll(&world, Millis::ZERO, &mut Vec::new());
+        map.cursor.poll(&world, Millis::ZERO, &mut Vec::new());
         let rules = IntelligenceRules::default();
         let sample = SampleContext {
             time: 10_000.into(),

@@ -1,5 +1,5 @@
-//! How an attack or gathering would go. It is worked out from a [`KnownSite`] alone, so it cannot
-//! tell a player more than that does.
+//! How an attack or gathering would go. It is worked out from a [`KnownSite`] and the player's own
+//! last count alone, so it cannot tell a player more than those do.
 
 use std::collections::BTreeMap;
 
@@ -10,16 +10,19 @@ use warfog_core::{
     contracts::{Estimate, Garrison, Marches, SiteKind, Snapshot},
 };
 
-use super::known_site::{Knowledge, KnownGarrison, KnownSite};
+use super::{
+    battles::Counted,
+    known_site::{Knowledge, KnownGarrison, KnownSite},
+};
 
 /// How an order would go.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// What it rests on. In sight that is `report` while the report's head count is inside the
+    /// What it rests on. In sight that is `report` or `battle` while that head count is inside the
     /// estimate, and otherwise `sight`: the estimate's middle, as plain soldiers without walls.
     pub source: Knowledge,
-    /// How old that report is.
+    /// How old that count is.
     pub age_ms: Option<Millis>,
     /// The chance to win; null when it is unknown or there would be no battle.
     pub win_percent: Option<u32>,
@@ -29,6 +32,7 @@ pub struct Forecast {
 
 pub(crate) fn forecast(
     known: KnownSite,
+    counted: Option<(Knowledge, Counted)>,
     troops: &Counts,
     hero: bool,
     marches: &dyn Marches,
@@ -51,17 +55,20 @@ pub(crate) fn forecast(
         return Ok(forecast);
     }
 
-    let report = known.report.filter(|report| match &known.garrison {
-        Some(KnownGarrison::Estimate(size)) => size.contains(report.garrison.soldiers),
-        _ => true,
+    let counted = counted.filter(|(source, Counted { garrison, .. })| match &known.garrison {
+        // That a beaten garrison is gone adds nothing to the sight of it.
+        Some(KnownGarrison::Estimate(size)) => {
+            size.contains(garrison.soldiers) && (*source == Knowledge::Report || size.min > 0)
+        }
+        _ => known.source != Knowledge::Own,
     });
-    let (mut defender, stores) = match (report, known.garrison) {
-        (Some(report), _) => {
-            (forecast.source, forecast.age_ms) = (Knowledge::Report, Some(now - report.time_ms));
+    let (mut defender, stores) = match (counted, known.garrison) {
+        (Some((source, counted)), _) => {
+            (forecast.source, forecast.age_ms) = (source, Some(now - counted.time_ms));
             let middles = |estimates: BTreeMap<String, Estimate>| {
                 estimates.into_iter().map(|(name, estimate)| (name, estimate.middle())).collect()
             };
-            (snapshot_of(report.garrison), report.resources.map(middles))
+            (snapshot_of(counted.garrison), counted.resources.map(middles))
         }
         (None, Some(KnownGarrison::Exact(garrison))) => (snapshot_of(garrison), known.resources),
         (None, Some(KnownGarrison::Estimate(size))) => {

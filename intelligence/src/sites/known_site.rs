@@ -1,14 +1,15 @@
-//! A site as one player knows it: from owning it, from sight or from a report.
+//! A site as one player knows it: from owning it, from sight, from a report or from a battle.
 
 use std::cell::Ref;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, Context, Counts, Millis, PlayerId, Refusal, SiteId,
+    Area, Context, Counts, Grid, Millis, PlayerId, Refusal, Rolls, SiteId,
     contracts::{Estimate, Garrison, Landmark, Report, SiteKind, SiteState, Sites},
 };
 
+use super::battles::{Battles, Counted};
 use crate::{contacts::estimate, fog::PlayerFog, recon::Reports, rules::IntelligenceRules};
 
 /// Where knowledge of a site comes from.
@@ -24,6 +25,8 @@ pub enum Knowledge {
     Report,
     /// Nothing is known beyond the landmark.
     Unknown,
+    /// The caller has attacked it since its last report.
+    Battle,
 }
 
 /// A garrison, as well as it is known.
@@ -46,7 +49,7 @@ pub struct KnownSite {
     pub landmark: Landmark,
     /// Where the rest comes from.
     pub source: Knowledge,
-    /// How old the report is, when that is the source.
+    /// How old the count is, when the source is a report or a battle.
     pub age_ms: Option<Millis>,
     /// The garrison.
     pub garrison: Option<KnownGarrison>,
@@ -58,7 +61,7 @@ pub struct KnownSite {
     pub refills_ms: Option<Millis>,
     /// Whether the player is gathering there.
     pub gathering: bool,
-    /// The latest report.
+    /// The latest report, unless a battle or a change of owner has made it worthless.
     pub report: Option<Report>,
 }
 
@@ -67,7 +70,9 @@ pub(crate) struct SiteObserver<'a> {
     pub player: &'a PlayerId,
     pub fog: Ref<'a, PlayerFog>,
     pub reports: &'a Reports,
+    pub battles: &'a Battles,
     pub rules: &'a IntelligenceRules,
+    pub grid: Grid,
 }
 
 pub(crate) fn find(
@@ -133,25 +138,69 @@ impl SiteObserver<'_> {
 
     /// Adds what the player has earned of the true state of a site that is not its own.
     fn add_earned(&self, known: &mut KnownSite, state: SiteState, ctx: &Context<'_>) {
-        let (Self { player, rules, .. }, site) = (self, &known.landmark);
-        let is_resource = site.kind == SiteKind::Resource;
-        let in_sight = self.fog.observed().contains(ctx.grid().cell_at(site.at));
-        known.report = self.reports.latest(site.id.as_str()).filter(|_| !is_resource).cloned();
+        let (player, site) = (self.player, &known.landmark);
+        let (is_resource, in_sight) = (site.kind == SiteKind::Resource, self.sees(site));
+        known.refills_ms = state.refills_ms.filter(|_| state.beaten_by.as_ref() == Some(player));
+        let counted = self.last_count(site, known.refills_ms.is_some());
+        if let Some((Knowledge::Report, _)) = counted {
+            known.report = self.reports.current(site.id.as_str()).cloned();
+        }
         if in_sight {
-            let roll = ctx.rolls().roll("intelligence.garrison").id(player).id(&site.id);
-            let size =
-                estimate(rules.estimate, rules.approx_percent, roll, state.snapshot.troops.total());
+            let size = self.size_by_sight(site, state.snapshot.troops.total(), ctx.rolls());
             known.source = Knowledge::Sight;
             known.garrison = (!is_resource).then_some(KnownGarrison::Estimate(size));
-        } else if let Some(report) = &known.report {
-            (known.source, known.age_ms) = (Knowledge::Report, Some(ctx.now() - report.time_ms));
-            known.garrison = Some(KnownGarrison::Exact(report.garrison.clone()));
+        } else if let Some((source, counted)) = counted {
+            (known.source, known.age_ms) = (source, Some(ctx.now() - counted.time_ms));
+            known.garrison = Some(KnownGarrison::Exact(counted.garrison));
         }
         known.gathering = state.gatherers.contains(player);
         if is_resource && (in_sight || known.gathering) {
             (known.resources, known.expires_ms) =
                 (Some(state.snapshot.resources), state.expires_ms);
         }
-        known.refills_ms = state.refills_ms.filter(|_| state.beaten_by.as_ref() == Some(player));
+    }
+
+    /// The garrison as the player last counted it, and how. `stands_empty` is whether it knows a camp
+    /// not to have refilled yet.
+    pub(crate) fn last_count(
+        &self,
+        site: &Landmark,
+        stands_empty: bool,
+    ) -> Option<(Knowledge, Counted)> {
+        let report = || Some((Knowledge::Report, self.reports.current(site.id.as_str())?.into()));
+        let counted = match self.battles.at(site.id.as_str()) {
+            // `refills_ms` tells all about a beaten camp, and it refills to what was reported.
+            Some(left) if site.kind == SiteKind::Camp && left.garrison.soldiers == 0 => {
+                report().filter(|_| !stands_empty)
+            }
+            Some(left) => Some((Knowledge::Battle, left.clone())),
+            None => report(),
+        };
+        counted.filter(|_| site.kind != SiteKind::Resource)
+    }
+
+    /// The player's best guess at the head count of a garrison that truly has `soldiers`.
+    pub(crate) fn guess_garrison(
+        &self,
+        site: &Landmark,
+        soldiers: Option<u64>,
+        rolls: &Rolls,
+    ) -> u64 {
+        let counted = self.last_count(site, false).map(|(_, counted)| counted.garrison.soldiers);
+        match soldiers.filter(|_| self.sees(site)).map(|n| self.size_by_sight(site, n, rolls)) {
+            Some(size) => {
+                counted.filter(|counted| size.contains(*counted)).unwrap_or(size.middle())
+            }
+            None => counted.unwrap_or(0),
+        }
+    }
+
+    fn sees(&self, site: &Landmark) -> bool {
+        self.fog.observed().contains(self.grid.cell_at(site.at))
+    }
+
+    fn size_by_sight(&self, site: &Landmark, soldiers: u64, rolls: &Rolls) -> Estimate {
+        let look = rolls.roll("intelligence.garrison").id(self.player).id(&site.id);
+        estimate(self.rules.estimate, self.rules.approx_percent, rolls, look, soldiers)
     }
 }

@@ -43,11 +43,14 @@ fn can_predict(sample: &SampleContext<'_>) -> bool {
         // It follows these itself.
         terrain_blocks_sight: _,
         sample_step_ms: _,
+        // A checkpoint stops it.
+        sight_between_samples: _,
         // These do not decide which armies are seen at a sample.
         hide_unexplored_objects: _,
         catch_up_limit_ms: _,
         last_contact_ms: _,
         identify_percent: _,
+        contact_detail: _,
         estimate: _,
         approx_percent: _,
         resource_estimate_percent: _,
@@ -55,7 +58,7 @@ fn can_predict(sample: &SampleContext<'_>) -> bool {
         reports_kept: _,
     } = sample.rules;
     // Encounters and trails take armies to stay on their legs, across square cells.
-    sample.map.has_revision() && sample.map.terrain.grid == Grid::SQUARE
+    sample.map.cursor.has_revision() && sample.map.terrain.grid == Grid::SQUARE
 }
 
 impl Predictor {

@@ -1,0 +1,99 @@
+//! What a fast army sees at its checkpoints, and who sees it there.
+
+use std::collections::BTreeMap;
+
+use warfog_core::{Area, CELL, MapPoint};
+
+use super::{
+    fast_legs::{FastLeg, Tick},
+    nearby::Nearby,
+};
+use crate::{
+    fog::Source,
+    indexes::{ArmySlot, Seat},
+    sampling::{
+        context::SampleContext,
+        drawing::FogDrawer,
+        map_cache::{CachedArmy, Origin},
+    },
+};
+
+/// Where each player has last seen each army. A player that has only explored has an empty entry.
+type Seen = BTreeMap<Seat, BTreeMap<ArmySlot, MapPoint>>;
+
+/// Explores from the checkpoints that `armies` have in this millisecond, and returns who sees whom.
+pub(in crate::sampling) fn look_from_checkpoints(
+    armies: &[(ArmySlot, FastLeg)],
+    nearby: &Nearby,
+    drawer: &FogDrawer,
+    now: &SampleContext<'_>,
+) -> Seen {
+    let ticks = |(slot, leg): &(ArmySlot, FastLeg)| {
+        Vec::from_iter(leg.checkpoints(now.time).map(|tick| (tick, *slot)))
+    };
+    let (mut checkpoints, mut seen) = (Vec::from_iter(armies.iter().flat_map(ticks)), Seen::new());
+    checkpoints.sort_unstable();
+    for (tick, slot) in checkpoints {
+        let Some(army) = now.map.army(slot) else { continue };
+        let at = tick.position(&army.course.leg);
+        let checkpoint = Checkpoint { tick, slot, army, at, nearby, drawer, now };
+        checkpoint.find_viewers(&mut seen);
+        checkpoint.look_around(&mut seen);
+    }
+    seen
+}
+
+struct Checkpoint<'a> {
+    tick: Tick,
+    slot: ArmySlot,
+    army: &'a CachedArmy,
+    at: MapPoint,
+    nearby: &'a Nearby,
+    drawer: &'a FogDrawer,
+    now: &'a SampleContext<'a>,
+}
+
+impl Checkpoint<'_> {
+    fn find_viewers(&self, seen: &mut Seen) {
+        let SampleContext { rules, map, resolver, .. } = *self.now;
+        let (cell, sharing) = (map.terrain.grid.cell_at(self.at), resolver.sharing());
+        for origin in self.nearby.within(Area::new(cell, cell), map.terrain.area) {
+            let viewers = map.owner_of(origin).into_iter().flat_map(|it| sharing.viewers_of(it));
+            for &viewer in viewers.filter(|it| self.is_foreign(self.army, **it)) {
+                resolver.each_source(viewer, origin, map, rules, |course, radius| {
+                    let source = Source { at: self.tick.position(&course.leg), radius };
+                    if self.drawer.observes(source, cell, &map.terrain) {
+                        seen.entry(viewer).or_default().insert(self.slot, self.at);
+                    }
+                });
+            }
+        }
+    }
+
+    fn look_around(&self, seen: &mut Seen) {
+        let SampleContext { rules, map, resolver, .. } = *self.now;
+        let (grid, Some(owner)) = (map.terrain.grid, self.army.seat) else { return };
+        let cell = grid.cell_at(self.at);
+        for &viewer in resolver.sharing().viewers_of(owner) {
+            let seen = seen.entry(viewer).or_default();
+            resolver.each_source(viewer, Origin::Army(self.slot), map, rules, |_, radius| {
+                let observed =
+                    self.drawer.explore(viewer, Source { at: self.at, radius }, &map.terrain);
+                let around = Area::new(cell, cell).grown(radius / CELL as u32 + 1);
+                for origin in self.nearby.within(around, map.terrain.area) {
+                    let Origin::Army(slot) = origin else { continue };
+                    let other = map.army(slot).filter(|other| self.is_foreign(other, viewer));
+                    let at = other.map(|other| self.tick.position(&other.course.leg));
+                    seen.extend(
+                        at.filter(|at| observed.contains(grid.cell_at(*at))).map(|at| (slot, at)),
+                    );
+                }
+            });
+        }
+    }
+
+    fn is_foreign(&self, army: &CachedArmy, viewer: Seat) -> bool {
+        let sharing = self.now.resolver.sharing();
+        sharing.side(army.seat) != sharing.side(Some(viewer))
+    }
+}
