@@ -67,8 +67,8 @@ pub enum Action {
     /// Play a generated world, and print what it costs in time and memory
     #[command(after_help = examples(&["bench --players 1000 --hours 24"]))]
     Bench(Bench),
-    /// Print the default rules with their meanings, as a TOML file for --rules
-    #[command(after_help = examples(&["rules intelligence > rules.toml"]))]
+    /// Print the default rules, or a preset's, with their meanings, as a TOML file for --rules
+    #[command(after_help = examples(&["rules intelligence > rules.toml", "rules --preset competitive"]))]
     Rules(Rules),
     /// Print a JSON Schema
     #[command(after_help = examples(&["schema scenario > scenario.schema.json", "schema protocol --modules host-map,intelligence"]))]
@@ -239,6 +239,9 @@ pub struct Bench {
 pub struct Rules {
     /// Only this module's, or "game" for the kernel's
     pub module: Option<String>,
+    /// The rules of this preset: classic or competitive
+    #[arg(long, value_name = "NAME", default_value = "classic")]
+    pub preset: String,
     /// Print the values alone, as JSON
     #[arg(long)]
     pub json: bool,

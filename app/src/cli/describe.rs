@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 use serde_json::{Value, json};
-use warfog::{Actor, Game, GameModules, Scenario, requests::GetRules};
+use warfog::{Actor, Game, GameModules, Preset, Scenario, requests::GetRules};
 
 use super::{
     args::{self, Subject},
@@ -49,7 +49,8 @@ pub fn schema(args: &args::Schema) -> Verdict {
 }
 
 pub fn rules(args: &args::Rules) -> Verdict {
-    let game = empty_game(None)?;
+    let scenario = Scenario::from_value(json!({"players": [], "preset": args.preset}))?;
+    let game = GameModules::new().start(&scenario)?;
     let mut rules = game.query(Actor::Host, GetRules::new())?;
     if let Some(id) = &args.module {
         let known = rules.as_object().into_iter().flat_map(|modules| modules.keys());
@@ -57,7 +58,8 @@ pub fn rules(args: &args::Rules) -> Verdict {
     }
     let mut text = format!("{rules:#}\n");
     if !args.json {
-        text = "# The default rules. TOML has no null: write \"null\".\n".into();
+        let which = if scenario.preset == Preset::Classic { "default" } else { &args.preset };
+        text = format!("# The {which} rules. TOML has no null: write \"null\".\n");
         write_table(&mut text, "", &rules, &game.scenario_schema()["properties"]["rules"])?;
     }
     io::stdout().write_all(text.as_bytes())?;

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     documents::text_file,
-    simulate::{Failure, Simulation},
+    simulate::{Failure, Findings, Simulation},
     text,
 };
 
@@ -43,18 +43,36 @@ pub fn simulate(args: &args::Simulate) -> Verdict {
     let counters = simulation.reached();
     let (mut out, digest) = (io::stdout().lock(), simulation.digest());
     if args.json {
-        let counters = BTreeMap::from_iter(counters);
+        let (counters, inferred) =
+            (BTreeMap::from_iter(counters), BTreeMap::from(simulation.inferred()));
         writeln!(
             out,
             "{}",
-            json!({"passed": true, "seeds": seeds, "reached": counters, "digest": digest})
+            json!({"passed": true, "seeds": seeds, "reached": counters, "inferred": inferred, "digest": digest})
         )?;
     } else {
         writeln!(out, "{} passed, and reached:", text::counted(seeds as usize, "seed"))?;
         counters.iter().try_for_each(|(label, count)| writeln!(out, "{count:>10} {label}"))?;
+        write_inferred(&mut out, simulation.inferred())?;
         writeln!(out, "Digest of the final hashes: {digest}")?;
     }
     Ok(true)
+}
+
+fn write_inferred(
+    out: &mut impl Write,
+    [(name, plain), (other, strict)]: [(&str, Findings); 2],
+) -> io::Result<()> {
+    writeln!(out, "A player that puts its sightings together worked out:")?;
+    writeln!(out, "{name:>10} {other:>12}")?;
+    let rows = |it: Findings| {
+        let allowed =
+            [("looks", it.looks), ("owners named by cell and direction", it.owners_by_direction)];
+        allowed.into_iter().chain(it.beyond_guarantees())
+    };
+    rows(plain).zip(rows(strict)).try_for_each(|((label, plain), (_, strict))| {
+        writeln!(out, "{plain:>10} {strict:>12} {label}")
+    })
 }
 
 fn report_failure(seed: u64, failure: &Failure, folder: &Path) -> Verdict {

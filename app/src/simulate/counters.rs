@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use super::scenarios::STANDARD_MODULES;
 
 /// The counters that are always reported, each as its label and its key.
-const REPORTED: [(&str, &str); 12] = [
+const REPORTED: [(&str, &str); 14] = [
     ("commands", "accepted"),
     ("refusals", "refused"),
     ("reloads", "reloads"),
     ("secrecy probes", "probes"),
     ("unseen deaths", "unseen deaths"),
+    ("split attacks", "split attacks"),
+    ("seat swaps", "seat swaps"),
     ("battles", "world.battle_fought"),
     ("sightings", "intelligence.army_spotted"),
     ("reports", "intelligence.recon_completed"),

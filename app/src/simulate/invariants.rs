@@ -8,11 +8,14 @@ use super::{
     logged_game::{Checked, LoggedGame},
 };
 
-/// Checks one reader's events and view.
+/// Checks one reader's events, view and digest.
 pub fn check_reader(game: &mut LoggedGame, reader: &str, schema: &Value) -> Checked {
+    let digest = game.get(reader, "game.digest")?;
     let (events, view) = (game.get(reader, "game.events")?, game.get(reader, "game.view")?);
     let fault = inbox_fault(items(&events), &view, schema).map(|fault| (fault, "game.events"));
     let fault = fault.or_else(|| view_fault(&view).map(|fault| (fault, "game.view")));
+    let fault = fault
+        .or_else(|| digest_fault(&digest, items(&events), schema).map(|it| (it, "game.digest")));
     fault.map_or(Ok(()), |(fault, query)| {
         let step = json!({"as": reader, "get": query, "expect": format!("not this: {fault}")});
         Err(game.failure(format!("{query} of {reader}: {fault}"), &step))
@@ -39,6 +42,24 @@ fn inbox_fault(events: &[Value], view: &Value, schema: &Value) -> Option<&'stati
     ])
 }
 
+fn digest_fault(digest: &Value, events: &[Value], schema: &Value) -> Option<&'static str> {
+    let (notable, number) =
+        (items(&digest["notable"]), |value: &Value| value.as_u64().unwrap_or(0));
+    let routine = digest["routine"].as_object().into_iter().flat_map(|counts| counts.values());
+    let told =
+        notable.len() as u64 + routine.map(number).sum::<u64>() + number(&digest["not_kept"]);
+    let differs = |entry: &Value| events.iter().any(|it| it["seq"] == entry["seq"] && it != entry);
+    first_fault([
+        (told == number(&digest["last_seq"]), "its parts do not add up"),
+        (notable.is_sorted_by(|a, b| number(&a["seq"]) < number(&b["seq"])), "it is out of order"),
+        (!notable.iter().any(differs), "an event has another number than in the inbox"),
+        (
+            notable.iter().all(|entry| items(&schema["notable_events"]).contains(&entry["kind"])),
+            "a routine kind is notable",
+        ),
+    ])
+}
+
 fn view_fault(view: &Value) -> Option<&'static str> {
     let contacts = items(&view["intelligence"]["contacts"]);
     let owned = |site: &Value| site["source"] == "own";
@@ -50,10 +71,14 @@ fn view_fault(view: &Value) -> Option<&'static str> {
             "a contact's owner shows without identification",
         ),
         (contacts.iter().all(|c| c["min"].as_u64() <= c["max"].as_u64()), "an estimate is empty"),
+        (contacts.iter().all(|c| c["min"] != 0), "an army may have no soldiers"),
         (
-            sites
-                .iter()
-                .all(|s| owned(s) || s["source"] == "report" || s["garrison"]["troops"].is_null()),
+            sites.iter().all(|s| {
+                owned(s)
+                    || s["source"] == "report"
+                    || s["source"] == "battle"
+                    || s["garrison"]["troops"].is_null()
+            }),
             "a garrison shows without a report",
         ),
     ])

@@ -1,6 +1,8 @@
 //! Plays seeded games with random commands, and checks the engine's promises as it goes.
 
 mod counters;
+mod fairness;
+mod inference;
 mod invariants;
 mod json;
 mod known_values;
@@ -12,5 +14,6 @@ mod secrecy;
 mod session;
 mod simulation;
 
+pub use inference::Findings;
 pub use logged_game::Failure;
 pub use simulation::Simulation;

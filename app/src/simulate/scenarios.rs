@@ -44,6 +44,7 @@ impl SimulatedWorld {
         });
         let mut scenario = json!({
             "seed": seed,
+            "preset": random.one_of(["classic", "competitive"]),
             "players": roster.collect::<Vec<_>>(),
             "rules": rules(random),
             "world": {"sites": [], "field": {"soldiers": [], "walls": []}},
@@ -102,6 +103,7 @@ pub fn rules(random: &RandomStream) -> Value {
             "game_hour_ms": random.one_of([300_000, 20_000]),
             "inbox_size": random.one_of([1000, 30, 3]),
             "host_log_size": random.one_of([0, 5, 20]),
+            "notable_size": random.one_of([1000, 1000, 2]),
         },
         "world": {
             "march_ms_per_cell": random.one_of([30_000, 10_000, 7001]),
@@ -123,6 +125,8 @@ pub fn rules(random: &RandomStream) -> Value {
             "catch_up_limit_ms": random.one_of([None, Some(172_800_000), Some(400_000)]),
             "last_contact_ms": random.one_of([600_000, 50_000]),
             "estimate": random.one_of(["proportional", "masked"]),
+            "contact_detail": random.one_of(["exact", "bearing"]),
+            "sight_between_samples": random.chance(50),
         },
     })
 }

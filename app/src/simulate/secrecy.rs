@@ -133,7 +133,8 @@ fn kill_unseen(
     let is_busy = |march: &Value| {
         march["until_ms"].as_u64() <= Some(now + SPAN_MS) || march["purpose"] == "recon"
     };
-    if ends_soon(&rules["game"]["turn_ms"])
+    if rules["intelligence"]["sight_between_samples"] == true
+        || ends_soon(&rules["game"]["turn_ms"])
         || ends_soon(&rules["intelligence"]["sample_step_ms"])
         || items(&marches).iter().any(is_busy)
     {

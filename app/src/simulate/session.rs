@@ -179,8 +179,8 @@ impl Session<'_> {
         for reader in players.iter().map(String::as_str).chain(["host"]) {
             invariants::check_reader(&mut self.game, reader, generator.schema)?;
             // State that is left out of the save is left out of the hash too, but shows here.
-            for request in
-                ["game.view", "game.events"].map(|query| json!({"as": reader, "get": query}))
+            for request in ["game.view", "game.events", "game.digest"]
+                .map(|query| json!({"as": reader, "get": query}))
             {
                 self.twin.expect(&request, &self.game.send(&request)?, TWIN_DIFFERS)?;
             }

@@ -1,8 +1,16 @@
 //! A run over many seeds.
 
+use serde_json::{Value, json};
 use warfog::{Roll, Rolls, Scenario};
 
-use super::{counters::Counters, logged_game::Checked, scenarios::SimulatedWorld, session};
+use super::{
+    counters::Counters,
+    fairness,
+    inference::{self, Findings},
+    logged_game::Checked,
+    scenarios::SimulatedWorld,
+    session,
+};
 use crate::random::RandomStream;
 
 pub struct Simulation<'a> {
@@ -10,6 +18,8 @@ pub struct Simulation<'a> {
     scenario: Option<&'a Scenario>,
     steps: u32,
     counters: Counters,
+    /// Under the scenario's own rules or else `classic`, and under `competitive`.
+    findings: [Findings; 2],
     digest: Roll,
 }
 
@@ -19,6 +29,7 @@ impl<'a> Simulation<'a> {
             scenario,
             steps,
             counters: Counters::default(),
+            findings: Default::default(),
             digest: Rolls::new("").roll("digest"),
         }
     }
@@ -30,9 +41,39 @@ impl<'a> Simulation<'a> {
             Some(scenario) => SimulatedWorld::given(scenario, seed),
             None => SimulatedWorld::random(seed, &random),
         };
+        let scenario = world.scenario.clone();
         let hash = session::play(world, &random, self.steps, &mut self.counters)?;
         self.digest = self.digest.id(hash);
-        Ok(())
+        self.infer(scenario, &random)?;
+        fairness::check_splitting(seed, &random, &mut self.counters)?;
+        fairness::check_seats(seed, &random, &mut self.counters)
+    }
+
+    /// Lets the inferring player loose on a world. Under `competitive` it must find nothing.
+    fn infer(&mut self, scenario: Value, random: &RandomStream) -> Checked {
+        let [plain, competitive] = &mut self.findings;
+        let own = if self.scenario.is_some() {
+            scenario.clone()
+        } else {
+            under_preset(scenario.clone(), "classic")
+        };
+        inference::play(&own, random, plain)?;
+        let game = inference::play(&under_preset(scenario, "competitive"), random, competitive)?;
+        let found = competitive.beyond_guarantees().into_iter().find(|(_, count)| *count > 0);
+        game.zip(found).map_or(Ok(()), |(game, (label, count))| {
+            let cause =
+                format!("under the competitive preset a player infers too much: {count} {label}");
+            Err(game.failure(
+                cause.clone(),
+                &json!({"as": "host", "get": "game.clock", "expect": cause}),
+            ))
+        })
+    }
+
+    /// What the inferring player has worked out so far, with the name of the rules in force.
+    pub fn inferred(&self) -> [(&'static str, Findings); 2] {
+        let plain = if self.scenario.is_some() { "scenario" } else { "classic" };
+        [(plain, self.findings[0]), ("competitive", self.findings[1])]
     }
 
     /// What the games so far have reached, by label.
@@ -44,4 +85,13 @@ impl<'a> Simulation<'a> {
     pub fn digest(&self) -> String {
         self.digest.token()
     }
+}
+
+/// The scenario with a preset, and without its own choice of what a contact shows.
+fn under_preset(mut scenario: Value, preset: &str) -> Value {
+    scenario["preset"] = preset.into();
+    if let Some(Value::Object(rules)) = scenario.pointer_mut("/rules/intelligence") {
+        rules.retain(|key, _| key != "estimate" && key != "contact_detail");
+    }
+    scenario
 }

@@ -14,7 +14,10 @@ const SETS: &[&str] = &["schema-1", "schema-2"];
 
 /// Where a corrected rule makes a fixture show something else, as the start of a place that
 /// [`differences`] names. The checks of the acknowledged commands have no such exceptions.
-const CORRECTED: &[&str] = &[];
+const CORRECTED: &[&str] = &[
+    // Red has beaten this garrison, and was still shown its report on it.
+    "game.view/intelligence/sites/3/",
+];
 
 pub struct Frozen {
     pub deployment: Deployment,

@@ -48,6 +48,8 @@ namespace Warfog
         Sight,
         /// <summary>Scouts have reported on it.</summary>
         Report,
+        /// <summary>The player has attacked it since its last report.</summary>
+        Battle,
     }
 
     /// <summary>What a march is for.</summary>

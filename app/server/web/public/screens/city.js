@@ -84,7 +84,7 @@ function building(client, { city, buildings, construction, shield_stock, yields,
     h('p.muted', null,
       construction && `${t('build.progress', { done: shield_stock, cost: construction.cost })} `,
       typeof construction?.turns_left === 'number' && `${t('build.turns', { n: construction.turns_left })} `,
-      t('city.yields', yields)),
+      t('city.yields', city.reduced_yields ?? yields)),
     h('.buttons', null,
       button(hurry, () => client.act('city-culture.hurry', { city }), { disabled: !construction }),
       button(t('city.draft', { n: rules.draft_soldiers }), () => client.act('city-culture.draft', { city }), { disabled: drafts_left === 0 })));

@@ -57,7 +57,7 @@ function forecastCard(forecast, isRaid) {
       : [
           fact(t('forecast.chance'), `${percent}%`),
           bar(t('forecast.chance'), percent / 100, percent >= 70 ? 'good' : percent >= 40 ? 'warn' : 'bad'),
-          h('p.muted', null, forecast.source === 'report' ? t('forecast.report', { ago: ago(forecast.age_ms ?? 0) }) : t('forecast.sight')),
+          h('p.muted', null, forecast.age_ms === null ? t('forecast.sight') : t(`forecast.${forecast.source}`, { ago: ago(forecast.age_ms) })),
           isRaid && forecast.loot && total(forecast.loot) > 0 && fact(t('forecast.loot'), amounts('resource', forecast.loot)),
         ]));
 }

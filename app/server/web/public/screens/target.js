@@ -27,7 +27,7 @@ export function garrisonLine({ kind, source, garrison, resources, age_ms }) {
   if (kind === 'resource' && resources) return amounts('resource', resources);
   if (!garrison) return t('source.unknown');
   const size = 'soldiers' in garrison ? t('soldiers', { n: garrison.soldiers }) : roughly(garrison);
-  return source === 'report' ? `${size}, ${t('source.report', { ago: ago(age_ms ?? 0) })}` : size;
+  return age_ms === null ? size : `${size}, ${t(`source.${source}`, { ago: ago(age_ms) })}`;
 }
 
 /**
@@ -43,7 +43,7 @@ function siteWindow(client, site) {
     client.form('city', id)[1](id);
     client.show('city');
   };
-  const knowledge = source === 'report' ? t('source.report', { ago: ago(site.age_ms ?? 0) }) : source !== 'own' && term('source', source);
+  const knowledge = source !== 'own' && t(`source.${source}`, { ago: ago(site.age_ms ?? 0) });
   const body = [
     h('p.subtitle', null, icon(kind, playerState.colour(owner)), term('site', kind), owner && ` · ${playerState.playerName(owner)}`),
     section(t(kind === 'resource' ? 'target.stock' : 'target.garrison'),
