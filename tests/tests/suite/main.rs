@@ -8,4 +8,5 @@ mod diplomacy;
 mod fixtures;
 mod fuzz;
 mod licences;
+mod opponent;
 mod skirmish;
