@@ -2,7 +2,7 @@
 
 use warfog::{
     Actor, Area, Game, MapPoint, Module, PlayerId,
-    contracts::{Landmark, WorldMap},
+    contracts::{KnownSites, Landmark, WorldMap},
     intelligence::IntelligenceModule,
     requests::GameView,
     world::{MarchState, Purpose, WorldModule, WorldView},
@@ -58,7 +58,9 @@ impl MapView {
     /// A host's map has no view, and its contract hides nothing. So this takes only the viewer's own.
     fn of_host_map(map: &dyn WorldMap, game: &Game, viewer: &Actor, area: Area) -> Self {
         let players = game.context().roster().iter().map(|member| &member.id);
-        let owners = players.filter(|player| viewer.speaks_for(Some(player)));
+        // Intelligence lists the sites that a player remembers, and its own are among them.
+        let is_listed = viewer.player().and(<dyn KnownSites>::if_hidden(&game.context())).is_some();
+        let owners = players.filter(|player| viewer.speaks_for(Some(player)) && !is_listed);
         let sites = owners
             .flat_map(|owner| map.sites_of(owner).into_iter().map(move |site| site.owner(owner)));
         let mut armies = Vec::new();

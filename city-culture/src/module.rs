@@ -5,7 +5,8 @@ use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Host, Module, PlayerId, Section, Stage,
     Stateful,
     contracts::{
-        Cities, Diplomacy, Revolt, Sight, Sites, Territory, TrackedCellsSeen, WarEnded, WorldMap,
+        Cities, Diplomacy, KnownSites, Revolt, Sight, Sites, Territory, TrackedCellsSeen, WarEnded,
+        WorldMap,
     },
     events::{PlayerAdded, PlayerRemoved, SiteAdded, SiteOwnerChanged, SiteRazed},
 };
@@ -61,7 +62,7 @@ impl Module for CityCultureModule {
 
     fn declare(module: &mut Declaration<'_, Self>) {
         module.stateful().requires::<dyn WorldMap>().requires::<dyn Sites>();
-        module.uses::<dyn Sight>().uses::<dyn Diplomacy>();
+        module.uses::<dyn Sight>().uses::<dyn KnownSites>().uses::<dyn Diplomacy>();
         module.provides::<dyn Territory>(|m| m).provides::<dyn Cities>(|m| m);
         declare_time(module);
         declare_listeners(module);

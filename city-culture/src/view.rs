@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Actor, Area, Cell, Context, PlayerId, Refusal, SiteId,
-    contracts::{Visibility, WorldMap},
+    contracts::{KnownSites, Visibility, WorldMap},
 };
 
 use self::city::CityView;
@@ -69,7 +69,7 @@ pub struct NationView {
 pub struct TerritoryView {
     /// The player, or null if nobody does.
     pub owner: Option<PlayerId>,
-    /// The city that holds it for that player.
+    /// The city that holds it for that player, if the caller knows it as that player's.
     pub city: Option<SiteId>,
     /// The cell's rank from that city. Like the rest below, it is only told to the owner.
     pub rank: Option<u32>,
@@ -183,10 +183,14 @@ pub(crate) fn territory(
     let Some(Holder { owner, city }) = territory.known_holder(cell, Viewer::of(caller, ctx)) else {
         return TerritoryView::default();
     };
-    let explanation = territory.explain(cell, caller, ctx.grid());
+    let explanation = territory.explain(cell, caller, ctx);
+    let is_known =
+        caller.player().zip(<dyn KnownSites>::if_hidden(ctx)).is_none_or(|(player, known)| {
+            known.known_site(player, city).is_some_and(|site| site.owner.as_ref() == Some(owner))
+        });
     TerritoryView {
         owner: Some(owner.clone()),
-        city: Some(city.clone()),
+        city: is_known.then(|| city.clone()),
         rank: explanation.as_ref().map(|explanation| explanation.rank),
         reason: explanation.as_ref().map(|explanation| explanation.reason),
         rival: explanation.and_then(|explanation| explanation.rival),

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ArmyId, Audience, Millis, PlayerId, Signal, SiteId,
-    contracts::{Landmark, Snapshot, WatchTarget},
+    Area, ArmyId, Audience, Millis, PlayerId, Signal, SiteId,
+    contracts::{Army, Landmark, Snapshot, WatchTarget},
 };
 
 crate::events! {
@@ -33,6 +33,9 @@ impl Signal for FloorForfeited {}
 impl Signal for WatchEnded {}
 impl Signal for Conscript {}
 impl Signal for IdentifyArmy {}
+impl Signal for TerrainChanged {}
+impl Signal for LandmarkChanged {}
+impl Signal for ArmyLeftMap {}
 
 /// The clock is about to step. It is delivered while every module is still at the old moment, so
 /// an observer can cover the whole span at once. A new game sends one for time 0.
@@ -96,6 +99,35 @@ pub struct IdentifyArmy {
     pub player: PlayerId,
     /// The soldier's army.
     pub army: ArmyId,
+}
+
+/// The map's terrain is no longer as it was. Its provider sends this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct TerrainChanged {
+    /// It holds every cell that has changed.
+    pub area: Area,
+}
+
+/// A site has been founded, changed or razed. A provider of the map sends this unless it publishes
+/// [`SiteAdded`], [`SiteOwnerChanged`] and [`SiteRazed`]. Remembered sites depend on it.
+#[derive(Clone, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct LandmarkChanged {
+    /// The site.
+    #[new(into)]
+    pub id: SiteId,
+    /// The site as it is now, or `None` if it is gone.
+    pub site: Option<Landmark>,
+}
+
+/// An army leaves the map. A provider of the map may send this, so that those who watch the army
+/// are told exactly whether it vanished in their sight.
+#[derive(Clone, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct ArmyLeftMap {
+    /// The army at that moment.
+    pub army: Army,
 }
 
 macro_rules! roster_events {

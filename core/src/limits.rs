@@ -10,6 +10,8 @@ pub const NAME_CHARS: usize = 200;
 pub const PLAYERS: usize = 100_000;
 /// Half the side of the largest map, in cells.
 pub const HALF_MAP: i32 = 2048;
+/// How far anything sees before bonuses in percent, in milli-cells.
+pub const SIGHT: u32 = 256_000;
 /// Cells in the area of one query.
 pub const AREA_CELLS: u64 = 1024 * 1024;
 /// Soldiers of one type, or units of one resource, in one place.

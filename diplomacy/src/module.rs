@@ -4,7 +4,9 @@ use serde::Serialize;
 use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Host, Module, PlayerId, Section, Stage,
     Stateful,
-    contracts::{Cities, Diplomacy, Intelligence, KnownForces, Sites, Territory, WorldMap},
+    contracts::{
+        Cities, Diplomacy, Intelligence, KnownForces, KnownSites, Sites, Territory, WorldMap,
+    },
     events::{
         AiTurn, BattleFought, FloorForfeited, PlayerEliminated, PlayerRemoved, SiteOwnerChanged,
         TeamChanged,
@@ -59,6 +61,7 @@ impl Module for DiplomacyModule {
         module.stateful().provides::<dyn Diplomacy>(|m| m);
         module.uses::<dyn WorldMap>().uses::<dyn Sites>().uses::<dyn Intelligence>();
         module.uses::<dyn Territory>().uses::<dyn Cities>().uses::<dyn KnownForces>();
+        module.uses::<dyn KnownSites>();
         declare_time(module);
         declare_listeners(module);
         declare_commands(module);

@@ -1,10 +1,11 @@
 //! Intelligence's commands, and their checks.
 
 use derive_new::new;
+use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, Context, Counts, PlayerId, Refusal, SiteId,
+    Area, Code, Context, Counts, Millis, PlayerId, Refusal, SiteId,
     contracts::{MarchPlan, Marches, Sites},
 };
 
@@ -19,6 +20,52 @@ warfog_core::requests! {
     Command "intelligence.recon": StartRecon => MarchPlan;
     Command "intelligence.set_observation_level": SetObservationLevel => ();
     Command "intelligence.import": Import => Imported;
+    Command "intelligence.observe_now": ObserveNow => ();
+    Command "intelligence.reveal": Reveal => ();
+}
+
+warfog_core::plain_requests! {
+    /// Takes a sample at the present, so that what has just moved sees and is seen at once.
+    ObserveNow;
+}
+
+/// Scans that one player can have running.
+const MAX_SCANS: usize = 1000;
+
+/// Shows a player an area, at once.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(generate = false, into, strip_option)]
+#[non_exhaustive]
+pub struct Reveal {
+    /// The player.
+    #[new(into)]
+    pub player: PlayerId,
+    /// The cells. Those off the map are left out.
+    pub area: Area,
+    /// How long it is observed, with the armies on it that have no stealth. Without this it is only
+    /// explored.
+    #[new(default)]
+    #[setters(generate)]
+    pub duration_ms: Option<Millis>,
+}
+
+/// `scans` counts those that a player has running.
+pub(crate) fn check_reveal(
+    Reveal { player, area, duration_ms }: Reveal,
+    map: Area,
+    scans: impl Fn(&PlayerId) -> usize,
+    ctx: &Context<'_>,
+) -> Result<Reveal, Refusal> {
+    ctx.roster().find(&player)?;
+    let on_map = area.intersect(map);
+    let fault = map.check_area(on_map).or_else(|_| map.check_area(area));
+    fault.map_err(|fault| Refusal::bad_request(format!("area: {fault}")))?;
+    if duration_ms.is_some() && scans(&player) >= MAX_SCANS {
+        let message = format!("a player has at most {MAX_SCANS} scans running");
+        return Err(Refusal::new(Code::TOO_LARGE, message).with("limit", MAX_SCANS));
+    }
+    Ok(Reveal { player, area: on_map, duration_ms })
 }
 
 /// Sends scouts to watch a site or a visible contact, and to report when the watch ends.
@@ -51,7 +98,10 @@ pub(crate) fn check_recon(
     let home = sites.landmark(&from).filter(|home| home.owner.as_ref() == Some(player));
     let home = home.ok_or_else(|| Refusal::not_found("site", &from))?;
     let order = ReconOrder { player, home, troops, level, rules: viewer.rules(), marches };
-    if let Some(site) = sites.landmark(&target.as_str().into()) {
+    let id = target.as_str().into();
+    let site =
+        viewer.site_memory().map_or_else(|| sites.landmark(&id), |it| it.landmark(&id).cloned());
+    if let Some(site) = site {
         return order.plan_for_site(site, ctx);
     }
     let found = viewer.visible_contact(&target);

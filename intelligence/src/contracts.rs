@@ -1,10 +1,10 @@
 //! The contracts that the module provides to the others, and to the host's wiring.
 
 use warfog_core::{
-    Area, Cell, Effects, MapPoint, Millis, PlayerId, Rolls,
+    Area, Cell, Effects, MapPoint, Millis, PlayerId, Rolls, SiteId,
     contracts::{
-        Contact, Intelligence, KnownForces, Landmark, ReconSubject, Report, Sight, Visibility,
-        WorldMap,
+        Contact, Intelligence, KnownForces, KnownSites, Landmark, ReconSubject, Report, Sight,
+        Visibility, WorldMap,
     },
     events::{WatchEnded, WorldAdvancing},
 };
@@ -72,5 +72,24 @@ impl KnownForces for IntelligenceModule {
     ) -> u64 {
         let observer = self.player(player).and_then(|viewer| viewer.site_observer());
         observer.map_or(0, |observer| observer.guess_garrison(site, soldiers, rolls))
+    }
+}
+
+impl KnownSites for IntelligenceModule {
+    fn are_hidden(&self) -> bool {
+        self.rules().remembers_sites()
+    }
+
+    fn known_site(&self, player: &PlayerId, site: &SiteId) -> Option<Landmark> {
+        self.players().get(player)?.sites.landmark(site).cloned()
+    }
+
+    fn known_sites(&self, player: &PlayerId) -> Vec<Landmark> {
+        self.players()
+            .get(player)
+            .into_iter()
+            .flat_map(|it| it.sites.landmarks())
+            .cloned()
+            .collect()
     }
 }

@@ -2,7 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{ArmyId, Audience, MapPoint, Millis, PlayerId};
+use warfog_core::{
+    ArmyId, Audience, MapPoint, Millis, PlayerId, SiteId, contracts::Landmark, is_default,
+};
 
 warfog_core::events! {
     "intelligence.army_spotted": ArmySpotted, |e| Audience::from(&e.player),
@@ -11,6 +13,14 @@ warfog_core::events! {
         "{player} makes out its owner: {owner} ({event_id})";
     "intelligence.army_lost_contact": ArmyLostContact, |e| Audience::from(&e.player),
         "{player} loses sight of the army last seen at {at} ({event_id})";
+    "intelligence.attack_warning": AttackWarning, |e| Audience::from(&e.player),
+        "{player} sees an army heading for {site} ({event_id})";
+    "intelligence.site_discovered": SiteDiscovered, |e| Audience::from(&e.player),
+        "{player} discovers {site.id} at {site.at}";
+    "intelligence.site_changed": SiteChanged, |e| Audience::from(&e.player),
+        "{player} finds {site.id} changed: its owner is {site.owner}";
+    "intelligence.site_gone": SiteGone, |e| Audience::from(&e.player),
+        "{player} finds {site.id} gone";
     "intelligence.observation_skipped": ObservationSkipped, |_| Audience::Everyone,
         "the absence is too long to catch up on: nothing is observed until {resumes_ms}";
     "intelligence.recon_started": ReconStarted, |e| Audience::from(&e.player),
@@ -65,6 +75,58 @@ pub struct ArmyLostContact {
     pub army: ArmyId,
     /// Where it was last seen.
     pub at: MapPoint,
+    /// Whether it vanished in plain sight, rather than slipped away: it left the map there, or its
+    /// stealth rose. Left out when false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub vanished: bool,
+}
+
+/// A contact is heading for one of the player's sites, whatever it means to do there.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AttackWarning {
+    /// Who sees it.
+    pub player: PlayerId,
+    /// The observation.
+    pub event_id: String,
+    /// The army.
+    pub army: ArmyId,
+    /// The site.
+    pub site: SiteId,
+    /// When it will be there at its present speed; null if the map does not give that.
+    pub arrives_ms: Option<Millis>,
+}
+
+/// A player has seen a foreign site that it did not know.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SiteDiscovered {
+    /// Who has.
+    pub player: PlayerId,
+    /// The site.
+    pub site: Landmark,
+}
+
+/// A foreign site is not as the player remembered it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SiteChanged {
+    /// Who has seen that.
+    pub player: PlayerId,
+    /// The site as it is.
+    pub site: Landmark,
+    /// The site as the player remembered it.
+    pub was: Landmark,
+}
+
+/// A foreign site is no longer where the player remembered it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SiteGone {
+    /// Who has seen that.
+    pub player: PlayerId,
+    /// The site as the player remembered it.
+    pub site: Landmark,
 }
 
 /// An advance is longer than the catch-up limit, so its first samples are not taken.

@@ -2,11 +2,11 @@
 
 use warfog_core::{Actor, Area, Code, Game, Module, Refusal};
 
-use crate::{module::IntelligenceModule, queries::GetVisibility};
-
-const UNEXPLORED: u8 = 0;
-const EXPLORED: u8 = 128;
-const OBSERVED: u8 = 255;
+use crate::{
+    fog::{OBSERVED, bytes_for},
+    module::IntelligenceModule,
+    queries::GetVisibility,
+};
 
 /// Writes the fog over `area` into the start of `buffer`, a byte for each cell: 0 unexplored, 128
 /// explored, 255 observed. Rows run from the north, without padding. Cells off the map are
@@ -37,20 +37,7 @@ pub fn copy_fog(
     area: Area,
     buffer: &mut [u8],
 ) -> Result<(), Refusal> {
-    let (reader, width, height, length) =
-        (reader.into(), area.width(), area.height(), buffer.len());
-    if width == 0 || height == 0 {
-        let Area { min, max } = area;
-        return Err(Refusal::bad_request(format!(
-            "area: min {min} lies east or south of max {max}"
-        )));
-    }
-    let cells = usize::try_from(width.saturating_mul(height)).ok();
-    let buffer = cells.and_then(|cells| buffer.get_mut(..cells)).ok_or_else(|| {
-        Refusal::bad_request(format!(
-            "buffer: {width} by {height} cells do not fit into {length} bytes"
-        ))
-    })?;
+    let (reader, buffer) = (reader.into(), bytes_for(area, buffer)?);
     // The kernel refuses a reader who is not in the game, and a game without the module.
     game.query(&reader, GetVisibility::new([0, 0]))?;
     let module = game.module::<IntelligenceModule>().ok_or_else(|| {
@@ -59,16 +46,12 @@ pub fn copy_fog(
         Refusal::new(Code::UNAVAILABLE, message)
     })?;
 
-    buffer.fill(UNEXPLORED);
     let sampler = module.sampler();
-    match reader.player() {
-        Some(player) => {
-            let Some(seat) = module.players().seat(player) else { return Ok(()) };
-            let fog = sampler.fog(seat);
-            fog.explored().fill_bytes(area, buffer, EXPLORED);
-            fog.observed().fill_bytes(area, buffer, OBSERVED);
-        }
+    match reader.player().map(|player| module.players().seat(player)) {
+        Some(Some(seat)) => sampler.fog(seat).write_bytes(area, buffer),
+        Some(None) => buffer.fill(0),
         None => {
+            buffer.fill(0);
             let on_map = area.intersect(sampler.map_area()).cells();
             on_map
                 .filter_map(|cell| area.index_of(cell))

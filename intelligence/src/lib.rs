@@ -4,6 +4,7 @@ mod commands;
 mod contacts;
 mod contracts;
 mod events;
+mod explanation;
 mod fog;
 mod fog_bytes;
 mod indexes;
@@ -19,16 +20,20 @@ mod setup;
 mod sites;
 mod view;
 
-pub use commands::{Import, SetObservationLevel, StartRecon};
+pub use commands::{Import, ObserveNow, Reveal, SetObservationLevel, StartRecon};
 pub use events::*;
+pub use explanation::{ExplainedSource, SightExplanation, SightReason};
+pub use fog::{FogMap, FogSource};
 pub use fog_bytes::copy_fog;
 pub use line_format::{Exported, Imported, LineError, LineSection};
 pub use module::IntelligenceModule;
 pub use queries::{
-    Export, GetContacts, GetFog, GetForecast, GetObservationLevel, GetReconDuration, GetReports,
-    GetSite, GetSites, GetVisibility,
+    ExplainSight, Export, GetContacts, GetFog, GetForecast, GetObservationLevel, GetReconDuration,
+    GetReports, GetSite, GetSites, GetVisibility,
 };
-pub use rules::{ContactDetail, EstimateKind, IntelligenceRules, ReconHours};
+pub use rules::{
+    ContactDetail, EstimateKind, IntelligenceRules, ReconHours, SiteKnowledge, TerrainSight,
+};
 pub use setup::IntelligenceSetup;
 pub use sites::{Forecast, Knowledge, KnownGarrison, KnownSite};
 pub use view::{FogView, IntelligenceView};
@@ -37,7 +42,7 @@ pub use view::{FogView, IntelligenceView};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::{
-        fog::{Canvas, CellSet, Fog, Source, Walls},
+        fog::{CellSet, Fog, Surface},
         sampling::ArmyIndex,
     };
 }

@@ -5,16 +5,18 @@ use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Host, Millis, Module, PlayerId, Section, SiteId,
     Standing, Stateful,
     contracts::{
-        Intelligence, KnownForces, Marches, Sight, SightConditions, Sites, TrackCells, WorldMap,
+        Intelligence, KnownForces, KnownSites, Landmark, Landmarks, Marches, Sight,
+        SightConditions, Sites, TrackCells, WatchTarget, WorldMap,
     },
     events::{
-        BattleFought, IdentifyArmy, PlayerAdded, PlayerRemoved, SiteOwnerChanged, SiteRazed,
-        TeamChanged, WatchEnded, WorldAdvancing,
+        ArmyLeftMap, BattleFought, IdentifyArmy, LandmarkChanged, PlayerAdded, PlayerRemoved,
+        SiteAdded, SiteOwnerChanged, SiteRazed, TeamChanged, TerrainChanged, WatchEnded,
+        WorldAdvancing,
     },
 };
 
 use crate::{
-    commands,
+    commands::{self, ObserveNow, Reveal},
     events::*,
     line_format,
     player_state::Players,
@@ -28,7 +30,7 @@ use crate::{
 };
 
 /// The module that keeps what each player knows of the map. It provides [`Intelligence`],
-/// [`Sight`] and [`KnownForces`].
+/// [`Sight`], [`KnownForces`] and [`KnownSites`].
 #[derive(Default)]
 pub struct IntelligenceModule {
     rules: IntelligenceRules,
@@ -82,15 +84,37 @@ impl IntelligenceModule {
     }
 
     pub(crate) fn file_report(&mut self, watch: &WatchEnded, fx: &mut Effects<'_>) {
-        if let Some(state) = self.players.get_mut(&watch.player)
-            && state.reports.file(watch, &self.rules, fx)
-        {
+        let Some(state) = self.players.get_mut(&watch.player) else { return };
+        if state.reports.is_news(watch, fx) && matches!(watch.target, WatchTarget::Site(_)) {
+            self.sampler.site_visited(&watch.target.id().into(), state, fx);
+        }
+        if state.reports.file(watch, &self.rules, fx) {
             state.battles.remove(watch.target.id());
         }
     }
 
-    fn forget_garrison(&mut self, site: &SiteId) {
-        self.players.iter_mut().for_each(|state| state.forget_garrison(site));
+    fn note_battle(&mut self, battle: &BattleFought, fx: &mut Effects<'_>) {
+        let Some(state) = self.players.get_mut(&battle.attacker) else { return };
+        if battle.attacker_won || battle.attacker_retreated {
+            self.sampler.site_visited(&battle.site, state, fx);
+        }
+        state.battles.note(battle, &mut state.reports, &self.rules, fx);
+    }
+
+    /// A site has another owner, or is gone.
+    fn site_passed(&mut self, id: &SiteId, site: Option<Landmark>, fx: &mut Effects<'_>) {
+        if !self.rules.remembers_sites() {
+            self.players.iter_mut().for_each(|state| state.forget_garrison(id));
+        }
+        self.sampler.site_changed(id, site, &mut self.players, fx);
+    }
+
+    fn reveal(&mut self, Reveal { player, area, duration_ms }: Reveal, fx: &mut Effects<'_>) {
+        let Some(seat) = self.players.seat(&player) else { return };
+        match duration_ms {
+            Some(duration) => self.sampler.scan(seat, area, duration, &mut self.players, fx),
+            None => self.sampler.explore(seat, area, &mut self.players[seat], fx),
+        }
     }
 
     fn follow_roster(&mut self, ctx: &Context<'_>) {
@@ -116,6 +140,7 @@ impl Module for IntelligenceModule {
             .driven_through::<dyn Intelligence>(|m| m)
             .provides::<dyn Sight>(|m| m)
             .provides::<dyn KnownForces>(|m| m)
+            .provides::<dyn KnownSites>(|m| m)
             .requires::<dyn WorldMap>()
             .expects_wire::<WorldAdvancing, dyn WorldMap>(
                 "nothing tells Intelligence that time passes, so no player will see anything; add \
@@ -128,6 +153,7 @@ impl Module for IntelligenceModule {
                  to the builder",
             )
             .uses::<dyn Sites>()
+            .uses::<dyn Landmarks>()
             .uses::<dyn Marches>()
             .uses::<dyn SightConditions>()
             .periodic(|m, span| m.rules.samples_in(span));
@@ -138,6 +164,10 @@ impl Module for IntelligenceModule {
             .publishes::<ArmySpotted>()
             .publishes::<ArmyIdentified>()
             .publishes::<ArmyLostContact>()
+            .publishes::<AttackWarning>()
+            .publishes::<SiteDiscovered>()
+            .publishes::<SiteChanged>()
+            .publishes::<SiteGone>()
             .publishes::<ObservationSkipped>()
             .publishes::<ReconStarted>()
             .publishes::<ReconCompleted>()
@@ -147,19 +177,30 @@ impl Module for IntelligenceModule {
 
 fn declare_listeners(module: &mut Declaration<'_, IntelligenceModule>) {
     module
-        .on(|m, _: &PlayerAdded, fx| m.follow_roster(fx))
+        .on(|m, event: &PlayerAdded, fx| {
+            m.follow_roster(fx);
+            if let Some(state) = m.players.get_mut(&event.player) {
+                m.sampler.learn_own_sites(state, fx);
+            }
+        })
         .on(|m, _: &TeamChanged, fx| m.follow_roster(fx))
         .on(|m, event: &PlayerRemoved, fx| {
             m.follow_roster(fx);
             m.forget_player(&event.player);
         })
-        .on(|m, battle: &BattleFought, fx| {
-            if let Some(state) = m.players.get_mut(&battle.attacker) {
-                state.battles.note(battle, fx.now(), &mut state.reports, &m.rules);
-            }
+        .on(IntelligenceModule::note_battle)
+        .on(|m, SiteOwnerChanged { site, .. }, fx| m.site_passed(&site.id, Some(site.clone()), fx))
+        .on(|m, SiteRazed { site, .. }, fx| m.site_passed(&site.id, None, fx))
+        .on(|m, SiteAdded { site, .. }, fx| {
+            m.sampler.site_changed(&site.id, Some(site.clone()), &mut m.players, fx)
         })
-        .on(|m, change: &SiteOwnerChanged, _| m.forget_garrison(&change.site.id))
-        .on(|m, razed: &SiteRazed, _| m.forget_garrison(&razed.site.id))
+        .on(|m, LandmarkChanged { id, site, .. }, fx| {
+            m.sampler.site_changed(id, site.clone(), &mut m.players, fx)
+        })
+        .on(|m, change: &TerrainChanged, fx| {
+            m.sampler.terrain_changed(change.area, &mut m.players, fx)
+        })
+        .on(|m, left: &ArmyLeftMap, _| m.sampler.army_left(&left.army, &mut m.players))
         .on(|m, order: &IdentifyArmy, fx| {
             if let Some(state) = m.players.get_mut(&order.player) {
                 state.contacts.identify(order, fx);
@@ -192,15 +233,24 @@ fn declare_commands(module: &mut Declaration<'_, IntelligenceModule>) {
             |m, _: &Host, command, ctx| commands::check_import(command, m.sampler.map_area(), ctx),
             |m, (player, section), fx| {
                 let seat = m.players.seat(&player).expect("the check found the player");
-                line_format::import(
-                    section,
-                    seat,
-                    &mut m.players[seat],
-                    &mut m.sampler,
-                    &m.rules,
-                    fx,
-                )
+                let (state, sampler) = (&mut m.players[seat], &mut m.sampler);
+                let imported = line_format::import(section, seat, state, sampler, &m.rules, fx);
+                sampler.look_at_sites(seat, state, fx);
+                imported
             },
+        )
+        .command(
+            |_, _: &Host, _: ObserveNow, _| Ok(()),
+            |m, (), fx| m.sampler.observe_now(&mut m.players, fx),
+        )
+        .command(
+            |m, _: &Host, command, ctx| {
+                let scans = |player: &_| {
+                    m.players.seat(player).map_or(0, |seat| m.sampler.scans(seat).count())
+                };
+                commands::check_reveal(command, m.sampler.map_area(), scans, ctx)
+            },
+            IntelligenceModule::reveal,
         );
 }
 
@@ -218,6 +268,7 @@ fn declare_queries(module: &mut Declaration<'_, IntelligenceModule>) {
         .query(|m, caller: &Actor, query, ctx| queries::site(m.viewer(caller), query, ctx))
         .query(|m, caller: &Actor, query, ctx| queries::sites(m.viewer(caller), query, ctx))
         .query(|m, caller: &Actor, query, ctx| queries::forecast(m.viewer(caller), query, ctx))
+        .query(|m, _: &Host, query, ctx| queries::explain(&m.players, &m.sampler, query, ctx))
         .query(|m, _: &Host, query, ctx| {
             queries::export(&m.players, &m.sampler, &m.rules, query, ctx)
         });
@@ -265,5 +316,6 @@ impl Stateful for IntelligenceModule {
             state.battles.trim(&mut state.reports, &self.rules);
         }
         self.sampler.rebuild(fx.require(), fx);
+        self.sampler.fit_sites(&mut self.players, fx);
     }
 }

@@ -5,15 +5,22 @@ use std::{
     ops::{Deref, DerefMut},
 };
 
-use warfog_core::{PlayerId, Roster, SiteId};
+use warfog_core::{PlayerId, Refusal, Roster, SiteId};
 
-use crate::{contacts::Contacts, indexes::Seat, recon::Reports, sites::Battles};
+use crate::{
+    contacts::Contacts,
+    indexes::Seat,
+    recon::Reports,
+    sites::{Battles, SiteMemory},
+};
 
 pub(crate) struct PlayerState {
     pub id: PlayerId,
     pub contacts: Contacts,
     pub reports: Reports,
     pub battles: Battles,
+    /// Empty while sites are public.
+    pub sites: SiteMemory,
     /// Imported `report=` lines, whose fields are not published.
     pub foreign_reports: Vec<String>,
 }
@@ -21,7 +28,8 @@ pub(crate) struct PlayerState {
 impl PlayerState {
     pub(crate) fn new(id: PlayerId) -> Self {
         let (contacts, reports) = (Contacts::default(), Reports::default());
-        Self { id, contacts, reports, battles: Battles::default(), foreign_reports: Vec::new() }
+        let (battles, sites) = (Battles::default(), SiteMemory::default());
+        Self { id, contacts, reports, battles, sites, foreign_reports: Vec::new() }
     }
 
     /// The player has learned that a site has another owner, or is gone.
@@ -53,6 +61,11 @@ impl Players {
 
     pub(crate) fn seat(&self, player: &PlayerId) -> Option<Seat> {
         self.seats.get(player).copied()
+    }
+
+    /// Refuses a player that is not in the game.
+    pub(crate) fn find(&self, player: &PlayerId, roster: &Roster) -> Result<Seat, Refusal> {
+        Ok(self.seat(&roster.find(player)?.id).expect("every player on the roster has a seat"))
     }
 
     pub(crate) fn get(&self, player: &PlayerId) -> Option<&PlayerState> {

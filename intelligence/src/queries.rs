@@ -5,16 +5,17 @@ use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, Context, Counts, MapPoint, Millis, PlayerId, Refusal, SiteId,
+    Area, ArmyId, Context, Counts, MapPoint, Millis, PlayerId, Refusal, SiteId,
     contracts::{Contact, Marches, ReconSubject, Report, SiteKind, Visibility},
 };
 
 use crate::{
+    explanation::SightExplanation,
     line_format::{self, Exported},
     player_state::Players,
     recon,
     rules::IntelligenceRules,
-    sampling::Sampler,
+    sampling::{Sampler, Subject},
     sites::{self, Forecast, KnownSite},
     view::{FogView, Viewer},
 };
@@ -29,6 +30,7 @@ warfog_core::requests! {
     Query "intelligence.site": GetSite => KnownSite;
     Query "intelligence.sites": GetSites => Vec<KnownSite>;
     Query "intelligence.forecast": GetForecast => Forecast;
+    Query "intelligence.explain": ExplainSight => SightExplanation;
     Query "intelligence.export": Export => Exported;
 }
 
@@ -114,7 +116,7 @@ pub(crate) fn site(
     sites::find(viewer.site_observer().as_ref(), &query.site, ctx)
 }
 
-/// What the caller knows of every site, oldest first.
+/// What the caller knows of every site, oldest first. Remembered sites come by id.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, new, Setters)]
 #[serde(deny_unknown_fields)]
 #[setters(strip_option)]
@@ -165,6 +167,46 @@ pub(crate) fn forecast(
     sites::forecast(known, counted, &troops, hero, marches, ctx.now())
 }
 
+/// Why a player sees a point or an army, or does not.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ExplainSight {
+    /// The player.
+    pub player: PlayerId,
+    /// A point.
+    pub at: Option<MapPoint>,
+    /// Or else an army, by its true id.
+    pub army: Option<ArmyId>,
+}
+
+impl ExplainSight {
+    /// Asks about the cell under a point.
+    pub fn at(player: impl Into<PlayerId>, at: impl Into<MapPoint>) -> Self {
+        Self { player: player.into(), at: Some(at.into()), army: None }
+    }
+
+    /// Asks about an army.
+    pub fn army(player: impl Into<PlayerId>, army: impl Into<ArmyId>) -> Self {
+        Self { player: player.into(), at: None, army: Some(army.into()) }
+    }
+}
+
+pub(crate) fn explain(
+    players: &Players,
+    sampler: &Sampler,
+    ExplainSight { player, at, army }: ExplainSight,
+    ctx: &Context<'_>,
+) -> Result<SightExplanation, Refusal> {
+    let seat = players.find(&player, ctx.roster())?;
+    let subject = match (at, army) {
+        (Some(at), None) => Subject::Point(at),
+        (None, Some(army)) => Subject::Army(army),
+        _ => return Err(Refusal::bad_request("at: give either this or \"army\"")),
+    };
+    sampler.explain(seat, subject, ctx)
+}
+
 /// A player's level, explored cells and contacts in the line format.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new)]
 #[serde(deny_unknown_fields)]
@@ -182,8 +224,6 @@ pub(crate) fn export(
     query: Export,
     ctx: &Context<'_>,
 ) -> Result<Exported, Refusal> {
-    let seat = players
-        .seat(&ctx.roster().find(&query.player)?.id)
-        .expect("every player on the roster has a seat");
+    let seat = players.find(&query.player, ctx.roster())?;
     Ok(line_format::export(seat, &players[seat], sampler, rules, ctx.now()))
 }

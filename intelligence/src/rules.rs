@@ -1,10 +1,14 @@
 //! Intelligence's settings.
 
+use std::collections::BTreeMap;
+
+use derive_new::new;
+use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     CELL, Checker, Millis, Preset, Rules,
-    contracts::{ReconSubject, SiteKind},
+    contracts::{ReconSubject, SiteKind, Terrain},
     is_default,
 };
 
@@ -32,6 +36,49 @@ pub enum ContactDetail {
     Exact,
     /// Its cell and the next one in its direction, under an id for this observation alone.
     Bearing,
+}
+
+/// Which sites a player knows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SiteKnowledge {
+    /// All of them, each with its present owner.
+    #[default]
+    Public,
+    /// Those that it has seen, as it last saw them.
+    Remembered,
+}
+
+/// What one kind of terrain does to sight.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters,
+)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct TerrainSight {
+    /// The milli-cells that it adds to the sight of a source that stands on it.
+    #[new(default)]
+    #[schemars(range(min = -256_000, max = 256_000))]
+    pub bonus: i32,
+    /// What it adds to that source's elevation.
+    #[new(default)]
+    pub elevation: u16,
+    /// With `terrain_blocks_sight`, it hides what is behind it from a source whose elevation is
+    /// below this.
+    #[new(default)]
+    pub blocks: u16,
+}
+
+fn default_terrain_sight() -> BTreeMap<String, TerrainSight> {
+    let row = |(terrain, blocks): (Terrain, u16)| {
+        (terrain.name().into(), TerrainSight::new().blocks(blocks))
+    };
+    [(Terrain::Forest, 1), (Terrain::Mountain, 2)].map(row).into()
+}
+
+fn is_default_terrain_sight(table: &BTreeMap<String, TerrainSight>) -> bool {
+    *table == default_terrain_sight()
 }
 
 /// Game hours of watching, for level II and level III.
@@ -98,8 +145,20 @@ pub struct IntelligenceRules {
     pub observation_percent: [u32; 3],
     /// Whether allies' sources count as a player's own.
     pub share_vision: bool,
-    /// Whether mountains and forest hide the cells behind them.
+    /// Whether terrain hides the cells behind it. By default mountains and forest do.
     pub terrain_blocks_sight: bool,
+    /// What terrain does to sight, by its name. One without a row does nothing.
+    #[serde(skip_serializing_if = "is_default_terrain_sight")]
+    #[schemars(!skip_serializing_if)]
+    pub terrain_sight: BTreeMap<String, TerrainSight>,
+    /// Which sites a player knows: `public` or `remembered`.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub site_knowledge: SiteKnowledge,
+    /// Whether a player is told when a contact is heading for one of its sites.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub attack_warnings: bool,
     /// Whether sites on unexplored cells are left out of a player's list.
     pub hide_unexplored_objects: bool,
     /// Sight is evaluated on each multiple of this.
@@ -146,6 +205,9 @@ impl Default for IntelligenceRules {
             observation_percent: [10, 20, 30],
             share_vision: false,
             terrain_blocks_sight: false,
+            terrain_sight: default_terrain_sight(),
+            site_knowledge: SiteKnowledge::Public,
+            attack_warnings: false,
             hide_unexplored_objects: false,
             sample_step_ms: Millis::new(10_000),
             sight_between_samples: false,
@@ -165,12 +227,19 @@ impl Default for IntelligenceRules {
 impl Rules for IntelligenceRules {
     const MODULE: &'static str = MODULE_ID;
 
+    fn check(&self, check: &Checker) {
+        for name in self.terrain_sight.keys() {
+            check.at("terrain_sight").at(name).accept(Terrain::from_name(name));
+        }
+    }
+
     fn preset(preset: Preset) -> Self {
         match preset {
             Preset::Competitive => Self {
                 estimate: EstimateKind::Masked,
                 contact_detail: ContactDetail::Bearing,
                 sight_between_samples: true,
+                attack_warnings: true,
                 ..Self::default()
             },
             _ => Self::default(),
@@ -179,6 +248,11 @@ impl Rules for IntelligenceRules {
 }
 
 impl IntelligenceRules {
+    #[inline]
+    pub(crate) fn remembers_sites(&self) -> bool {
+        self.site_knowledge == SiteKnowledge::Remembered
+    }
+
     /// The most samples that one advance of this length takes.
     pub(crate) fn samples_in(&self, span: Millis) -> u64 {
         self.catch_up_limit_ms.map_or(span, |limit| limit.min(span)).get()

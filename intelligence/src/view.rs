@@ -12,7 +12,7 @@ use crate::{
     player_state::PlayerState,
     rules::IntelligenceRules,
     sampling::Sampler,
-    sites::{self, KnownSite, SiteObserver},
+    sites::{self, KnownSite, SiteMemory, SiteObserver},
 };
 
 /// A player's fog over an area.
@@ -116,6 +116,11 @@ impl<'a> Viewer<'a> {
         Ok(FogView { area, rows })
     }
 
+    /// The sites that the viewer knows, unless it knows them all.
+    pub(crate) fn site_memory(self) -> Option<&'a SiteMemory> {
+        self.player.filter(|_| self.rules.remembers_sites()).map(|(state, _)| &state.sites)
+    }
+
     /// What decides how much the viewer knows of a site, or `None` for the host, who knows all.
     pub(crate) fn site_observer(self) -> Option<SiteObserver<'a>> {
         let (state, seat) = self.player?;
@@ -126,6 +131,7 @@ impl<'a> Viewer<'a> {
             fog,
             reports,
             battles,
+            memory: self.site_memory(),
             rules: self.rules,
             grid: self.sampler.grid(),
         })

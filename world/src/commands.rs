@@ -9,7 +9,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Actor, ArmyId, Checker, Code, Context, Counts, Leg, Millis, PlayerId, Refusal, SiteId,
-    contracts::MarchPlan, events::Conscript, limits,
+    contracts::{Landmark, MarchPlan},
+    events::Conscript,
+    limits,
 };
 
 use crate::{
@@ -182,17 +184,22 @@ pub(crate) fn check_march(
     rules: &WorldRules,
     ctx: &Context<'_>,
 ) -> Result<March, Refusal> {
-    let errand = errand_of(&command, sites, rules)?;
+    let target = match &command.to {
+        Destination::Site(site) => launch::known_site(player, site, sites, ctx),
+        Destination::Point(_) => None,
+    };
+    let (errand, site_at) =
+        (errand_of(&command, target.as_ref(), rules)?, target.as_ref().map(|site| site.at));
     let StartMarch { from, to, troops, hero, .. } = command;
-    let order = Order { player, from: &from, to, errand, troops: &troops, hero };
+    let order = Order { player, from: &from, to, site_at, errand, troops: &troops, hero };
     launch::check_home(&order, marches, sites, rules)?;
-    launch::check_target(&order, sites, ctx)?;
+    launch::check_target(&order, target.as_ref(), ctx)?;
     launch::plan(order, marches, sites, map, rules, ctx.rolls(), ctx.now())
 }
 
 fn errand_of(
-    &StartMarch { purpose, ref to, hold_ms, capture, .. }: &StartMarch,
-    sites: &SiteTable,
+    &StartMarch { purpose, hold_ms, capture, .. }: &StartMarch,
+    target: Option<&Landmark>,
     rules: &WorldRules,
 ) -> Result<Errand, Refusal> {
     if hold_ms > Millis::ZERO && purpose != Purpose::Scout {
@@ -208,10 +215,7 @@ fn errand_of(
     match purpose {
         Purpose::Scout => Ok(Errand::Scout { hold_ms }),
         Purpose::Attack => {
-            let sent_against = match to {
-                Destination::Site(site) => sites.get(site).and_then(|site| site.owner.clone()),
-                Destination::Point(_) => None,
-            };
+            let sent_against = target.and_then(|site| site.owner.clone());
             Ok(Errand::Attack(AttackOrder { capture, sent_against, ..AttackOrder::default() }))
         }
         Purpose::Gather => Ok(Errand::Gather),

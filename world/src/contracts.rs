@@ -25,15 +25,16 @@ impl WorldMap for WorldModule {
     }
 
     fn sites_of(&self, player: &PlayerId) -> Vec<Landmark> {
-        self.sites.owned_by(player).map(|key| self.sites[key].landmark()).collect()
+        let sites = self.sites.owned_by(player).map(|key| &self.sites[key]);
+        sites.map(|site| site.landmark().sensors(site.sensors())).collect()
     }
 
     fn armies_at(&self, time: Millis, armies: &mut Vec<Army>) {
-        armies.extend(self.marches.iter().map(|(_, march)| march.army(time)));
+        armies.extend(self.marches.iter().map(|(_, march)| march.army(&self.rules, time)));
     }
 
     fn armies_of(&self, player: &PlayerId, time: Millis) -> Vec<Army> {
-        self.marches.owned_by(player).map(|key| self.marches[key].army(time)).collect()
+        self.marches.owned_by(player).map(|key| self.marches[key].army(&self.rules, time)).collect()
     }
 
     fn terrain(&self, cell: Cell) -> Terrain {
@@ -45,7 +46,9 @@ impl WorldMap for WorldModule {
     }
 
     fn changes_since(&self, revision: u64, time: Millis, changes: &mut Vec<MapChange>) -> bool {
-        let Some(found) = self.marches.changes_since(revision, time) else { return false };
+        let Some(found) = self.marches.changes_since(revision, &self.rules, time) else {
+            return false;
+        };
         changes.extend(found);
         true
     }

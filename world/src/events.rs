@@ -25,8 +25,8 @@ warfog_core::events! {
             || !(e.losses.is_empty() && e.enemy_losses.is_empty() && e.loot.is_empty());
     "world.defence_ended": DefenceEnded, |e| Audience::from(&e.player),
         "{site} of {player} is attacked by {attacker}: {outcome}, losing {losses}",
-        // The attacker's losses do not count, or a stream of lone workers would be news.
-        notable: e.outcome == Outcome::Captured || !(e.losses.is_empty() && e.loot.is_empty());
+        // Loot and the attacker's losses do not count, or a stream of lone raiders would be news.
+        notable: e.outcome == Outcome::Captured || !e.losses.is_empty();
 }
 
 /// A march has set out.

@@ -29,7 +29,7 @@ pub use battlefield::{
 };
 pub use commands::{Adjust, Raze, Recall, SetGarrison, SetOwner, SpeedUp, StartMarch};
 pub use events::*;
-pub use map::MapSetup;
+pub use map::{MapSetup, SetTerrain};
 pub use module::WorldModule;
 pub use purpose::{Destination, Purpose};
 pub use queries::{GetMap, GetMarches, GetOwnSites};

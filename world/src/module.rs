@@ -4,7 +4,9 @@ use serde::Serialize;
 use warfog_core::{
     Actor, Checker, Context, Counts, Declaration, Effects, Host, Millis, Module, PlayerId, Rules,
     Section, Stage, Stateful,
-    contracts::{Battlefield, BinocularAims, Diplomacy, Marches, Sites, WarEnded, WorldMap},
+    contracts::{
+        Battlefield, BinocularAims, Diplomacy, KnownSites, Marches, Sites, WarEnded, WorldMap,
+    },
     events::{
         BattleFought, PlayerEliminated, PlayerRemoved, PlayerRevived, SiteAdded, SiteOwnerChanged,
         SiteRazed,
@@ -18,7 +20,7 @@ use crate::{
     },
     commands::{self, Raze},
     events::*,
-    map::Map,
+    map::{Map, check_set_terrain, set_terrain},
     marches::{
         DueMarches, MarchTable, Patrols, arrival, call_off_attacks, cancel, gathering, launch,
         ownership, watch,
@@ -99,6 +101,7 @@ impl Module for WorldModule {
             .provides::<dyn Battlefield>(|world| &world.battlefield)
             .uses::<dyn Diplomacy>()
             .uses::<dyn BinocularAims>()
+            .uses::<dyn KnownSites>()
             .timer(Stage::World, |world, _| Some(world.next_task()?.0), Self::run_next_task)
             .periodic(Self::periodic_steps)
             .on(|world, PlayerRemoved { player, .. }, fx| {
@@ -200,6 +203,10 @@ fn declare_site_commands(module: &mut Declaration<'_, WorldModule>) {
             |WorldModule { marches, sites, map, rules, .. }, site, fx| {
                 ownership::raze_site(site, marches, sites, map, rules, fx);
             },
+        )
+        .command(
+            |world, _: &Host, command, _| check_set_terrain(command, &world.map),
+            |world, change, fx| set_terrain(change, &mut world.map, fx),
         )
         .on(|world, order, _| commands::conscript(order, &mut world.sites, &world.rules));
 }
@@ -312,6 +319,8 @@ impl Stateful for WorldModule {
 
     fn set_rules(&mut self, rules: WorldRules) {
         self.battlefield.set_rules(rules.field.clone());
+        // Armies get their sensors from the rules.
+        self.marches.log_all_changed();
         self.rules = rules;
     }
 

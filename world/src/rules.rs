@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Checker, Counts, Millis, Preset, Refusal, Rules, is_default, unknown_name};
+use warfog_core::{
+    Checker, Counts, Millis, Preset, Refusal, Rules, contracts::Sensors, is_default, unknown_name,
+};
 
 use crate::battlefield::FieldRules;
 
@@ -23,6 +25,34 @@ pub struct TroopType {
     /// The units of resources that it carries.
     #[schemars(range(max = 1_000_000))]
     pub carry: u32,
+    /// How far it sees, in milli-cells; null for Intelligence's `army_radius`.
+    #[new(default)]
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if, range(max = 256_000))]
+    pub sight: Option<u32>,
+    /// The greatest stealth that it sees through.
+    #[new(default)]
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub detect: u16,
+    /// The detection that it takes to see it.
+    #[new(default)]
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub stealth: u16,
+    /// The highest terrain that it looks over.
+    #[new(default)]
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub elevation: u16,
+}
+
+impl TroopType {
+    fn sensors(&self) -> Sensors {
+        let mut sensors = Sensors::new().detect(self.detect).elevation(self.elevation);
+        (sensors.sight, sensors.stealth) = (self.sight, self.stealth);
+        sensors
+    }
 }
 
 /// World's settings, under `world` in a scenario's `rules`.
@@ -171,6 +201,12 @@ impl WorldRules {
     pub(crate) fn sum(&self, troops: &Counts, property: fn(&TroopType) -> u32) -> u128 {
         let each = |name| self.troops.get(name).map_or(0, property);
         troops.iter().map(|(name, count)| u128::from(count) * u128::from(each(name))).sum()
+    }
+
+    /// How an army of `troops` sees and hides.
+    pub(crate) fn sensors(&self, troops: &Counts) -> Sensors {
+        let types = troops.iter().filter_map(|(name, _)| self.troops.get(name));
+        types.map(TroopType::sensors).reduce(Sensors::with).unwrap_or_default()
     }
 
     /// Whether `troops` turn home from an attack without a fight.

@@ -45,19 +45,40 @@ pub(crate) unsafe fn output<'a, T: Default>(
     }
 }
 
+/// Null does for no items.
+///
 /// # Safety
-/// `pointer` is null, or `length` bytes there may be written to throughout the call.
-pub(crate) unsafe fn bytes<'a>(
+/// `pointer` is null, or points to `length` items that outlive the call.
+pub(crate) unsafe fn items<'a, T>(
     name: &str,
-    pointer: *mut u8,
+    pointer: *const T,
     length: usize,
-) -> Result<&'a mut [std::mem::MaybeUninit<u8>], Refusal> {
+) -> Result<&'a [T], Refusal> {
+    if length == 0 {
+        return Ok(&[]);
+    }
+    check_array(name, pointer, length)?;
+    // SAFETY: it is neither null nor too long, and the rest is the caller's promise.
+    Ok(unsafe { std::slice::from_raw_parts(pointer, length) })
+}
+
+/// # Safety
+/// `pointer` is null, or `length` items there may be written to throughout the call.
+pub(crate) unsafe fn writable<'a, T>(
+    name: &str,
+    pointer: *mut T,
+    length: usize,
+) -> Result<&'a mut [std::mem::MaybeUninit<T>], Refusal> {
+    check_array(name, pointer, length)?;
+    // SAFETY: it is neither null nor too long, and the rest is the caller's promise.
+    Ok(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), length) })
+}
+
+fn check_array<T>(name: &str, pointer: *const T, length: usize) -> Result<(), Refusal> {
     if pointer.is_null() {
         return Err(null(name));
     }
-    if isize::try_from(length).is_err() {
-        return Err(bad_argument(name, format!("no buffer is {length} bytes long")));
-    }
-    // SAFETY: it is neither null nor too long, and the rest is the caller's promise.
-    Ok(unsafe { std::slice::from_raw_parts_mut(pointer.cast(), length) })
+    let bytes = length.saturating_mul(size_of::<T>());
+    let too_long = |_| bad_argument(name, format!("no buffer is {bytes} bytes long"));
+    isize::try_from(bytes).map(drop).map_err(too_long)
 }

@@ -1,4 +1,4 @@
-//! The functions of `warfog.h`. Their doc comments are that header's.
+//! The functions of `warfog.h` for a game. Their doc comments are that header's.
 
 #![allow(clippy::missing_safety_doc, reason = "the top of the header has the one rule for all")]
 
@@ -7,11 +7,11 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use warfog::Refusal;
+use warfog::{Refusal, contracts::WorldMap, intelligence::copy_fog};
 
 use crate::{
     WarfogArea, WarfogError, WarfogGame, WarfogStatus,
-    arguments::{bytes, output, text, value},
+    arguments::{output, text, value, writable},
     failure::{self, c_string, guarded},
     fog,
 };
@@ -135,7 +135,7 @@ pub unsafe extern "C" fn warfog_map_area(
     guarded(|| {
         // SAFETY: the header's rule for pointers.
         let (area, game) = unsafe { (output("area", area)?, value("game", game)?) };
-        *area = fog::map_area(&*game.game()?)?;
+        *area = game.game()?.context().need::<dyn WorldMap>()?.area().into();
         Ok(())
     })
 }
@@ -156,9 +156,9 @@ pub unsafe extern "C" fn warfog_copy_fog(
         // SAFETY: the header's rule for pointers.
         let (game, player, area, buffer) = unsafe {
             let (game, player) = (value("game", game)?, text("player", player)?);
-            (game, player, *value("area", area)?, bytes("buffer", buffer, length)?)
+            (game, player, (*value("area", area)?).into(), writable("buffer", buffer, length)?)
         };
-        fog::copy(&*game.game()?, &player.into(), area, flags, buffer)
+        fog::copy(area, flags, buffer, |bytes| copy_fog(&*game.game()?, player, area, bytes))
     })
 }
 

@@ -1,8 +1,8 @@
-//! A player's fog as the bytes of a texture.
+//! Fog as the bytes of a texture.
 
 use std::mem::MaybeUninit;
 
-use warfog::{Actor, Area, Game, Refusal, contracts::WorldMap, intelligence::copy_fog};
+use warfog::{Area, Refusal, contracts::Visibility};
 
 use crate::failure::bad_argument;
 
@@ -12,7 +12,7 @@ pub const WARFOG_UNEXPLORED: u8 = 0;
 pub const WARFOG_EXPLORED: u8 = 128;
 /// In a fog buffer, a cell that was in sight at the last sample.
 pub const WARFOG_OBSERVED: u8 = 255;
-/// A flag of `warfog_copy_fog`: begin with the southern row, as Unity and OpenGL textures do.
+/// A flag for copying fog: begin with the southern row, as Unity and OpenGL textures do.
 pub const WARFOG_SOUTH_FIRST: u32 = 1;
 
 /// A rectangle of cells, both corners included. Cells count from the map's centre, and y grows
@@ -30,22 +30,36 @@ pub struct WarfogArea {
     pub max_y: i32,
 }
 
-pub(crate) fn map_area(game: &Game) -> Result<WarfogArea, Refusal> {
-    let Area { min, max } = game.context().need::<dyn WorldMap>()?.area();
-    Ok(WarfogArea { min_x: min.x, min_y: min.y, max_x: max.x, max_y: max.y })
+impl From<Area> for WarfogArea {
+    fn from(Area { min, max }: Area) -> Self {
+        Self { min_x: min.x, min_y: min.y, max_x: max.x, max_y: max.y }
+    }
 }
 
+impl From<WarfogArea> for Area {
+    fn from(WarfogArea { min_x, min_y, max_x, max_y }: WarfogArea) -> Self {
+        Self::new([min_x, min_y], [max_x, max_y])
+    }
+}
+
+pub(crate) fn byte_of(visibility: Visibility) -> u8 {
+    match visibility {
+        Visibility::Observed => WARFOG_OBSERVED,
+        Visibility::Explored => WARFOG_EXPLORED,
+        _ => WARFOG_UNEXPLORED,
+    }
+}
+
+/// `write` gives the bytes of the area, from the north.
 pub(crate) fn copy(
-    game: &Game,
-    reader: &Actor,
-    WarfogArea { min_x, min_y, max_x, max_y }: WarfogArea,
+    area: Area,
     flags: u32,
     buffer: &mut [MaybeUninit<u8>],
+    write: impl FnOnce(&mut [u8]) -> Result<(), Refusal>,
 ) -> Result<(), Refusal> {
     if flags & !WARFOG_SOUTH_FIRST != 0 {
         return Err(bad_argument("flags", format!("{flags:#x} has a bit that means nothing")));
     }
-    let area = Area::new([min_x, min_y], [max_x, max_y]);
     let (width, height, length) = (area.width(), area.height(), buffer.len());
     if width == 0 || height == 0 {
         let cause = format!("min {} lies east or south of max {}", area.min, area.max);
@@ -58,7 +72,7 @@ pub(crate) fn copy(
     // C need not have initialised its buffer, so Rust cannot take it as bytes.
     let (width, height) = (width as usize, height as usize);
     let mut bytes = vec![WARFOG_UNEXPLORED; width * height];
-    copy_fog(game, reader, area, &mut bytes)?;
+    write(&mut bytes)?;
     for (row, bytes) in bytes.chunks(width).enumerate() {
         let place = if flags & WARFOG_SOUTH_FIRST == 0 { row } else { height - 1 - row };
         buffer[place * width..][..width].write_copy_of_slice(bytes);

@@ -6,9 +6,12 @@ mod arguments;
 mod exports;
 mod failure;
 mod fog;
+#[allow(unsafe_code, reason = "C finds functions by their unmangled names")]
+mod fog_map;
 mod handle;
 
 pub use exports::*;
 pub use failure::{WarfogError, WarfogStatus};
 pub use fog::*;
+pub use fog_map::*;
 pub use handle::WarfogGame;

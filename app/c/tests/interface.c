@@ -172,6 +172,47 @@ static void mistakes_are_errors(WarfogGame *game) {
     answers(game, CLOCK, "\"time_ms\":440000");
 }
 
+static void a_fog_map_needs_no_game(void) {
+    const WarfogArea whole = {0, 0, 15, 15}, wall = {3, 0, 3, 15}, column = {0, 2, 0, 4}, swapped = {1, 0, 0, 0};
+    WarfogFogSource unit = {1500, 500, 3000, 0};
+    WarfogFogMap *map, *loaded;
+    WarfogChangedCell changed[2];
+    WarfogArea area;
+    uint8_t seen, bytes[3], *save;
+    size_t count, length;
+    OK(warfog_fog_map_new(&whole, &map));
+    OK(warfog_fog_map_set_blocks(map, &wall, 2));
+    OK(warfog_fog_map_update(map, 7, &unit, 1));
+    OK(warfog_fog_map_visibility(map, 7, 4, 0, &seen));
+    EXPECT(seen == WARFOG_UNEXPLORED);
+    unit.elevation = 65536;
+    OK(warfog_fog_map_update(map, 7, &unit, 1));
+    OK(warfog_fog_map_changed_cells(map, 7, changed, 2, &count));
+    EXPECT(count == 1 && changed[0].x == 4 && changed[0].y == 0 && changed[0].visibility == WARFOG_OBSERVED);
+
+    OK(warfog_fog_map_save(map, &save, &length));
+    REFUSED(warfog_fog_map_load(save, length - 1, &loaded), "bad_request", "cut short");
+    OK(warfog_fog_map_load(save, length, &loaded));
+    warfog_free_bytes(save, length);
+    OK(warfog_fog_map_area(loaded, &area));
+    EXPECT(area.max_x == 15);
+    OK(warfog_fog_map_update(loaded, 7, NULL, 0));
+    OK(warfog_fog_map_changed_cells(loaded, 7, NULL, 0, &count));
+    EXPECT(count == 14);
+    OK(warfog_fog_map_copy_bytes(loaded, 7, &column, WARFOG_SOUTH_FIRST, bytes, sizeof bytes));
+    EXPECT(bytes[0] == WARFOG_UNEXPLORED && bytes[2] == WARFOG_EXPLORED);
+    warfog_free_fog_map(loaded);
+
+    REFUSED(warfog_fog_map_new(&swapped, &loaded), "bad_request", "area: ");
+    BAD(warfog_fog_map_update(map, 7, NULL, 1), "sources: ");
+    BAD(warfog_fog_map_update(map, 7, &unit, SIZE_MAX / 8), "sources: ");
+    BAD(warfog_fog_map_update(NULL, 7, &unit, 1), "map: ");
+    BAD(warfog_fog_map_copy_bytes(map, 7, &column, 0, bytes, 2), "buffer: ");
+    warfog_free_fog_map(map);
+    warfog_free_fog_map(NULL);
+    warfog_free_bytes(NULL, 0);
+}
+
 static void *tick(void *game) {
     for (int step = 0; step < 100; step++) {
         char *reply;
@@ -200,6 +241,7 @@ int main(int argc, char **argv) {
     mistakes_are_errors(game);
     threads_share_a_game_and_keep_their_own_errors(game);
     warfog_free_game(game);
+    a_fog_map_needs_no_game();
     printf("Warfog %s: %d checks passed\n", warfog_version(), checks);
     return EXIT_SUCCESS;
 }

@@ -274,6 +274,10 @@ pub struct Render {
     /// Draw all of a large map, and not only the part that the player has explored
     #[arg(long)]
     pub whole_map: bool,
+    /// Also draw why the player sees a point or an army, or does not: "X,Y" in milli-cells, or the
+    /// army's true id. Such a picture can show secrets
+    #[arg(long, value_name = "X,Y|ARMY", allow_hyphen_values = true)]
+    pub explain: Option<String>,
 }
 
 #[derive(clap::Args)]

@@ -7,7 +7,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, de::IgnoredAny};
-use warfog::{GameModules, Scenario};
+use warfog::{
+    Actor, Game, GameModules, Scenario,
+    intelligence::{ExplainSight, SightExplanation},
+};
 
 use super::{
     args,
@@ -34,10 +37,23 @@ pub fn render(args: &args::Render) -> Verdict {
         run::report_failure(&started, index, &mismatch);
         return Ok(false);
     }
-    let data = MapData::read(game, viewer)?;
+    let explanation =
+        args.explain.as_deref().map(|it| explain(game, &viewer, it).context("--explain"));
+    let data = MapData::read(game, viewer, explanation.transpose()?)?;
     let svg = render::draw(&data, scenario.name.as_deref(), args.whole_map)?;
     io::stdout().write_all(svg.as_bytes())?;
     Ok(true)
+}
+
+/// `subject` is a point if it reads as one, and otherwise an army.
+fn explain(game: &Game, viewer: &Actor, subject: &str) -> Result<SightExplanation> {
+    let player = viewer.player().context("the host sees everything; name a player with --as")?;
+    let point = subject
+        .split_once(',')
+        .and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    let query =
+        point.map_or(ExplainSight::army(player, subject), |at| ExplainSight::at(player, at));
+    Ok(game.query(Actor::Host, query)?)
 }
 
 /// Starts a scenario or loads a save, whichever the file holds.

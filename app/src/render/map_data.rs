@@ -1,5 +1,5 @@
 //! All that is drawn. It is only the viewer's `game.view` and its own things. The drawing code never
-//! gets the game, so the picture cannot show a secret.
+//! gets the game, so the picture cannot show a secret, unless it is asked for an explanation.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use warfog::{
     Actor, Area, Cell, Checker, Game, Grid, Module, PlayerId, TerrainGrid,
     city_culture::{CityCultureModule, CityCultureView},
     contracts::{Contact, Landmark, Terrain, Visibility, WorldMap},
-    intelligence::{IntelligenceModule, IntelligenceView},
+    intelligence::{IntelligenceModule, IntelligenceView, SightExplanation},
     limits,
     requests::{GetView, KernelView},
 };
@@ -36,11 +36,12 @@ pub struct MapData {
     pub sites: Vec<(Landmark, String)>,
     pub marches: Vec<OwnArmy>,
     pub contacts: Vec<Contact>,
+    pub explanation: Option<SightExplanation>,
     seats: BTreeMap<PlayerId, usize>,
 }
 
 impl MapData {
-    pub fn read(game: &Game, viewer: Actor) -> Result<Self> {
+    pub fn read(game: &Game, viewer: Actor, explanation: Option<SightExplanation>) -> Result<Self> {
         const NO_MAP: &str = "this game has no map, since it lacks \"world\" and \"host-map\"";
         let area = game.context().get::<dyn WorldMap>().context(NO_MAP)?.area();
         let query_view = |area| {
@@ -81,6 +82,7 @@ impl MapData {
             fog,
             borders,
             sites,
+            explanation,
             marches: armies,
             contacts: known.map(|known| known.contacts).unwrap_or_default(),
         })
@@ -98,7 +100,7 @@ impl MapData {
         }
     }
 
-    /// The smallest area that holds all that the viewer has explored or owns.
+    /// The smallest area that holds all that the viewer has explored or owns, and what is explained.
     pub fn known_area(&self) -> Option<Area> {
         if self.fog.is_empty() {
             return Some(self.area);
@@ -111,6 +113,9 @@ impl MapData {
         });
         let sites = self.sites.iter().filter(|(site, _)| self.is_own(site.owner.as_ref()));
         let own = sites.map(|(site, _)| site.at).chain(self.marches.iter().map(|march| march.at));
+        let explained =
+            self.explanation.iter().map(|it| it.at).filter(|at| self.area.check_point(*at).is_ok());
+        let own = own.chain(explained);
         explored
             .chain(own.map(|at| self.grid.cell_at(at)).map(|cell| Area::new(cell, cell)))
             .reduce(Area::hull)

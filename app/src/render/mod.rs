@@ -1,5 +1,6 @@
 //! One viewer's map as SVG.
 
+mod explanation;
 mod frame;
 mod labels;
 mod map_data;

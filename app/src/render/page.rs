@@ -6,6 +6,7 @@ use anyhow::Result;
 use warfog::Area;
 
 use super::{
+    explanation,
     frame::Frame,
     labels::{escaped, shortened, width_of},
     map_data::MapData,
@@ -18,11 +19,14 @@ const MIN_PAGE_WIDTH: i64 = 860;
 const MARGIN: i64 = 24;
 const HEADING: i64 = 72;
 const LEGEND: i64 = 80;
+const NOTE: i64 = 20;
 
 pub fn draw(data: &MapData, title: Option<&str>, whole_map: bool) -> Result<String> {
     let (frame, mut out) = (Frame::of(data, whole_map), String::new());
     let [across, down] = frame.pixels();
-    let (width, height) = (MIN_PAGE_WIDTH.max(across + 2 * MARGIN), HEADING + down + LEGEND);
+    let notes = data.explanation.as_ref().map(explanation::lines).unwrap_or_default();
+    let (width, end) = (MIN_PAGE_WIDTH.max(across + 2 * MARGIN), HEADING + down + LEGEND);
+    let height = end + NOTE * notes.len() as i64;
     let title = escaped(&shortened(title.unwrap_or("Warfog"), 60));
     let viewer =
         escaped(&shortened(data.viewer.player().map_or("the host", |it| data.name(it)), 40));
@@ -39,6 +43,7 @@ pub fn draw(data: &MapData, title: Option<&str>, whole_map: bool) -> Result<Stri
 <svg x="{left}" y="{HEADING}" width="{across}" height="{down}">"##
     )?;
     square_cells::draw(&mut out, data, frame)?;
+    explanation::draw(&mut out, data, frame)?;
     markers::draw(&mut out, data, frame)?;
     writeln!(
         out,
@@ -46,6 +51,9 @@ pub fn draw(data: &MapData, title: Option<&str>, whole_map: bool) -> Result<Stri
 <rect x="{left}" y="{HEADING}" width="{across}" height="{down}" fill="none" stroke="#39435a"/>"##
     )?;
     legend(&mut out, data, frame, [width, HEADING + down + 26])?;
+    for (y, note) in (end + 4..).step_by(NOTE as usize).zip(notes) {
+        writeln!(out, r#"<text class="aside" x="{MARGIN}" y="{y}">{}</text>"#, escaped(&note))?;
+    }
     Ok(out + "</svg>\n")
 }
 

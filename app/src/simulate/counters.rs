@@ -5,16 +5,20 @@ use std::collections::BTreeMap;
 use super::scenarios::STANDARD_MODULES;
 
 /// The counters that are always reported, each as its label and its key.
-const REPORTED: [(&str, &str); 14] = [
+const REPORTED: [(&str, &str); 18] = [
     ("commands", "accepted"),
     ("refusals", "refused"),
     ("reloads", "reloads"),
     ("secrecy probes", "probes"),
     ("unseen deaths", "unseen deaths"),
+    ("undetected armies", "undetected armies"),
+    ("unseen site changes", "unseen site changes"),
     ("split attacks", "split attacks"),
     ("seat swaps", "seat swaps"),
     ("battles", "world.battle_fought"),
     ("sightings", "intelligence.army_spotted"),
+    ("warnings", "intelligence.attack_warning"),
+    ("discoveries", "intelligence.site_discovered"),
     ("reports", "intelligence.recon_completed"),
     ("fixations", "binoculars.fixate_completed"),
     ("riots", "city-culture.disorder_started"),

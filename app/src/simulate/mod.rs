@@ -2,6 +2,7 @@
 
 mod counters;
 mod fairness;
+mod hiding;
 mod inference;
 mod invariants;
 mod json;

@@ -33,8 +33,10 @@ pub fn next_requests(
             .pick(items(&game.get(player, query)?))
             .map_or(Value::Null, |item| item[key].clone()))
     };
-    let (from, troops) =
-        (pick("world.sites", "id")?, json!({"spearman": random.one_of([1, 2, 5, 20])}));
+    let (from, troops) = (
+        pick("world.sites", "id")?,
+        json!({random.one_of(["spearman", "spearman", "archer"]): random.one_of([1, 2, 5, 20])}),
+    );
     let march = |purpose: &str, to: Value, key: &str, value: Value| {
         act(
             "world.march",
@@ -77,6 +79,11 @@ pub fn next_requests(
             });
             json!({"as": "host", "do": "game.set_rules", "rules": rules})
         }
+        10 if random.chance(60) => random.one_of([
+            json!({"as": "host", "do": "intelligence.observe_now"}),
+            json!({"as": "host", "do": "world.set_terrain", "at": generator.point(), "terrain": random.one_of(["plains", "forest", "hills"])}),
+            json!({"as": "host", "do": "intelligence.reveal", "player": player, "area": generator.area(), "duration_ms": random.one_of([None, Some(5000), Some(200_000)])}),
+        ]),
         _ => any_command(game, player, generator),
     };
     Ok(vec![request])

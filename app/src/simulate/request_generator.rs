@@ -2,7 +2,7 @@
 //! anybody teaching the simulator about it.
 
 use serde_json::{Map, Value, json};
-use warfog::{CELL, MapPoint, RequestInfo};
+use warfog::{CELL, Grid, MapPoint, RequestInfo};
 
 use super::{json::items, known_values::KnownValues};
 use crate::random::RandomStream;
@@ -32,6 +32,17 @@ impl RequestGenerator<'_> {
             self.random.within(min.x.into()..=max.x.into()),
             self.random.within(min.y.into()..=max.y.into())
         ])
+    }
+
+    /// Some cells between the bounds.
+    pub fn area(&self) -> Value {
+        let [min, max] = self.bounds.map(|at| Grid::SQUARE.cell_at(at));
+        let [[west, east], [north, south]] =
+            [(min.x, max.x), (min.y, max.y)].map(|(least, most)| {
+                let first = self.random.within(least.into()..=most.into());
+                [first, self.random.within(first..=most.into())]
+            });
+        json!({"min": [west, north], "max": [east, south]})
     }
 
     pub fn name(&self, key: &str) -> Value {

@@ -113,6 +113,7 @@ pub fn rules(random: &RandomStream) -> Value {
             "resource_respawn_ms": 200_000,
             "patrols_enabled": random.chance(50),
             "patrol_interval_ms": random.one_of([600_000, 90_000]),
+            "troops": {"spearman": sensors(random), "archer": sensors(random)},
         },
         "intelligence": {
             "settlement_radius": random.one_of([5, 2, 3]),
@@ -127,8 +128,23 @@ pub fn rules(random: &RandomStream) -> Value {
             "estimate": random.one_of(["proportional", "masked"]),
             "contact_detail": random.one_of(["exact", "bearing"]),
             "sight_between_samples": random.chance(50),
+            "site_knowledge": random.one_of(["public", "remembered"]),
+            "attack_warnings": random.chance(50),
+            "terrain_sight": {"hills": terrain_sight(random), "forest": terrain_sight(random)},
         },
     })
+}
+
+/// The keys of a troop type that say how it sees and hides.
+fn sensors(random: &RandomStream) -> Value {
+    let level = || random.one_of([0, 0, 0, 1, 2]);
+    let sight = random.one_of([None, None, Some(400), Some(2500)]);
+    json!({"sight": sight, "detect": level(), "stealth": level(), "elevation": level()})
+}
+
+fn terrain_sight(random: &RandomStream) -> Value {
+    let (bonus, elevation) = random.one_of([(0, 0), (0, 0), (0, 0), (1000, 1), (-700, 0)]);
+    json!({"bonus": bonus, "elevation": elevation, "blocks": random.below(3)})
 }
 
 fn add_mainland(scenario: &mut Value, players: &[&str], random: &RandomStream) {
@@ -215,6 +231,7 @@ fn garrisoned_site(id: &str, kind: &str, owner: Option<&str>, random: &RandomStr
         "id": id, "kind": kind, "owner": owner, "hero": random.chance(40), "walls": random.below(4),
         "garrison": {"spearman": random.within(5..=90), "archer": random.below(20), "worker": random.below(9)},
         "resources": {"food": random.below(900)},
+        "sight": random.one_of([None, None, Some(1500), Some(6000)]), "detect": random.one_of([0, 0, 1, 2]),
     })
 }
 

@@ -12,7 +12,7 @@ use warfog::{Actor, Area, Pacing, Reply, contracts::WorldMap};
 
 use super::{
     counters::Counters,
-    invariants,
+    hiding, invariants,
     json::advance,
     known_values::KnownValues,
     logged_game::{Checked, LoggedGame},
@@ -200,6 +200,12 @@ impl Session<'_> {
                 &RequestGenerator { known_values: &values, ..*generator },
                 self.counters,
             )?;
+            let check = if self.random.chance(50) {
+                hiding::check_stealth
+            } else {
+                hiding::check_unseen_sites
+            };
+            check(&mut self.game, player, generator, self.counters)?;
         }
         self.game.expect(&get_hash(), &before, "a query has changed the game")?;
         self.twin.expect(&get_hash(), &before, TWIN_DIFFERS)

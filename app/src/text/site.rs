@@ -15,12 +15,21 @@ pub fn describe_site(site: &KnownSite) -> String {
         }
         (Some(KnownGarrison::Exact(garrison)), _) => format!("{} soldiers", garrison.soldiers),
         (Some(KnownGarrison::Estimate(size)), _) => format!("~{}-{} soldiers", size.min, size.max),
+        _ if site.source == Knowledge::Sight => "in sight".into(),
+        _ if site.source == Knowledge::Own => "kept by the host".into(),
+        _ if site.source == Knowledge::Memory => "remembered".into(),
         _ => "unknown, out of sight".into(),
     };
     match (site.source, site.age_ms, site.refills_ms) {
         (.., Some(refills)) => format!("empty until {}", format_time(refills)),
         (Knowledge::Report, Some(age), _) => {
             format!("{contents} by a report of {} min ago", age.get() / 60_000)
+        }
+        (Knowledge::Battle, Some(age), _) => {
+            format!("{contents} after an attack {} min ago", age.get() / 60_000)
+        }
+        (Knowledge::Memory, ..) => {
+            format!("{contents}, last seen at {}", format_time(site.seen_ms.unwrap_or_default()))
         }
         _ => contents,
     }

@@ -104,3 +104,27 @@ fn nothing_is_drawn_of_a_game_that_went_wrong() {
     sandbox.write("a.json", r#"{"players": [], "modules": []}"#);
     assert_has(&sandbox.run("render a.json", 2).err, &["this game has no map"]);
 }
+
+#[test]
+fn an_explanation_draws_the_cell_that_blocks_and_names_the_stealth() {
+    let way = json!([{"at": [500, -1500], "time_ms": 0}]);
+    let scenario = json!({
+        "modules": ["host-map", "intelligence"], "players": [{"id": "red"}],
+        "rules": {"intelligence": {"terrain_blocks_sight": true, "site_knowledge": "remembered"}},
+        "host-map": {
+            "sites": [{"id": "<kiev>", "kind": "settlement", "at": [500, 500], "owner": "red"}],
+            "marches": [{"id": "u-1", "owner": "khan", "soldiers": 1, "stealth": 2, "way": way}],
+        },
+        "script": [{"as": "host", "do": "host-map.update", "terrain": [{"at": [-1500, 500], "terrain": "forest"}]}],
+    });
+    let svg = render(&scenario, "--explain -3500,500");
+    let blocked = "&lt;kiev&gt; is blocked by [-2, 0]: distance 4000, radius 5000";
+    assert_has(&svg, &["The cell [-4, 0] is hidden by terrain", blocked, r#"stroke-width="4""#]);
+    assert_eq!(svg.matches("&lt;kiev&gt;: kept by the host").count(), 1);
+    assert_has(&render(&scenario, "--explain u-1"), &["is hidden by its stealth of 2"]);
+    assert_has(&render(&scenario, "--explain 2147483647,-2147483648"), &["is off the map"]);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.json", scenario.to_string());
+    assert_has(&sandbox.run("render a.json --explain u-2", 2).err, &["--explain", "u-2"]);
+    assert_has(&sandbox.run("render a.json --explain u-1 --as host", 2).err, &["name a player"]);
+}

@@ -7,7 +7,7 @@ use std::{
 
 use warfog_core::{
     Actor, Area, Cell, Context, Effects, Grid, PlayerId,
-    contracts::{Sight, Terrain, WorldMap},
+    contracts::{KnownSites, Sight, Terrain, Visibility, WorldMap},
 };
 
 use super::{
@@ -92,8 +92,13 @@ impl TerritoryMap {
     }
 
     /// Why its city holds `cell`, if `caller` is that city's owner or the host.
-    pub fn explain(&self, cell: Cell, caller: &Actor, grid: Grid) -> Option<Explanation> {
-        reason::explain(&self.borders, cell, caller, grid)
+    pub fn explain(&self, cell: Cell, caller: &Actor, ctx: &Context<'_>) -> Option<Explanation> {
+        // Where sites are hidden, a rival that came or went under the fog would give that away.
+        let viewer = <dyn KnownSites>::if_hidden(ctx).and(Viewer::of(caller, ctx));
+        reason::explain(&self.borders, cell, caller, ctx.grid(), |city| {
+            viewer
+                .is_none_or(|it| it.sight.cell_visibility(it.player, city) == Visibility::Observed)
+        })
     }
 
     /// The luxuries whose deposits are joined to the city at `cell` by its owner's territory.

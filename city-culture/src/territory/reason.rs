@@ -30,12 +30,14 @@ pub(crate) struct Explanation {
     pub rival: Option<SiteId>,
 }
 
-/// `None` unless `cell` is held, and `caller` is its owner or the host.
+/// `None` unless `cell` is held, and `caller` is its owner or the host. A foreign rival counts only
+/// if `is_known` holds for its cell.
 pub(super) fn explain(
     borders: &Borders,
     cell: Cell,
     caller: &Actor,
     grid: Grid,
+    is_known: impl Fn(Cell) -> bool,
 ) -> Option<Explanation> {
     let is_own = |claim: &Claim| caller.speaks_for(Some(&claim.holder.owner));
     let (city, claim) = borders.city_at(cell).filter(|(_, claim)| is_own(claim))?;
@@ -43,7 +45,8 @@ pub(super) fn explain(
     let mut rivals = borders.cities_at_rank(cell, rank, grid);
     rivals.remove(&city);
     // A foreign city's level is secret, so it counts as a rival by its distance alone.
-    rivals.retain(|_, rival| rival.level >= rank || !is_own(rival));
+    rivals
+        .retain(|_, rival| if is_own(rival) { rival.level >= rank } else { is_known(rival.cell) });
     let foreign = rivals.values().find(|rival| !is_own(rival));
     let second = rivals.iter().min_by_key(|(index, rival)| rival.precedence(**index));
     let (reason, rival) = match (foreign, second) {

@@ -230,3 +230,16 @@ fn a_cell_explains_itself_to_its_owner_without_giving_a_rivals_culture_away() {
     }
     assert_eq!(why("red", 2, 51), json!(["tver", null, null, null]));
 }
+
+#[test]
+fn a_border_in_sight_does_not_name_a_city_that_the_player_does_not_know() {
+    let mut facts = Facts::of(&[("tver", "blue", [3, 0])]);
+    facts.sight = Some([(Cell::new(2, 0), Visibility::Observed)].into());
+    facts.remembered = Some(Vec::new());
+    let mut fixture = Fixture::new(facts, json!({}));
+    let asks = |city| json!([{"as": "red", "get": "city-culture.territory", "cell": [2, 0], "expect": {"owner": "blue", "city": city}}]);
+    fixture.play(asks(None));
+    let sites = fixture.facts().sites.clone();
+    fixture.facts().remembered = Some(sites);
+    fixture.play(asks(Some("tver")));
+}

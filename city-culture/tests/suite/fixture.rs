@@ -30,6 +30,8 @@ pub struct Facts {
     pub war_mood: [WarMood; 3],
     /// Without it there is no `Sight`. With it, this is red's, and nobody else has explored.
     pub sight: Option<BTreeMap<Cell, Visibility>>,
+    /// With it, sites are hidden, and red remembers only these.
+    pub remembered: Option<Vec<Landmark>>,
 }
 
 impl Facts {
@@ -67,6 +69,7 @@ impl Fixture {
 
     pub fn try_new(facts: Facts, rules: Value, section: Value) -> Result<Self, BuildError> {
         let (has_diplomacy, has_sight) = (facts.war.is_some(), facts.sight.is_some());
+        let hides_sites = facts.remembered.is_some();
         let facts = Arc::new(Mutex::new(facts));
         macro_rules! answer {
             ($expectation:expr, |$facts:ident $(, $argument:pat_param)*| $answer:expr) => {{
@@ -109,6 +112,14 @@ impl Fixture {
             });
             sight.expect_explorers().returning(|_| vec!["red".into()]);
             builder = builder.provider::<dyn Sight>(Box::new(sight));
+        }
+        if hides_sites {
+            let mut known = MockKnownSites::new();
+            known.expect_are_hidden().return_const(true);
+            answer!(known.expect_known_site(), |facts, _, id| {
+                facts.remembered.iter().flatten().find(|site| site.id == *id).cloned()
+            });
+            builder = builder.provider::<dyn KnownSites>(Box::new(known));
         }
         let scenario = testing::scenario(json!({
             "players": PLAYERS.map(|id| json!({"id": id})),

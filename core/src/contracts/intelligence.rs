@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Contract, Landmark, SiteKind, WorldMap};
 use crate::{
-    Area, ArmyId, Cell, Counts, Effects, MapPoint, Millis, PlayerId, Rolls, Signal,
+    Area, ArmyId, Cell, Context, Counts, Effects, MapPoint, Millis, PlayerId, Rolls, Signal,
+    SiteId,
     events::{WatchEnded, WorldAdvancing},
 };
 
@@ -88,6 +89,32 @@ pub trait KnownForces: Send {
 
 impl Contract for dyn KnownForces {
     const NAME: &'static str = "KnownForces";
+}
+
+/// Which sites each player knows. A module asks before it shows a player a foreign site, or judges
+/// its order on one.
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait KnownSites: Send {
+    /// Whether players know only the sites that they have seen. If not, they all know the truth,
+    /// and the other methods find nothing.
+    fn are_hidden(&self) -> bool;
+
+    /// A site as `player` last saw it.
+    fn known_site(&self, player: &PlayerId, site: &SiteId) -> Option<Landmark>;
+
+    /// Every site that `player` knows, by id.
+    fn known_sites(&self, player: &PlayerId) -> Vec<Landmark>;
+}
+
+impl Contract for dyn KnownSites {
+    const NAME: &'static str = "KnownSites";
+}
+
+impl<'a> dyn KnownSites + 'a {
+    /// The game's provider, if it hides sites.
+    pub fn if_hidden(ctx: &Context<'a>) -> Option<&'a dyn KnownSites> {
+        ctx.get::<dyn KnownSites>().filter(|known| known.are_hidden())
+    }
 }
 
 /// What shortens sight on the map, such as weather or night. No standard module provides it, and

@@ -77,6 +77,9 @@ pub struct WatchOrder {
     pub duration: Millis,
     /// A label of the sender's, which comes back when the watch ends.
     pub level: u8,
+    /// Where the player remembers a site to be. The scouts go there, whatever has become of it.
+    #[new(default)]
+    pub remembered_at: Option<MapPoint>,
 }
 
 impl Signal for WatchOrder {}

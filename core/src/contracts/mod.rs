@@ -9,6 +9,7 @@ mod cities;
 mod diplomacy;
 mod intelligence;
 mod marches;
+mod sensors;
 mod sites;
 mod territory;
 mod world_map;
@@ -20,11 +21,12 @@ pub use battlefield::{
 pub use cities::{Cities, Revolt};
 pub use diplomacy::{Diplomacy, WarEnded, WarMood};
 pub use intelligence::{
-    Contact, Estimate, Garrison, Intelligence, KnownForces, ReconSubject, Report, Sight,
-    SightConditions, TrackCells, TrackedCellsSeen, Visibility,
+    Contact, Estimate, Garrison, Intelligence, KnownForces, KnownSites, ReconSubject, Report,
+    Sight, SightConditions, TrackCells, TrackedCellsSeen, Visibility,
 };
 pub use marches::{MarchPlan, Marches, Odds, Quarry, WatchOrder, WatchTarget};
-pub use sites::{SiteState, Sites, Snapshot};
+pub use sensors::Sensors;
+pub use sites::{Landmarks, SiteState, Sites, Snapshot};
 pub use territory::Territory;
 pub use world_map::{Army, Landmark, MapChange, SiteKind, Terrain, WorldMap};
 
@@ -33,9 +35,11 @@ pub use self::{
     battlefield::{MockBattlefield, MockBinocularAims, MockBinocularHistory},
     cities::MockCities,
     diplomacy::MockDiplomacy,
-    intelligence::{MockIntelligence, MockKnownForces, MockSight, MockSightConditions},
+    intelligence::{
+        MockIntelligence, MockKnownForces, MockKnownSites, MockSight, MockSightConditions,
+    },
     marches::MockMarches,
-    sites::MockSites,
+    sites::{MockLandmarks, MockSites},
     territory::MockTerritory,
     world_map::MockWorldMap,
 };

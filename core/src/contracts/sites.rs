@@ -13,7 +13,8 @@ pub trait Sites: Send {
     /// One site.
     fn landmark(&self, site: &SiteId) -> Option<Landmark>;
 
-    /// What is inside a site at the present moment, `now`.
+    /// What is inside a site at `now`, which is the present, or lies in the step that is being
+    /// announced.
     fn site_state(&self, site: &SiteId, now: Millis) -> Option<SiteState>;
 
     /// The head count of a site's garrison, or 0 if there is no such site.
@@ -27,6 +28,17 @@ pub trait Sites: Send {
 
 impl Contract for dyn Sites {
     const NAME: &'static str = "Sites";
+}
+
+/// Where all sites are, for a map that has sites without an owner and does not provide [`Sites`].
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait Landmarks: Send {
+    /// All sites, in any order.
+    fn all_landmarks(&self) -> Vec<Landmark>;
+}
+
+impl Contract for dyn Landmarks {
+    const NAME: &'static str = "Landmarks";
 }
 
 /// All that scouts could find out about a site or an army.

@@ -5,7 +5,7 @@ use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Contract;
+use super::{Contract, Sensors};
 use crate::{Area, ArmyId, Cell, Checker, Leg, MapPoint, Millis, PlayerId, SiteId};
 
 /// The map, and what stands and moves on it. Four methods are enough; the others make it faster.
@@ -33,7 +33,8 @@ pub trait WorldMap: Send {
         armies
     }
 
-    /// The terrain of a cell of the map. It never changes during a game.
+    /// The terrain of a cell of the map. Only plains, forest and hills turn into each other during a
+    /// game, and [`TerrainChanged`](crate::events::TerrainChanged) must follow at once.
     fn terrain(&self, _cell: Cell) -> Terrain {
         Terrain::Plains
     }
@@ -64,7 +65,8 @@ impl dyn WorldMap + '_ {
 }
 
 /// What covers a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Terrain {
     /// `.`
@@ -83,6 +85,30 @@ pub enum Terrain {
 }
 
 impl Terrain {
+    const ALL: [Self; 6] =
+        [Self::Plains, Self::Forest, Self::Hills, Self::Mountain, Self::Coast, Self::Ocean];
+
+    /// Its name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plains => "plains",
+            Self::Forest => "forest",
+            Self::Hills => "hills",
+            Self::Mountain => "mountain",
+            Self::Coast => "coast",
+            Self::Ocean => "ocean",
+        }
+    }
+
+    /// The terrain of this name.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn from_name(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|terrain| terrain.name() == name);
+        found.ok_or_else(|| crate::unknown_name("terrain", name, Self::ALL.map(Self::name)))
+    }
+
     /// Its character in a row of terrain.
     pub fn symbol(self) -> char {
         match self {
@@ -97,9 +123,7 @@ impl Terrain {
 
     /// The terrain that a character stands for.
     pub fn from_symbol(symbol: char) -> Option<Self> {
-        [Self::Plains, Self::Forest, Self::Hills, Self::Mountain, Self::Coast, Self::Ocean]
-            .into_iter()
-            .find(|terrain| terrain.symbol() == symbol)
+        Self::ALL.into_iter().find(|terrain| terrain.symbol() == symbol)
     }
 
     /// Reads a string for each row of `area`, north first, into one list. It is `None` if they are all
@@ -153,7 +177,7 @@ pub enum SiteKind {
     Resource,
 }
 
-/// What everybody always knows of a site.
+/// What anybody who knows a site knows of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters)]
 #[setters(into, strip_option)]
 #[non_exhaustive]
@@ -175,6 +199,10 @@ pub struct Landmark {
     /// Its owner, if it has one.
     #[new(default)]
     pub owner: Option<PlayerId>,
+    /// How it sees. Only [`WorldMap::sites_of`] needs to set it, and no player is shown it.
+    #[new(default)]
+    #[serde(skip)]
+    pub sensors: Sensors,
 }
 
 /// An army at one moment.
@@ -195,6 +223,8 @@ pub struct Army {
     pub hero: bool,
     /// The leg that it is on. Without one it stays at `at` until the map's revision changes.
     pub leg: Option<Leg>,
+    /// How it sees and hides.
+    pub sensors: Sensors,
 }
 
 impl Army {
@@ -205,8 +235,14 @@ impl Army {
         at: impl Into<MapPoint>,
         soldiers: u64,
     ) -> Self {
-        let at = at.into();
-        Self { id: id.into(), owner: owner.into(), at, to: at, soldiers, hero: false, leg: None }
+        let (id, owner, at, sensors) = (id.into(), owner.into(), at.into(), Sensors::new());
+        Self { id, owner, at, to: at, soldiers, hero: false, leg: None, sensors }
+    }
+
+    /// Sets how it sees and hides.
+    #[must_use]
+    pub fn sensors(self, sensors: Sensors) -> Self {
+        Self { sensors, ..self }
     }
 
     /// Sets whether the hero is with it.
@@ -230,7 +266,7 @@ pub enum MapChange {
     Army(Army),
     /// This army has left the map.
     ArmyLeft(ArmyId),
-    /// This player has gained or lost a site.
+    /// This player has gained or lost a site, or one of its sites has changed.
     SitesOf(PlayerId),
 }
 

@@ -74,6 +74,20 @@ impl Area {
         Err(format!("{point} is off the map, which runs from {first:?} to {last:?}"))
     }
 
+    /// Says what is wrong with `area` on a map of these cells.
+    ///
+    /// # Errors
+    /// If its corners are swapped, or one is off the map.
+    pub fn check_area(self, area: Self) -> Result<(), String> {
+        let Self { min, max } = area;
+        if area.width().min(area.height()) == 0 {
+            return Err(format!("min {min} lies east or south of max {max}"));
+        }
+        [min, max].into_iter().find(|cell| !self.contains(*cell)).map_or(Ok(()), |cell| {
+            Err(format!("{cell} is off the map, whose cells run from {} to {}", self.min, self.max))
+        })
+    }
+
     /// Cells from west to east.
     #[inline]
     pub fn width(self) -> u64 {

@@ -1,6 +1,6 @@
 //! A map's size, and the terrain of each cell.
 
-use crate::{Area, Cell, Checker, Grid, contracts::Terrain, limits};
+use crate::{Area, Cell, Checker, Grid, MapPoint, contracts::Terrain, limits};
 
 /// The terrain of a whole map, for a provider of [`WorldMap`](crate::contracts::WorldMap) to keep.
 /// A map that is all plains takes no memory.
@@ -65,6 +65,45 @@ impl TerrainGrid {
             .and_then(|index| self.cells.get(index))
             .copied()
             .unwrap_or_default()
+    }
+
+    /// The cells that an order to turn the cell under `at`, or else `area`, into `terrain` covers.
+    /// Only plains, forest and hills turn into each other, so routes and continents stay as they
+    /// are. Faults are reported at `at`, `area` and `terrain` below `check`.
+    pub fn check_change(
+        &self,
+        at: Option<MapPoint>,
+        area: Option<Area>,
+        terrain: Terrain,
+        check: &Checker,
+    ) -> Option<Area> {
+        let can_change = |it| matches!(it, Terrain::Plains | Terrain::Forest | Terrain::Hills);
+        let fault = format_args!("expected plains, forest or hills, found {}", terrain.name());
+        check.at("terrain").ensure(can_change(terrain), fault).then_some(())?;
+        let (check, cells) = match (at, area) {
+            (Some(at), None) => {
+                let cell = self.grid().cell_at(at);
+                (check.at("at"), self.area.check_point(at).map(|()| Area::new(cell, cell)))
+            }
+            (None, Some(area)) => (check.at("area"), self.area.check_area(area).map(|()| area)),
+            _ => (check.at("at"), Err("give either this or \"area\"".to_owned())),
+        };
+        check.accept(cells.and_then(|cells| {
+            cells.cells().find(|cell| !can_change(self.get(*cell))).map_or(Ok(cells), |cell| {
+                Err(format!("the cell {cell} is {}, which never changes", self.get(cell).name()))
+            })
+        }))
+    }
+
+    /// Sets the terrain of the cells of `area` that are on the map.
+    pub fn set(&mut self, area: Area, terrain: Terrain) {
+        self.cells.resize((self.area.width() * self.area.height()) as usize, Terrain::Plains);
+        for index in area.intersect(self.area).cells().filter_map(|cell| self.area.index_of(cell)) {
+            self.cells[index] = terrain;
+        }
+        if terrain == Terrain::Plains && self.cells.iter().all(|cell| *cell == terrain) {
+            self.cells = Vec::new();
+        }
     }
 
     /// The rows that [`read`](Self::read) takes, or `None` if it is all plains.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Entry, kernel::event::Record};
 
 /// How many notable events for everyone are kept.
-const BROADCASTS_KEPT: usize = 100;
+const BROADCASTS_KEPT: u32 = 100;
 
 /// Events with their numbers, oldest first.
 type Numbered<R> = VecDeque<(u64, R)>;
@@ -97,7 +97,7 @@ impl NotableEvents {
 
     pub(super) fn add_broadcast(&mut self, number: u64, record: &Arc<Record>) {
         self.everyone.push_back((number, record.clone()));
-        self.everyone.drain(..self.everyone.len().saturating_sub(BROADCASTS_KEPT));
+        trim(&mut self.everyone, BROADCASTS_KEPT);
     }
 
     /// `seat` is `None` for the host.
@@ -109,13 +109,15 @@ impl NotableEvents {
 
     /// Call it before each own event of a player, notable or not.
     pub(super) fn note_own_count(&mut self, seat: usize, inbox: InboxCounts) {
-        let Some(((oldest, _), (newest, _))) = self.everyone.front().zip(self.everyone.back())
-        else {
-            return;
-        };
-        let counts = &mut self.players[seat].own_counts;
+        let (everyone, counts) = (&self.everyone, &mut self.players[seat].own_counts);
+        let Some((newest, _)) = everyone.back() else { return };
         if *newest > counts.back().map_or(inbox.missed, |(noted, _)| *noted) {
-            counts.drain(..counts.partition_point(|(noted, _)| noted < oldest));
+            let mut previous = 0;
+            counts.retain(|(noted, _)| {
+                let after = std::mem::replace(&mut previous, *noted);
+                let first = everyone.get(everyone.partition_point(|(number, _)| *number <= after));
+                first.is_some_and(|(number, _)| number <= noted)
+            });
             counts.push_back((*newest, inbox.own));
         }
     }

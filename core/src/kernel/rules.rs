@@ -63,6 +63,8 @@ pub(crate) fn merged<R: Rules>(
     check: &Checker,
 ) -> Option<R> {
     if let Some(patch) = patch {
+        // A table that is left out has its default rows, and the patch changes those.
+        schema.add_defaults(&mut base);
         schema.merge(&mut base, patch, check);
     }
     let rules: R = schema.read(base, check)?;

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fmt::Debug};
 /// Makes an audit a module that looks at a contract before each step of the clock. It is stateful
 /// only to hear of a load or a reset, after which ids and revisions start anew.
 macro_rules! audit_module {
-    ($audit:ident, $id:literal, $contract:ident) => {
+    ($audit:ident, $id:literal, $contract:ident $(, $listener:expr)?) => {
         /// An audit has no rules, no setup and nothing to save.
         #[derive(Default, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(deny_unknown_fields)]
@@ -24,6 +24,7 @@ macro_rules! audit_module {
 
             fn declare(module: &mut $crate::Declaration<'_, Self>) {
                 module.stateful().requires::<dyn $contract>();
+                $(module.on($listener);)?
                 module.on(|audit, step: &$crate::events::WorldAdvancing, fx| {
                     if let Err(fault) = audit.check(fx.require(), step.to, fx) {
                         panic!(

@@ -6,13 +6,14 @@ use super::audit::{Ids, audit_module, promise, same};
 use crate::{
     Area, ArmyId, Cell, Context, Millis, PlayerId,
     contracts::{Army, Landmark, MapChange, Terrain, WorldMap},
+    events::TerrainChanged,
     limits,
 };
 
 /// A module that checks the game's [`WorldMap`] before each step of the clock, and panics with the
 /// promise that it breaks. Add it to a test's game, and play.
 ///
-/// It checks the size and that the terrain stays, that each site has one owner, that armies are
+/// It checks the size and that the terrain changes only as announced, that each site has one owner, that armies are
 /// appended, stand on their legs and never share or reuse an id, that `armies_of` agrees with
 /// `armies_at`, and that `revision` and `changes_since` leave nothing out.
 ///
@@ -31,7 +32,12 @@ pub struct WorldMapAudit {
     ids: Ids,
 }
 
-audit_module!(WorldMapAudit, "world-map-audit", WorldMap);
+audit_module!(WorldMapAudit, "world-map-audit", WorldMap, |audit, change: &TerrainChanged, fx| {
+    let land = audit.last.iter_mut().flat_map(|last| &mut last.land);
+    for (cell, terrain) in land.filter(|(cell, _)| change.area.contains(*cell)) {
+        *terrain = fx.require::<dyn WorldMap>().terrain(*cell);
+    }
+});
 
 /// All that the map says of one moment.
 struct Reading {
@@ -99,7 +105,8 @@ impl WorldMapAudit {
 impl Reading {
     /// Whether an observer that trusts the revision gets from this reading to the next.
     fn leads_to(mut self, next: &Self, map: &dyn WorldMap, time: Millis) -> Result<(), String> {
-        same("the size and the terrain must never change", &self.land, &next.land)?;
+        let promise = "the size and the terrain must never change, but as TerrainChanged says";
+        same(promise, &self.land, &next.land)?;
         let (Some(before), Some(after)) = (self.revision, next.revision) else { return Ok(()) };
         let mut changes = Vec::new();
         if before != after && !map.changes_since(before, time, &mut changes) {

@@ -2,7 +2,7 @@
 
 use warfog_core::{
     Context, PlayerId,
-    contracts::{Estimate, Intelligence, KnownForces, Sites, WorldMap},
+    contracts::{Estimate, Intelligence, KnownForces, KnownSites, Landmark, Sites, WorldMap},
     limits,
 };
 
@@ -21,8 +21,7 @@ pub(super) fn own_soldiers(player: &PlayerId, ctx: &Context<'_>) -> u64 {
 
 /// The opponent's soldiers that `player` has seen or has reports of.
 pub(super) fn known_soldiers(player: &PlayerId, opponent: &PlayerId, ctx: &Context<'_>) -> u64 {
-    // Who owns a site is common knowledge.
-    let owned = || ctx.get::<dyn WorldMap>().map(|map| map.sites_of(opponent)).unwrap_or_default();
+    let owned = || known_sites_of(player, opponent, ctx);
     if let Some(known) = ctx.get::<dyn KnownForces>() {
         let garrisons = owned().into_iter().map(|site| {
             let soldiers = ctx.get::<dyn Sites>().map(|sites| sites.garrison_size(&site.id));
@@ -39,4 +38,14 @@ pub(super) fn known_soldiers(player: &PlayerId, opponent: &PlayerId, ctx: &Conte
     let reports =
         owned().into_iter().filter_map(|site| intelligence.latest_report(player, site.id.as_str()));
     total(armies.chain(reports.map(|report| report.garrison.soldiers)))
+}
+
+/// The sites that `player` takes to be the opponent's.
+fn known_sites_of(player: &PlayerId, opponent: &PlayerId, ctx: &Context<'_>) -> Vec<Landmark> {
+    let Some(known) = <dyn KnownSites>::if_hidden(ctx) else {
+        return ctx.get::<dyn WorldMap>().map(|map| map.sites_of(opponent)).unwrap_or_default();
+    };
+    let mut sites = known.known_sites(player);
+    sites.retain(|site| site.owner.as_ref() == Some(opponent));
+    sites
 }

@@ -13,6 +13,8 @@ use crate::{relations::Pair, weariness::Front};
 pub(super) struct Fronts {
     /// Each army's owner, with the other player on whose territory it stands.
     invasions: BTreeSet<[PlayerId; 2]>,
+    /// The same without the armies that have stealth, which a player's weariness must not show.
+    open_invasions: BTreeSet<[PlayerId; 2]>,
 }
 
 impl Fronts {
@@ -24,21 +26,24 @@ impl Fronts {
         };
         let (grid, mut armies) = (ctx.grid(), Vec::new());
         map.armies_at(ctx.now(), &mut armies);
-        let on_territory = armies
-            .into_iter()
-            .filter_map(|army| Some([army.owner, territory.owner_of(grid.cell_at(army.at))?]));
-        Self { invasions: on_territory.filter(|[army, land]| army != land).collect() }
+        let mut fronts = Self::default();
+        for army in armies {
+            let land = territory.owner_of(grid.cell_at(army.at));
+            let Some(land) = land.filter(|land| *land != army.owner) else { continue };
+            let players = [army.owner, land];
+            fronts.open_invasions.extend((army.sensors.stealth == 0).then(|| players.clone()));
+            fronts.invasions.insert(players);
+        }
+        fronts
     }
 
     /// The front as each side of `pair` sees it, in the order of the sides.
     pub fn of(&self, pair: &Pair) -> [Front; 2] {
         let [a, b] = pair.players();
-        let [a_in_b, b_in_a] =
-            [[a.clone(), b.clone()], [b, a]].map(|players| self.invasions.contains(&players));
-        [(a_in_b, b_in_a), (b_in_a, a_in_b)].map(|(invading, invaded)| Front {
+        [(&a, &b), (&b, &a)].map(|(own, other)| Front {
             at_war: pair.at_war(),
-            invading,
-            invaded,
+            invading: self.invasions.contains(&[own.clone(), other.clone()]),
+            invaded: self.open_invasions.contains(&[other.clone(), own.clone()]),
         })
     }
 }

@@ -69,6 +69,16 @@ fn it_counts_identified_contacts_and_reports_of_that_opponent_only() {
 }
 
 #[test]
+fn it_counts_a_report_for_the_owner_that_it_remembers() {
+    let fixture = against_ai(war(0));
+    fixture.facts().reports = vec![report("blue", 7), report("lost", 300)];
+    assert_eq!(stance(&fixture).known_soldiers, 7);
+    let lost = Landmark::new("lost", SiteKind::Castle, [0, 0]).owner("blue");
+    fixture.facts().remembered = Some(vec![lost]);
+    assert_eq!(stance(&fixture).known_soldiers, 300);
+}
+
+#[test]
 fn what_it_has_not_seen_changes_nothing() {
     let plain = stance(&against_ai(war(10)));
     let mut scenario = war(10);

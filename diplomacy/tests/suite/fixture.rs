@@ -25,6 +25,8 @@ pub struct Facts {
     /// What anybody's intelligence shows.
     pub contacts: Vec<Contact>,
     pub reports: Vec<Report>,
+    /// With it, sites are hidden, and everybody remembers only these.
+    pub remembered: Option<Vec<Landmark>>,
     /// Who has been ordered to revolt.
     pub revolts: Vec<String>,
 }
@@ -98,7 +100,11 @@ impl Fixture {
         answer!(intelligence.expect_latest_report(), |facts, _, target| {
             facts.reports.iter().rfind(|report| report.target == target).cloned()
         });
+        let mut known = MockKnownSites::new();
+        answer!(known.expect_are_hidden(), |facts| facts.remembered.is_some());
+        answer!(known.expect_known_sites(), |facts, _| facts.remembered.clone().unwrap());
         let game = Game::builder()
+            .provider::<dyn KnownSites>(Box::new(known))
             .module(DiplomacyModule::default())
             .module(RevoltListener(facts.clone()))
             .provider::<dyn WorldMap>(Box::new(map))

@@ -3,7 +3,7 @@
 use serde_json::json;
 use warfog_core::{
     Game,
-    contracts::{Army, Diplomacy, Landmark, SiteKind, WarMood},
+    contracts::{Army, Diplomacy, Landmark, Sensors, SiteKind, WarMood},
     events::{BattleFought, SiteOwnerChanged},
     requests::GetView,
     testing::{self, assert_reloads},
@@ -204,4 +204,17 @@ fn battles_at_one_site_charge_its_defender_once_a_turn_for_each_opponent() {
     assert_eq!(fixture.points()[0], 8, "the attacker pays for each of its defeats");
     fixture.advance_turns(1);
     assert_eq!(attack(&mut fixture, "red", "x"), 9);
+}
+
+#[test]
+fn an_invader_with_stealth_does_not_show_in_the_points_of_the_invaded() {
+    let points = [None, Some(1), Some(0)].map(|stealth| {
+        let mut fixture = Fixture::new(war(40));
+        let invader =
+            |level| Army::new("spy", "blue", [-500, 0], 1).sensors(Sensors::new().stealth(level));
+        fixture.facts().armies.extend(stealth.map(invader));
+        fixture.advance_turns(3);
+        fixture.points()[0]
+    });
+    assert_eq!(points, [37, 37, 40]);
 }

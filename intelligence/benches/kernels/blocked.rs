@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, hint::black_box};
 
 use criterion::Criterion;
-use warfog_core::{Area, Cell, Grid};
-use warfog_intelligence::internals::{Canvas, Fog, Source, Walls};
+use warfog_core::{Area, Cell, Grid, contracts::Visibility};
+use warfog_intelligence::{FogMap, FogSource};
 use warfog_workloads::blocked::{HALF, PERCENTS, RADIUS, blocks, origins};
 
 /// That crate has no radius, so everything beyond it is made a wall.
@@ -26,17 +26,21 @@ pub fn bench(criterion: &mut Criterion) {
         let (map, origins) = (Area::of_map(HALF, HALF), origins(percent));
         let grid: Vec<bool> = map.cells().map(|cell| blocks(percent, cell)).collect();
         let index = |cell: Cell| ((cell.y + HALF) * 2 * HALF + cell.x + HALF) as usize;
-        let (walls, mut canvas) = (Walls::new(map, |cell| grid[index(cell)]), Canvas::new(map));
-        let mut fog = Fog::default();
-        let mut pass = |fog: &mut Fog, origin: Cell| {
-            let source = Source { at: Grid::SQUARE.centre(origin), radius: RADIUS as u32 * 1000 };
-            fog.pass(black_box(&[source]), &mut canvas, Some(&walls));
+        let mut fog = FogMap::new(map).unwrap();
+        for cell in map.cells().filter(|cell| grid[index(*cell)]) {
+            fog.set_blocks(Area::new(cell, cell), 1).unwrap();
+        }
+        let pass = |fog: &mut FogMap, origin: Cell| {
+            let source = FogSource::new(Grid::SQUARE.centre(origin), RADIUS as u32 * 1000);
+            fog.update(0, black_box(&[source]));
         };
         for &origin in &origins[..512] {
             let mut seen = BTreeSet::new();
             plain(origin, |cell| grid[index(cell)], |cell| _ = seen.insert(cell));
             pass(&mut fog, origin);
-            assert_eq!(fog.observed.cells().collect::<BTreeSet<_>>(), seen, "from {origin}");
+            let observed =
+                map.cells().filter(|cell| fog.visibility(0, *cell) == Visibility::Observed);
+            assert_eq!(observed.collect::<BTreeSet<_>>(), seen, "from {origin}");
         }
 
         let (mut origins, mut seen_at) = (origins.iter().zip(0u16..).cycle(), vec![0; grid.len()]);

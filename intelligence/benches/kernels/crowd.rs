@@ -5,18 +5,19 @@ use std::hint::black_box;
 use criterion::{BatchSize, Criterion};
 use warfog_core::*;
 use warfog_intelligence::{
-    IntelligenceModule,
-    internals::{ArmyIndex, Canvas, Fog, Source},
+    FogSource, IntelligenceModule,
+    internals::{ArmyIndex, Fog, Surface},
 };
 use warfog_workloads::crowd::{ARMIES, CASES, HALF, PLAYERS, Workload};
 
 pub fn bench(criterion: &mut Criterion) {
     for (name, spread) in CASES {
-        let (workload, mut canvas) = (Workload::new(spread), Canvas::new(Area::of_map(HALF, HALF)));
+        let (workload, mut surface) =
+            (Workload::new(spread), Surface::new(Area::of_map(HALF, HALF)));
         let mut fogs: Vec<_> = (0..PLAYERS).map(|_| Fog::default()).collect();
         let (mut index, mut found) = (ArmyIndex::default(), vec![Vec::new(); PLAYERS]);
         let of_player = |circles: &Vec<_>| {
-            Vec::from_iter(circles.iter().map(|&(at, radius)| Source { at, radius }))
+            Vec::from_iter(circles.iter().map(|&(at, radius)| FogSource::new(at, radius)))
         };
         let sources = Vec::from_iter(workload.sources.iter().map(of_player));
         let mut sample = |with_fog: bool, found: &mut [Vec<usize>]| {
@@ -25,7 +26,7 @@ pub fn bench(criterion: &mut Criterion) {
             index.rebuild(cells.map(|(army, cell)| (army, cell, army / ARMIES)));
             for (player, (fog, found)) in fogs.iter_mut().zip(found).enumerate() {
                 if with_fog {
-                    fog.pass(&sources[player], &mut canvas, None);
+                    fog.pass(&sources[player], &mut surface);
                 }
                 index.find(&fog.observed, player, found);
             }

@@ -3,8 +3,11 @@
 use std::hint::black_box;
 
 use criterion::Criterion;
-use warfog_core::{Area, Cell, Grid, Leg, MapPoint, Millis, Rolls};
-use warfog_intelligence::internals::{Canvas, Fog, Source};
+use warfog_core::{Area, Cell, Grid, Leg, MapPoint, Millis, Rolls, contracts::Visibility};
+use warfog_intelligence::{
+    FogMap, FogSource,
+    internals::{Fog, Surface},
+};
 use warfog_workloads::fog::{CASES, HALF, SIDE, circles};
 
 /// A counter for each cell, filled a row span at a time. The spans come from a table by the
@@ -30,13 +33,12 @@ impl Counters {
         Self { seen_by: vec![0; SIDE * SIDE], explored: vec![false; SIDE * SIDE], reaches }
     }
 
-    fn pass(&mut self, sources: &[Source]) {
+    fn pass(&mut self, circles: &[(MapPoint, u32)]) {
         self.seen_by.fill(0);
-        for source in sources {
+        for (at, radius) in circles {
             // From the centre of a cell 16 beyond the north-west corner, so nothing is negative.
-            let [x, y] = [source.at.x, source.at.y].map(|at| at - 500 + (HALF + 16) * 1000);
-            let (_, table) =
-                self.reaches.iter().find(|(radius, _)| *radius == source.radius).unwrap();
+            let [x, y] = [at.x, at.y].map(|at| at - 500 + (HALF + 16) * 1000);
+            let (_, table) = self.reaches.iter().find(|(known, _)| known == radius).unwrap();
             let (first, reaches) = &table[(y % 1000) as usize];
             for (row, reach) in (y / 1000 - 16 + first..)
                 .zip(reaches)
@@ -57,19 +59,20 @@ impl Counters {
 }
 
 fn compare(criterion: &mut Criterion, name: &str, margin: i32, radii: &[u32]) {
-    let sources = circles(margin, radii).into_iter().map(|(at, radius)| Source { at, radius });
-    let (map, sources) = (Area::of_map(HALF, HALF), Vec::from_iter(sources));
-    let (mut fog, mut canvas, mut counters) =
-        (Fog::default(), Canvas::new(map), Counters::new(radii));
-    fog.pass(&sources, &mut canvas, None);
-    counters.pass(&sources);
-    let same = |(cell, explored): (Cell, &bool)| fog.observed.contains(cell) == *explored;
+    let (map, circles) = (Area::of_map(HALF, HALF), circles(margin, radii));
+    let sources = Vec::from_iter(circles.iter().map(|&(at, radius)| FogSource::new(at, radius)));
+    let (mut fog, mut counters) = (FogMap::new(map).unwrap(), Counters::new(radii));
+    fog.update(0, &sources);
+    counters.pass(&circles);
+    let same = |(cell, explored): (Cell, &bool)| {
+        (fog.visibility(0, cell) == Visibility::Observed) == *explored
+    };
     assert!(map.cells().zip(&counters.explored).all(same), "the two passes disagree");
 
     let mut group = criterion.benchmark_group(name);
-    group.bench_function("warfog", |b| b.iter(|| fog.pass(black_box(&sources), &mut canvas, None)));
+    group.bench_function("warfog", |b| b.iter(|| fog.update(0, black_box(&sources))));
     group.bench_function("counters", |b| {
-        b.iter(|| black_box(&mut counters).pass(black_box(&sources)))
+        b.iter(|| black_box(&mut counters).pass(black_box(&circles)))
     });
     group.finish();
 }
@@ -80,7 +83,7 @@ pub fn bench(criterion: &mut Criterion) {
 
 /// The bytes of a player's fog after 200 marches to points within 40 cells of home.
 pub fn bytes_after_marches() -> usize {
-    let (mut fog, mut canvas) = (Fog::default(), Canvas::new(Area::of_map(HALF, HALF)));
+    let (mut fog, mut surface) = (Fog::default(), Surface::new(Area::of_map(HALF, HALF)));
     let home = MapPoint::new(123_500, -77_500);
     let target = |number| {
         let roll = Rolls::new("bench").roll("target").number(number);
@@ -91,8 +94,8 @@ pub fn bytes_after_marches() -> usize {
         let ends_ms = Millis::new(Grid::SQUARE.distance(home, to) * 30);
         let leg = Leg { from: home, to, starts_ms: Millis::ZERO, ends_ms };
         for time in (0..ends_ms.get() + 10_000).step_by(10_000) {
-            let army = Source { at: leg.position(time.into()), radius: 1000 };
-            fog.pass(&[Source { at: home, radius: 5000 }, army], &mut canvas, None);
+            let army = FogSource::new(leg.position(time.into()), 1000);
+            fog.pass(&[FogSource::new(home, 5000), army], &mut surface);
         }
     }
     fog.explored.bytes() + fog.observed.bytes()

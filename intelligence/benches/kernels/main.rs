@@ -4,10 +4,11 @@ mod blocked;
 mod catch_up;
 mod crowd;
 mod fog;
+mod rts;
 
 fn main() {
     let mut criterion = criterion::Criterion::default().configure_from_args();
-    for bench in [fog::bench, blocked::bench, catch_up::bench, crowd::bench] {
+    for bench in [fog::bench, blocked::bench, catch_up::bench, crowd::bench, rts::bench] {
         bench(&mut criterion);
     }
     criterion.final_summary();

@@ -1,5 +1,7 @@
 //! One player's sightings: those that are open, and the markers of those that have ended.
 
+use std::collections::BTreeMap;
+
 use warfog_core::{
     ArmyId, Effects, Millis, PlayerId,
     contracts::{Estimate, WorldMap},
@@ -18,13 +20,15 @@ pub(crate) struct Contacts {
     /// Sorted by slot.
     open: Vec<(ArmySlot, Sighting)>,
     /// It may hold expired ones, which no reader shows.
-    markers: Vec<Sighting>,
+    markers: BTreeMap<ArmyId, Sighting>,
+    /// No marker was last seen before this.
+    oldest_marker: Millis,
 }
 
 impl Contacts {
     /// The sightings that have not expired, each with whether it is open, in the order shown.
     pub(crate) fn current(&self, now: Millis, kept: Millis) -> Vec<(&Sighting, bool)> {
-        let markers = self.markers.iter().filter(|marker| marker.is_fresh(now, kept));
+        let markers = self.markers.values().filter(|marker| marker.is_fresh(now, kept));
         let open = self.open.iter().map(|(_, sighting)| (sighting, true));
         let mut all: Vec<_> = open.chain(markers.map(|marker| (marker, false))).collect();
         all.sort_unstable_by_key(|(sighting, _)| (sighting.began_ms, &sighting.army));
@@ -52,7 +56,11 @@ impl Contacts {
     }
 
     pub(crate) fn drop_expired(&mut self, now: Millis, kept: Millis) {
-        self.markers.retain(|marker| marker.is_fresh(now, kept));
+        if now - self.oldest_marker >= kept {
+            self.markers.retain(|_, marker| marker.is_fresh(now, kept));
+            self.oldest_marker =
+                self.markers.values().filter_map(|it| it.seen_ms).fold(now, Millis::min);
+        }
     }
 
     /// Adds an open sighting from a save or an import.
@@ -60,28 +68,23 @@ impl Contacts {
         self.open.insert(self.open.partition_point(|(other, _)| *other < slot), (slot, sighting));
     }
 
-    /// Adds a marker from a save or an import.
     pub(crate) fn add_marker(&mut self, marker: Sighting) {
-        self.markers.push(marker);
+        self.oldest_marker = self.oldest_marker.min(marker.seen_ms.unwrap_or_default());
+        self.markers.insert(marker.army.clone(), marker);
     }
 
-    /// Turns the open sightings that have ended into markers, and returns those by army id.
-    pub(crate) fn close(
-        &mut self,
-        has_ended: impl Fn(ArmySlot, &Sighting) -> bool,
-        last_seen: Millis,
-    ) -> &[Sighting] {
-        let first = self.markers.len();
-        let lost = self.open.extract_if(.., |(slot, sighting)| has_ended(*slot, sighting));
-        self.markers.extend(lost.map(|(_, sighting)| sighting.into_marker(last_seen)));
-        let closed = &mut self.markers[first..];
-        closed.sort_unstable_by(|a, b| a.army.cmp(&b.army));
-        closed
+    /// Removes the open sightings in `slots`, which is sorted, and returns them by army id.
+    pub(crate) fn take_open(&mut self, slots: &[ArmySlot]) -> Vec<(ArmySlot, Sighting)> {
+        let mut slots = slots.iter().peekable();
+        let ended = self.open.extract_if(.., |(slot, _)| slots.next_if_eq(&&*slot).is_some());
+        let mut ended = Vec::from_iter(ended);
+        ended.sort_unstable_by(|(_, a), (_, b)| a.army.cmp(&b.army));
+        ended
     }
 
     /// Removes the marker that the player knows by this id.
     pub(crate) fn take_marker(&mut self, army: &ArmyId) -> Option<Sighting> {
-        self.markers.extract_if(.., |marker| marker.army == *army).next()
+        self.markers.remove(army)
     }
 
     /// Adds sightings of armies that have no open one.

@@ -1,7 +1,7 @@
 //! One observation of one army, from the sample that spots it until its marker expires.
 
 use warfog_core::{
-    Area, ArmyId, Grid, MapPoint, Millis, PlayerId, Roll, Rolls,
+    Area, ArmyId, Grid, MapPoint, Millis, PlayerId, Roll, Rolls, SiteId,
     contracts::{Contact, Estimate},
 };
 
@@ -38,6 +38,12 @@ pub(crate) struct Secrets {
     pub army: Option<ArmyId>,
     /// Its owner. After an import or a load of an older save, the next sample fills it in.
     pub owner: Option<PlayerId>,
+    /// Its stealth when it was last seen.
+    pub stealth: u16,
+    /// If the map has said that the army left it since then: whether that was in plain sight.
+    pub left_in_sight: Option<bool>,
+    /// The sites that the player has been warned about.
+    pub warned: Vec<SiteId>,
 }
 
 /// Where an army is, on the straight line that it follows.
@@ -70,7 +76,7 @@ impl Sighting {
             soldiers: None,
             identified: false,
             owner: None,
-            secrets: Secrets { army: None, owner: Some(owner.clone()) },
+            secrets: Secrets { owner: Some(owner.clone()), ..Secrets::default() },
         };
         if rules.contact_detail == ContactDetail::Bearing {
             let roll = sighting.roll("intelligence.contact", player, rolls).number(began_ms.get());
@@ -143,9 +149,9 @@ impl Sighting {
         ArmySpotted { player, event_id: self.event_id(), army, at: self.at, min, max }
     }
 
-    pub(crate) fn lost_event(&self, player: &PlayerId) -> ArmyLostContact {
+    pub(crate) fn lost_event(&self, player: &PlayerId, vanished: bool) -> ArmyLostContact {
         let (player, army) = (player.clone(), self.army.clone());
-        ArmyLostContact { player, event_id: self.event_id(), army, at: self.at }
+        ArmyLostContact { player, event_id: self.event_id(), army, at: self.at, vanished }
     }
 
     /// What the player is shown of it.
@@ -167,7 +173,7 @@ impl Sighting {
         self.seen_ms.is_some_and(|seen| now - seen < kept)
     }
 
-    fn event_id(&self) -> String {
+    pub(crate) fn event_id(&self) -> String {
         format!("{}#{}", self.army, self.number)
     }
 

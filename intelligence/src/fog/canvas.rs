@@ -12,11 +12,23 @@ use super::{
     cells::{CellSet, Chunk, ChunkKey},
     disc,
     narrow_scan::NarrowScan,
-    source::Source,
+    source::FogSource,
 };
 
+/// The cells that can be seen from one cell, as a mask for the stamp of a source in its western
+/// half, and for one in its eastern half. A source in the southern half skips the first row.
+#[derive(Clone, Copy, Default)]
+pub(super) struct StampMasks([[u16; 17]; 2]);
+
+impl StampMasks {
+    /// `view` has 17 by 17 cells.
+    pub(super) fn of(view: [u32; 17]) -> Self {
+        Self([0, 1].map(|west| view.map(|row| (row >> west) as u16)))
+    }
+}
+
 /// Scratch space for passes over one map. It is blank between them.
-pub struct Canvas {
+pub(super) struct Canvas {
     map: Area,
     /// The cell of the first bit, a multiple of 16 both ways.
     origin: Cell,
@@ -25,14 +37,14 @@ pub struct Canvas {
     words: Vec<u16>,
     touched: Vec<ChunkKey>,
     /// For trails.
-    pub(super) sources: Vec<Source>,
+    pub(super) sources: Vec<FogSource>,
     /// For the shadowcaster.
     pub(super) narrow: Option<Box<NarrowScan>>,
 }
 
 impl Canvas {
     /// A canvas for `map`.
-    pub fn new(map: Area) -> Self {
+    pub(super) fn new(map: Area) -> Self {
         let origin = Cell::new((map.min.x & !15) - 16, (map.min.y & !15) - 16);
         let [strips, chunks] =
             [map.max.x - origin.x, map.max.y - origin.y].map(|n| n as usize / 16 + 3);
@@ -69,7 +81,7 @@ impl Canvas {
     }
 
     /// Marks the cells whose centres lie within each source's radius.
-    pub(super) fn stamp(&mut self, sources: &[Source]) {
+    pub(super) fn stamp(&mut self, sources: &[FogSource]) {
         let (map, origin, height, cell) = (self.map, self.origin, self.height, CELL as u32);
         let (corner, size) = ([map.min.x, map.min.y], [map.width(), map.height()]);
         // Counted from the centre of the canvas's first cell, a position on the map is unsigned.
@@ -107,8 +119,24 @@ impl Canvas {
         }
     }
 
+    /// The same for one small source on a `cell` of the map, as far as it can be seen from there.
+    #[inline]
+    pub(super) fn stamp_masked(&mut self, source: FogSource, cell: Cell, masks: &StampMasks) {
+        // From the centre of the cell to the north-west, both are 500 to 1499.
+        let offset =
+            [source.at.x - cell.x * CELL, source.at.y - cell.y * CELL].map(|it| it + CELL / 2);
+        let [east, south] = offset.map(|it| i32::from(it >= CELL));
+        let fraction = [offset[0] - east * CELL, offset[1] - south * CELL].map(|it| it as u16);
+        let (stamp, mask) =
+            (disc::stamp(source.radius, fraction), &masks.0[east as usize][south as usize..][..16]);
+        let [west, north] = [cell.x + east, cell.y + south].map(|it| it - 1 - disc::MARGIN);
+        let (index, seen) =
+            (self.index(west, north), std::array::from_fn(|row| stamp[row] & mask[row]));
+        put(&mut self.words[index..], self.height, (west & 15) as u16, seen);
+    }
+
     #[cold]
-    fn stamp_by_rows(&mut self, source: Source) {
+    fn stamp_by_rows(&mut self, source: FogSource) {
         let bounds = self.bounds(source);
         for y in bounds.min.y..=bounds.max.y {
             let dy = u64::from(Grid::SQUARE.centre(Cell::new(0, y)).y.abs_diff(source.at.y));
@@ -121,7 +149,7 @@ impl Canvas {
 
     /// The cells of the map that a source could observe.
     #[inline]
-    pub(super) fn bounds(&self, Source { at, radius }: Source) -> Area {
+    pub(super) fn bounds(&self, FogSource { at, radius, .. }: FogSource) -> Area {
         let ([west, east], [north, south]) =
             (centres_within(at.x, radius), centres_within(at.y, radius));
         Area::new([west, north], [east, south]).intersect(self.map)
@@ -169,7 +197,7 @@ impl Canvas {
 
     /// The chunks that a source can mark, the margin included.
     #[inline]
-    fn chunks(&self, Source { at, radius }: Source) -> Area {
+    fn chunks(&self, FogSource { at, radius, .. }: FogSource) -> Area {
         let ([west, east], [north, south]) =
             (centres_within(at.x, radius), centres_within(at.y, radius));
         self.chunks_of(Area::new([west, north], [east, south]))
@@ -193,7 +221,7 @@ impl Canvas {
     }
 
     /// Moves what `sources` have marked into `cells`, and leaves the canvas blank.
-    pub(super) fn drain(&mut self, sources: &[Source], cells: &mut CellSet) {
+    pub(super) fn drain(&mut self, sources: &[FogSource], cells: &mut CellSet) {
         if sources.len() * 16 * 2 >= self.words.len() {
             // With this many sources, looking at every chunk is quicker than sorting theirs.
             self.touch(self.chunks_of(Area::new([i32::MIN; 2], [i32::MAX; 2])));
@@ -213,7 +241,7 @@ impl Canvas {
     }
 
     /// The same for all that lies between two sources.
-    pub(super) fn drain_between(&mut self, [a, b]: [Source; 2], cells: &mut CellSet) {
+    pub(super) fn drain_between(&mut self, [a, b]: [FogSource; 2], cells: &mut CellSet) {
         let corner = |pick: fn(i32, i32) -> i32, end: usize| {
             [pick(a.at.x, b.at.x), pick(a.at.y, b.at.y)].map(|at| centres_within(at, a.radius)[end])
         };

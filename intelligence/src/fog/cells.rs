@@ -34,6 +34,11 @@ impl ChunkKey {
             .flat_map(move |x| (min.y >> 4..=max.y >> 4).map(move |y| Self::new(x, y)))
     }
 
+    /// The key with this [`xy`](Self::xy), unless it lies off every map.
+    pub(crate) fn from_xy([x, y]: [i32; 2]) -> Option<Self> {
+        Self::of(Cell::new(x.checked_mul(16)?, y.checked_mul(16)?))
+    }
+
     #[inline]
     pub(crate) fn xy(self) -> [i32; 2] {
         [(self.0 >> 16) as i32 - Self::BIAS, (self.0 & 0xffff) as i32 - Self::BIAS]
@@ -53,9 +58,11 @@ impl ChunkKey {
 
     fn cells(self, chunk: Chunk) -> impl Iterator<Item = Cell> {
         let [x, y] = self.xy().map(|index| index * 16);
-        let set =
-            (0..256).filter(move |index| chunk[(index >> 4) as usize] >> (index & 15) & 1 == 1);
-        set.map(move |index| Cell::new(x + (index & 15), y + (index >> 4)))
+        (y..).zip(chunk).flat_map(move |(y, row)| {
+            let bits = std::iter::successors(Some(row), |bits| Some(bits & bits.wrapping_sub(1)));
+            bits.take_while(|bits| *bits != 0)
+                .map(move |bits| Cell::new(x + bits.trailing_zeros() as i32, y))
+        })
     }
 }
 
@@ -108,8 +115,8 @@ impl CellSet {
         self.chunks.clone_from(&other.chunks);
     }
 
-    /// Writes `value` for each of its cells in `area`. `bytes` has one for each cell of `area`.
-    pub(crate) fn fill_bytes(&self, area: Area, bytes: &mut [u8], value: u8) {
+    /// Sets the bits of `value` for each of its cells in `area`. `bytes` has one for each cell of `area`.
+    pub(super) fn fill_bytes(&self, area: Area, bytes: &mut [u8], value: u8) {
         for (key, chunk) in self.chunks() {
             let [west, north] = key.xy().map(|index| index * 16);
             let shown = area.intersect(Area::new([west, north], [west + 15, north + 15]));
@@ -119,8 +126,12 @@ impl CellSet {
             for y in shown.min.y..=shown.max.y {
                 let Some(first) = area.index_of(Cell::new(shown.min.x, y)) else { break };
                 let row = chunk[(y - north) as usize] >> (shown.min.x - west);
-                for (bit, byte) in bytes[first..][..shown.width() as usize].iter_mut().enumerate() {
-                    *byte = if row >> bit & 1 == 1 { value } else { *byte };
+                let mask: [u8; 16] =
+                    std::array::from_fn(|bit| if row & 1 << bit != 0 { value } else { 0 });
+                let bytes = &mut bytes[first..][..shown.width() as usize];
+                match bytes.first_chunk_mut::<16>() {
+                    Some(whole) => *whole = std::array::from_fn(|index| whole[index] | mask[index]),
+                    None => bytes.iter_mut().zip(mask).for_each(|(byte, mask)| *byte |= mask),
                 }
             }
         }
@@ -142,6 +153,24 @@ impl CellSet {
         if let Some(key) = ChunkKey::of(cell) {
             self.add(key, &chunk, 0);
         }
+    }
+
+    /// Adds the cells of an area that lies on a map.
+    pub(crate) fn insert_area(&mut self, area: Area) {
+        ChunkKey::covering(area).fold(0, |hint, key| {
+            let mut chunk = [u16::MAX; 16];
+            key.clip(&mut chunk, area);
+            self.add(key, &chunk, hint) + 1
+        });
+    }
+
+    /// The cells that `other` does not hold, chunk by chunk.
+    pub(super) fn without(&self, other: &Self) -> impl Iterator<Item = Cell> {
+        self.chunks().flat_map(|(key, mine)| {
+            let theirs =
+                other.keys.binary_search(&key).map_or([0; 16], |index| other.chunks[index]);
+            key.cells(std::array::from_fn(|row| mine[row] & !theirs[row]))
+        })
     }
 
     /// Adds the cells of a chunk that is not empty, and returns its index. `hint` is tried first.

@@ -1,14 +1,17 @@
 //! Fog: which cells the sources of sight observe, and which a player has explored.
 //!
-//! [`Source::sees`] is the rule of sight. The stamps in `canvas` and `disc`, the shadowcaster and
+//! [`FogSource::sees`] is the rule of sight. The stamps in `canvas` and `disc`, the shadowcaster and
 //! the band in `trail` are quicker ways to apply it to many cells at once, and `tests` holds each
 //! of them equal to it. They are written for square cells.
 
+mod bytes;
 mod canvas;
 mod cells;
 mod course;
 mod disc;
+mod map;
 mod narrow_scan;
+mod obstacles;
 mod pass;
 mod player_fog;
 mod quarter;
@@ -18,14 +21,14 @@ mod source;
 mod tests;
 mod trail;
 
-#[cfg(feature = "unstable-internals")]
-pub use canvas::Canvas;
+pub(crate) use bytes::{OBSERVED, bytes_for};
 pub use cells::CellSet;
 pub(crate) use cells::{Chunk, ChunkKey};
 pub(crate) use course::Course;
+pub use map::FogMap;
+pub(crate) use obstacles::Obstacles;
 #[cfg(feature = "unstable-internals")]
-pub use pass::Fog;
+pub use pass::{Fog, Surface};
 pub(crate) use player_fog::{FogScratch, PlayerFog};
-pub use shadow::Walls;
-pub use source::Source;
+pub use source::FogSource;
 pub(crate) use trail::Trail;

@@ -4,7 +4,37 @@
 //! set, and merges that into `explored`. Recomputing in full is faster than keeping counters up to
 //! date, and leaves nothing that could drift.
 
-use super::{canvas::Canvas, cells::CellSet, shadow::Walls, source::Source};
+use warfog_core::{Area, Cell, contracts::Visibility};
+
+use super::{canvas::Canvas, cells::CellSet, obstacles::Obstacles, source::FogSource};
+
+/// A map as a pass needs it. It holds nothing of a viewer's between two passes.
+pub struct Surface {
+    pub(super) canvas: Canvas,
+    /// `None` if terrain does not block sight.
+    pub(crate) obstacles: Option<Obstacles>,
+}
+
+impl Surface {
+    /// One on which nothing blocks sight.
+    pub fn new(map: Area) -> Self {
+        Self { canvas: Canvas::new(map), obstacles: None }
+    }
+
+    /// Replaces `cells` with those that `sources` observe.
+    pub(super) fn observe(&mut self, sources: &[FogSource], cells: &mut CellSet) {
+        match &mut self.obstacles {
+            None => self.canvas.stamp(sources),
+            Some(it) => sources.iter().for_each(|source| it.mark(*source, &mut self.canvas)),
+        }
+        self.canvas.drain(sources, cells);
+    }
+
+    /// A cell that hides `cell` from a source that has it within its radius and does not see it.
+    pub(crate) fn hiding(&self, cell: Cell, source: FogSource) -> Option<Cell> {
+        self.obstacles.as_ref()?.hiding(cell, source)
+    }
+}
 
 /// Observed and explored cells.
 #[derive(Default)]
@@ -16,23 +46,19 @@ pub struct Fog {
 }
 
 impl Fog {
-    /// Observes from `sources`, and no others. With `walls`, they hide what lies behind them.
-    pub fn pass(&mut self, sources: &[Source], canvas: &mut Canvas, walls: Option<&Walls>) {
-        observe(sources, canvas, walls, &mut self.observed);
+    /// Observes from `sources`, and no others.
+    pub fn pass(&mut self, sources: &[FogSource], surface: &mut Surface) {
+        surface.observe(sources, &mut self.observed);
         self.explored.merge(&self.observed);
     }
-}
 
-/// Replaces `cells` with those that `sources` observe.
-pub(super) fn observe(
-    sources: &[Source],
-    canvas: &mut Canvas,
-    walls: Option<&Walls>,
-    cells: &mut CellSet,
-) {
-    match walls {
-        None => canvas.stamp(sources),
-        Some(walls) => sources.iter().for_each(|source| walls.cast(*source, canvas)),
+    pub(super) fn visibility(&self, cell: Cell) -> Visibility {
+        if self.observed.contains(cell) {
+            Visibility::Observed
+        } else if self.explored.contains(cell) {
+            Visibility::Explored
+        } else {
+            Visibility::Unexplored
+        }
     }
-    canvas.drain(sources, cells);
 }

@@ -3,17 +3,15 @@
 use warfog_core::{Area, Cell, contracts::Visibility};
 
 use super::{
-    canvas::Canvas,
     cells::{CellSet, ChunkKey},
-    pass::{self, Fog},
-    shadow::Walls,
-    source::Source,
+    pass::{Fog, Surface},
+    source::FogSource,
     trail::Trail,
 };
 
-/// The buffers that drawing needs. They hold nothing of a player's between two calls.
+/// What drawing needs. It holds nothing of a player's between two calls.
 pub(crate) struct FogScratch {
-    canvas: Canvas,
+    pub surface: Surface,
     cells: CellSet,
     /// Chunks that the last call may have explored for the first time. The caller takes them.
     pub new_chunks: Vec<ChunkKey>,
@@ -21,12 +19,12 @@ pub(crate) struct FogScratch {
 
 impl FogScratch {
     pub(crate) fn new(map: Area) -> Self {
-        Self { canvas: Canvas::new(map), cells: CellSet::default(), new_chunks: Vec::new() }
+        Self { surface: Surface::new(map), cells: CellSet::default(), new_chunks: Vec::new() }
     }
 
     /// The cells that one source observes.
-    pub(crate) fn observe(&mut self, source: Source, walls: Option<&Walls>) -> &CellSet {
-        pass::observe(&[source], &mut self.canvas, walls, &mut self.cells);
+    pub(crate) fn observe(&mut self, source: FogSource) -> &CellSet {
+        self.surface.observe(&[source], &mut self.cells);
         &self.cells
     }
 }
@@ -34,7 +32,9 @@ impl FogScratch {
 #[derive(Default)]
 pub(crate) struct PlayerFog {
     /// What the observed cells were drawn from.
-    sources: Vec<Source>,
+    sources: Vec<FogSource>,
+    /// The areas that are observed without a source.
+    scanned: Vec<Area>,
     fog: Fog,
     /// Cells that another module wants to hear about once they are observed.
     tracked: CellSet,
@@ -44,12 +44,17 @@ pub(crate) struct PlayerFog {
 
 impl PlayerFog {
     /// The fog of a save. It observes nothing until [`redraw`](Self::redraw).
-    pub(crate) fn restored(sources: Vec<Source>, explored: CellSet) -> Self {
-        Self { sources, fog: Fog { observed: CellSet::default(), explored }, ..Self::default() }
+    pub(crate) fn restored(sources: Vec<FogSource>, scanned: Vec<Area>, explored: CellSet) -> Self {
+        let fog = Fog { observed: CellSet::default(), explored };
+        Self { sources, scanned, fog, ..Self::default() }
     }
 
-    pub(crate) fn sources(&self) -> &[Source] {
+    pub(crate) fn sources(&self) -> &[FogSource] {
         &self.sources
+    }
+
+    pub(crate) fn scanned(&self) -> &[Area] {
+        &self.scanned
     }
 
     pub(crate) fn observed(&self) -> &CellSet {
@@ -61,58 +66,73 @@ impl PlayerFog {
     }
 
     pub(crate) fn visibility(&self, cell: Cell) -> Visibility {
-        if self.fog.observed.contains(cell) {
-            Visibility::Observed
-        } else if self.fog.explored.contains(cell) {
-            Visibility::Explored
-        } else {
-            Visibility::Unexplored
-        }
+        self.fog.visibility(cell)
     }
 
-    /// Observes from `sources`, and no others.
+    pub(crate) fn write_bytes(&self, area: Area, bytes: &mut [u8]) {
+        self.fog.write_bytes(area, bytes);
+    }
+
+    /// Observes `scanned` and from `sources`, and nothing else. Returns whether those have changed.
     pub(crate) fn draw(
         &mut self,
-        sources: &[Source],
-        walls: Option<&Walls>,
+        sources: &[FogSource],
+        scanned: &[Area],
         scratch: &mut FogScratch,
-    ) {
-        if self.sources != sources {
-            sources.clone_into(&mut self.sources);
-            self.update(scratch, |fog, canvas| fog.pass(sources, canvas, walls));
-        }
-        self.tracked.take_common(&self.fog.observed, &mut self.tracked_seen);
+    ) -> bool {
+        self.update(sources, scanned, scratch, Self::pass)
     }
 
-    /// Observes what another player has just drawn from the same sources.
-    pub(crate) fn copy_drawing(&mut self, other: &Self, scratch: &mut FogScratch) {
-        if self.sources != other.sources {
-            self.sources.clone_from(&other.sources);
-            self.update(scratch, |fog, _| {
-                fog.observed.copy_from(&other.fog.observed);
-                fog.explored.merge(&fog.observed);
-            });
-        }
-        self.tracked.take_common(&self.fog.observed, &mut self.tracked_seen);
+    /// The same with what another player has just drawn.
+    pub(crate) fn copy_drawing(&mut self, other: &Self, scratch: &mut FogScratch) -> bool {
+        self.update(&other.sources, &other.scanned, scratch, |Self { fog, .. }, _| {
+            fog.observed.copy_from(&other.fog.observed);
+            fog.explored.merge(&fog.observed);
+        })
     }
 
     #[inline]
-    fn update(&mut self, scratch: &mut FogScratch, observe: impl FnOnce(&mut Fog, &mut Canvas)) {
-        let chunks = self.fog.explored.keys().len();
-        observe(&mut self.fog, &mut scratch.canvas);
-        if self.fog.explored.keys().len() != chunks {
-            scratch.new_chunks.extend(self.fog.observed.keys());
+    fn update(
+        &mut self,
+        sources: &[FogSource],
+        scanned: &[Area],
+        scratch: &mut FogScratch,
+        observe: impl FnOnce(&mut Self, &mut Surface),
+    ) -> bool {
+        let has_changed = self.sources != sources || self.scanned != scanned;
+        if has_changed {
+            sources.clone_into(&mut self.sources);
+            scanned.clone_into(&mut self.scanned);
+            let chunks = self.fog.explored.keys().len();
+            observe(self, &mut scratch.surface);
+            if self.fog.explored.keys().len() != chunks {
+                scratch.new_chunks.extend(self.fog.observed.keys());
+            }
+        }
+        self.tracked.take_common(&self.fog.observed, &mut self.tracked_seen);
+        has_changed
+    }
+
+    #[inline]
+    fn pass(&mut self, surface: &mut Surface) {
+        self.fog.pass(&self.sources, surface);
+        if !self.scanned.is_empty() {
+            self.scanned.iter().for_each(|area| self.fog.observed.insert_area(*area));
+            self.fog.explored.merge(&self.fog.observed);
         }
     }
 
+    /// Draws the same sources again, after the terrain has changed, and observes `scan` too.
+    pub(crate) fn refresh(&mut self, scan: Option<Area>, scratch: &mut FogScratch) {
+        self.scanned.extend(scan);
+        self.pass(&mut scratch.surface);
+        scratch.new_chunks.extend(self.fog.observed.keys());
+        self.tracked.take_common(&self.fog.observed, &mut self.tracked_seen);
+    }
+
     /// Explores all that a source observed at several samples. The observed cells stay as they are.
-    pub(crate) fn draw_trail(
-        &mut self,
-        trail: Trail<'_>,
-        walls: Option<&Walls>,
-        scratch: &mut FogScratch,
-    ) {
-        trail.draw(&mut scratch.canvas, walls, &mut scratch.cells, |cells| {
+    pub(crate) fn draw_trail(&mut self, trail: Trail<'_>, scratch: &mut FogScratch) {
+        trail.draw(&mut scratch.surface, &mut scratch.cells, |cells| {
             self.explore(cells, &mut scratch.new_chunks);
         });
     }
@@ -129,15 +149,18 @@ impl PlayerFog {
     }
 
     /// Draws the same sources on the scratch buffer's map, which may be another than before.
-    pub(crate) fn redraw(&mut self, walls: Option<&Walls>, scratch: &mut FogScratch) {
-        self.fog.explored.clip(scratch.canvas.map());
-        self.fog.pass(&self.sources, &mut scratch.canvas, walls);
+    pub(crate) fn redraw(&mut self, scratch: &mut FogScratch) {
+        let map = scratch.surface.canvas.map();
+        self.fog.explored.clip(map);
+        self.scanned.retain(|area| map.check_area(*area).is_ok());
+        self.pass(&mut scratch.surface);
         scratch.new_chunks.extend(self.fog.explored.keys());
     }
 
     /// Observes nothing until the next drawing.
     pub(crate) fn clear_observed(&mut self) {
         self.sources.clear();
+        self.scanned.clear();
         self.fog.observed.clear();
     }
 

@@ -2,9 +2,10 @@
 
 use warfog_core::{Cell, Grid};
 
-use super::source::Source;
+use super::source::FogSource;
 
 /// Lines of bits, each padded so that eight bytes can be read from any of its cells.
+#[derive(Clone)]
 pub(super) struct Lines {
     bytes: Vec<u8>,
     stride: usize,
@@ -19,8 +20,8 @@ impl Lines {
         Self { bytes: vec![0; lines as usize * stride], stride }
     }
 
-    pub(super) fn set(&mut self, line: i32, position: i32) {
-        self.bytes[line as usize * self.stride + position as usize / 8] |= 1 << (position & 7);
+    pub(super) fn flip(&mut self, line: i32, position: i32) {
+        self.bytes[line as usize * self.stride + position as usize / 8] ^= 1 << (position & 7);
     }
 
     /// The bits from `first` on.
@@ -79,7 +80,7 @@ pub(super) struct Quarter<'a> {
     /// The source's cell within `lines`.
     pub origin: [i32; 2],
     /// The source, as if its cell were `[0, 0]` and lines were rows.
-    pub source: Source,
+    pub source: FogSource,
     /// -1 or 1: the way that depth runs.
     pub step: i32,
     pub depths: i32,

@@ -5,64 +5,124 @@
 //! bit scans rather than cell by cell, and what it reveals is one span. Radii up to 27 cells have a
 //! quicker scan of their own, in `narrow_scan`.
 
+use std::array;
+
 use warfog_core::{Area, CELL, Cell, Grid, MapPoint};
 
 use super::{
     canvas::Canvas,
     narrow_scan::NarrowScan,
     quarter::{Lines, Quarter},
-    source::Source,
+    source::FogSource,
 };
 
+/// The cells that can be seen from a cell, within 8 of it: a word for each row from the north,
+/// with the westmost cell in the lowest bit.
+pub(super) type NearView = [u32; 17];
+
 /// The cells of a map that block sight.
-pub struct Walls {
+#[derive(Clone)]
+pub(super) struct Walls {
     map: Area,
     rows: Lines,
     columns: Lines,
 }
 
 impl Walls {
-    /// The cells of `map` for which `blocks` holds.
-    pub fn new(map: Area, blocks: impl Fn(Cell) -> bool) -> Self {
-        let (mut rows, mut columns) =
-            (Lines::new(map.height(), map.width()), Lines::new(map.width(), map.height()));
-        for cell in map.cells().filter(|cell| blocks(*cell)) {
-            let (x, y) = (cell.x - map.min.x, cell.y - map.min.y);
-            rows.set(y, x);
-            columns.set(x, y);
-        }
-        Self { map, rows, columns }
+    /// A map without any.
+    pub(super) fn new(map: Area) -> Self {
+        let (width, height) = (map.width(), map.height());
+        Self { map, rows: Lines::new(height, width), columns: Lines::new(width, height) }
     }
 
-    /// Marks the cells within the source's circle that can be seen from its cell.
-    pub(super) fn cast(&self, source: Source, canvas: &mut Canvas) {
-        let (cell, bounds) = (Grid::SQUARE.cell_at(source.at), canvas.bounds(source));
-        if !self.map.contains(cell) || !bounds.contains(cell) {
-            return;
+    /// Whether a cell of the map is one.
+    #[inline]
+    pub(super) fn contains(&self, cell: Cell) -> bool {
+        self.rows.window(cell.y - self.map.min.y, cell.x - self.map.min.x) & 1 == 1
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, cell: Cell, is_wall: bool) {
+        if self.contains(cell) != is_wall {
+            let (x, y) = (cell.x - self.map.min.x, cell.y - self.map.min.y);
+            self.rows.flip(y, x);
+            self.columns.flip(x, y);
         }
+    }
+
+    /// The nearest wall on the line between the centres of two cells of the map. If `to` cannot be
+    /// seen from `from`, there is one.
+    pub(super) fn first_between(&self, from: Cell, to: Cell) -> Option<Cell> {
+        let way = [to.x - from.x, to.y - from.y];
+        let depths = way[0].abs().max(way[1].abs());
+        // Where the line runs along the edge of two cells, `tie` picks one of them.
+        let crossed = |depth: i32, tie: i32| {
+            let [x, y] = way.map(|far| (2 * far * depth + depths - tie).div_euclid(2 * depths));
+            Some(Cell::new(from.x + x, from.y + y)).filter(|cell| self.contains(*cell))
+        };
+        let through = (1..depths).find_map(|depth| crossed(depth, 0).and(crossed(depth, 1)));
+        through.or_else(|| (1..depths).find_map(|depth| crossed(depth, 0).or(crossed(depth, 1))))
+    }
+
+    /// What can be seen from a cell of the map, up to a radius below 9 cells from its centre.
+    pub(super) fn near_view(&self, cell: Cell, radius: u32, canvas: &mut Canvas) -> NearView {
+        let source = FogSource::new(Grid::SQUARE.centre(cell), radius);
+        let (bounds, mut view) = (canvas.bounds(source), NearView::default());
+        let (quarters, narrow) =
+            (self.quarters(source, cell, bounds), canvas.narrow.get_or_insert_default());
+        narrow.scan(&quarters, radius);
+        view[8] = 1 << 8;
+        for (number, quarter) in quarters.iter().enumerate() {
+            for (line, seen) in narrow.seen(number, quarter) {
+                let seen = (seen as u32) << (8 + quarter.width[0]);
+                if number < 2 {
+                    view[(8 + line) as usize] |= seen;
+                } else {
+                    let column = 1 << (8 + line);
+                    view = array::from_fn(|row| {
+                        view[row] | if seen & 1 << row != 0 { column } else { 0 }
+                    });
+                }
+            }
+        }
+        view
+    }
+
+    /// North, south, west and east of a source on `cell`.
+    #[inline]
+    fn quarters(&self, source: FogSource, cell: Cell, bounds: Area) -> [Quarter<'_>; 4] {
         let [x, y] = [source.at.x - cell.x * CELL, source.at.y - cell.y * CELL];
-        if source.sees(Grid::SQUARE, cell) {
-            canvas.fill_row(cell.y, cell.x..=cell.x);
-        }
         let (min, max) = (bounds.min, bounds.max);
         let corner = [cell.x - self.map.min.x, cell.y - self.map.min.y];
         let rows = |step, depths| {
             let width = [min.x - cell.x, max.x - cell.x];
-            let source = Source { at: MapPoint::new(x, y), ..source };
+            let source = FogSource { at: MapPoint::new(x, y), ..source };
             Quarter { lines: &self.rows, origin: corner, source, step, depths, width }
         };
         let columns = |step, depths| {
             let width = [min.y - cell.y, max.y - cell.y];
             let (origin, source) =
-                ([corner[1], corner[0]], Source { at: MapPoint::new(y, x), ..source });
+                ([corner[1], corner[0]], FogSource { at: MapPoint::new(y, x), ..source });
             Quarter { lines: &self.columns, origin, source, step, depths, width }
         };
-        let quarters = [
+        [
             rows(-1, cell.y - min.y),
             rows(1, max.y - cell.y),
             columns(-1, cell.x - min.x),
             columns(1, max.x - cell.x),
-        ];
+        ]
+    }
+
+    /// Marks the cells within the circle of a source on the map that can be seen from its cell.
+    pub(super) fn cast(&self, source: FogSource, canvas: &mut Canvas) {
+        let (cell, bounds) = (Grid::SQUARE.cell_at(source.at), canvas.bounds(source));
+        if !bounds.contains(cell) {
+            return;
+        }
+        if source.sees(Grid::SQUARE, cell) {
+            canvas.fill_row(cell.y, cell.x..=cell.x);
+        }
+        let (Area { min, max }, quarters) = (bounds, self.quarters(source, cell, bounds));
         if source.radius < NarrowScan::RADIUS {
             let mut narrow = canvas.narrow.take().unwrap_or_default();
             narrow.scan(&quarters, source.radius);

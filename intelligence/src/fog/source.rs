@@ -2,23 +2,38 @@
 
 use warfog_core::{Cell, Grid, MapPoint};
 
-/// Something that sees: a site or an army, at one sample.
+/// Something that sees, at one moment. It observes the cells whose centres are within its radius,
+/// the edge included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Source {
-    /// Its exact position.
-    pub at: MapPoint,
-    /// In milli-cells, at most [`Source::MAX_RADIUS`].
-    pub radius: u32,
+pub struct FogSource {
+    pub(crate) at: MapPoint,
+    pub(crate) radius: u32,
+    pub(crate) elevation: u16,
+    /// The greatest stealth that it sees through.
+    pub(crate) detect: u16,
 }
 
-impl Source {
-    /// The largest radius that the rules can give.
+impl FogSource {
+    /// The longest radius: 1,024 cells.
     pub const MAX_RADIUS: u32 = 1_024_000;
 
-    /// The rule of sight: a source sees a cell whose centre is within its radius, the edge included.
-    /// Terrain that blocks sight can only take such cells away.
+    /// A source on the ground, with its position and its radius in milli-cells. A radius past
+    /// [`MAX_RADIUS`](Self::MAX_RADIUS) counts as that.
     #[inline]
-    pub fn sees(self, grid: Grid, cell: Cell) -> bool {
+    pub fn new(at: impl Into<MapPoint>, radius: u32) -> Self {
+        Self { at: at.into(), radius: radius.min(Self::MAX_RADIUS), elevation: 0, detect: 0 }
+    }
+
+    /// The same source, looking over the cells that block up to this height.
+    #[must_use]
+    #[inline]
+    pub fn elevation(self, elevation: u16) -> Self {
+        Self { elevation, ..self }
+    }
+
+    /// The rule of sight. Terrain that blocks sight can only take such cells away.
+    #[inline]
+    pub(crate) fn sees(self, grid: Grid, cell: Cell) -> bool {
         grid.is_within(self.at, grid.centre(cell), self.radius)
     }
 }

@@ -1,19 +1,30 @@
-//! Stamps, shadows and trails against a plain pass, which asks [`Source::sees`] about each cell.
+//! Stamps, shadows and trails against a plain pass, which asks [`FogSource::sees`] about each cell.
 
 use std::collections::BTreeSet;
 
 use proptest::{prelude::*, test_runner::RngSeed};
 use warfog_core::{Area, Cell, Grid, Leg, MapPoint, Millis, Rolls};
 
-use super::*;
+use super::{
+    pass::{Fog, Surface},
+    *,
+};
 
 const GRID: Grid = Grid::SQUARE;
 
-fn plain_pass(map: Area, sources: &[Source]) -> BTreeSet<Cell> {
+fn plain_pass(map: Area, sources: &[FogSource]) -> BTreeSet<Cell> {
     map.cells().filter(|cell| sources.iter().any(|source| source.sees(GRID, *cell))).collect()
 }
 
-fn plain_cast(map: Area, source: Source, blocks: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
+fn surface(map: Area, height: Option<impl Fn(Cell) -> u16>) -> Surface {
+    let mut surface = Surface::new(map);
+    if let Some(height) = height {
+        surface.obstacles.insert(Obstacles::new(map)).set(map, height);
+    }
+    surface
+}
+
+fn plain_cast(map: Area, source: FogSource, blocks: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
     let origin = GRID.cell_at(source.at);
     let seen = shadowcast(origin, |cell| !map.contains(cell) || blocks(cell));
     seen.into_iter().filter(|cell| map.contains(*cell) && source.sees(GRID, *cell)).collect()
@@ -34,7 +45,7 @@ fn coordinate() -> impl Strategy<Value = i32> {
     prop_oneof![-45_000..45_000, (-90..90, -1..=1).prop_map(|(half, nudge)| half * 500 + nudge)]
 }
 
-fn source() -> impl Strategy<Value = Source> {
+fn source() -> impl Strategy<Value = FogSource> {
     let edges = vec![
         0,
         499,
@@ -54,11 +65,10 @@ fn source() -> impl Strategy<Value = Source> {
         16_000,
         27_499,
         27_500,
-        Source::MAX_RADIUS,
+        FogSource::MAX_RADIUS,
     ];
     let radius = prop_oneof![4 => prop::sample::select(edges), 1 => 8000..70_000u32];
-    (coordinate(), coordinate(), radius)
-        .prop_map(|(x, y, radius)| Source { at: MapPoint::new(x, y), radius })
+    (coordinate(), coordinate(), radius).prop_map(|(x, y, radius)| FogSource::new([x, y], radius))
 }
 
 /// Across the map, hardly anywhere, along an axis, or far beyond every map.
@@ -80,9 +90,9 @@ proptest! {
         passes in prop::collection::vec(prop::collection::vec(source(), 0..7), 1..4),
     ) {
         let map = Area::of_map(half[0], half[1]);
-        let (mut fog, mut canvas, mut explored) = (Fog::default(), Canvas::new(map), BTreeSet::new());
+        let (mut fog, mut surface, mut explored) = (Fog::default(), Surface::new(map), BTreeSet::new());
         for sources in passes {
-            fog.pass(&sources, &mut canvas, None);
+            fog.pass(&sources, &mut surface);
             let observed = plain_pass(map, &sources);
             explored.extend(observed.iter().copied());
             prop_assert_eq!(fog.observed.cells().collect::<BTreeSet<_>>(), observed);
@@ -99,16 +109,16 @@ proptest! {
         let (map, radius, from) = (Area::of_map(half[0], half[1]), small.unwrap_or(source.radius), source.at);
         let to = MapPoint::new(from.x + way[0], from.y + way[1]);
         let leg = Leg { from, to, starts_ms: times[0].into(), ends_ms: times[1].into() };
-        let walls = blocked.then(|| Walls::new(map, |cell| (cell.x * 7 + cell.y * cell.y) % 11 == 0));
-        let (mut fog, mut canvas, every) = (Fog::default(), Canvas::new(map), Millis::new(every));
+        let height = blocked.then_some(|cell: Cell| u16::from((cell.x * 7 + cell.y * cell.y) % 11 == 0));
+        let (mut fog, mut surface, every) = (Fog::default(), surface(map, height), Millis::new(every));
         let most = if blocked || radius >= 16_000 { 20 } else { u64::MAX };
         let (first, last) = (samples[0], samples[0] + samples[1].min(most));
 
         let (course, mut drawn) = (&Course::new(leg), CellSet::default());
-        let trail = Trail { course, radius, first: every.times(first), last: every.times(last), every };
-        trail.draw(&mut canvas, walls.as_ref(), &mut CellSet::default(), |cells| drawn.merge(cells));
-        let sources = (first..=last).map(|n| Source { at: leg.position(every.times(n)), radius });
-        fog.pass(&Vec::from_iter(sources), &mut canvas, walls.as_ref());
+        let trail = Trail { course, radius, elevation: 0, first: every.times(first), last: every.times(last), every };
+        trail.draw(&mut surface, &mut CellSet::default(), |cells| drawn.merge(cells));
+        let sources = (first..=last).map(|n| FogSource::new(leg.position(every.times(n)), radius));
+        fog.pass(&Vec::from_iter(sources), &mut surface);
         prop_assert_eq!(drawn, fog.observed);
     }
 
@@ -121,7 +131,7 @@ proptest! {
         let roll = Rolls::new("walls").roll("cell").number(seed);
         let blocked: BTreeSet<_> = map.cells().filter(|c| roll.number((c.x * 1000 + c.y) as u64).chance(percent)).collect();
         let (mut fog, blocks) = (Fog::default(), |cell| blocked.contains(&cell));
-        fog.pass(&[source], &mut Canvas::new(map), Some(&Walls::new(map, blocks)));
+        fog.pass(&[source], &mut surface(map, Some(|cell| blocks(cell).into())));
         prop_assert_eq!(fog.observed.cells().collect::<BTreeSet<_>>(), plain_cast(map, source, blocks));
     }
 }
@@ -131,15 +141,15 @@ fn the_corners_of_the_largest_map_and_points_far_beyond_it_are_safe() {
     let map = Area::of_map(2048, 2048);
     let at =
         [[-2_048_000, -2_048_000], [2_047_999, 2_047_999], [i32::MIN, i32::MAX], [0, i32::MIN]];
-    let (mut fog, mut canvas) = (Fog::default(), Canvas::new(map));
-    fog.pass(&at.map(|at| Source { at: at.into(), radius: 1000 }), &mut canvas, None);
+    let mut fog = Fog::default();
+    fog.pass(&at.map(|at| FogSource::new(at, 1000)), &mut Surface::new(map));
     assert_eq!(fog.observed.cells().collect::<Vec<_>>(), [map.min, map.max]);
 }
 
 #[test]
 fn a_source_sees_the_cells_whose_centres_are_within_its_radius() {
     let rows = |at: [i32; 2], radius| {
-        let source = Source { at: at.into(), radius };
+        let source = FogSource::new(at, radius);
         Area::new([-1, -1], [2, 1]).rows(|cell| if source.sees(GRID, cell) { '.' } else { '#' })
     };
     assert_eq!(rows([500, 500], 999), ["####", "#.##", "####"]);

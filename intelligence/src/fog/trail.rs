@@ -2,7 +2,7 @@
 //!
 //! The samples lie evenly along a line, but for rounding, so their circles make a band with
 //! scalloped edges. A cell well inside the band is observed, whichever sample does it. Only a cell
-//! at an edge or an end is tried with [`Source::sees`], and only with the samples nearest to it. So the
+//! at an edge or an end is tried with [`FogSource::sees`], and only with the samples nearest to it. So the
 //! cost follows the length of the way, and not the time that it takes.
 
 use warfog_core::{CELL, Cell, Grid, Leg, Millis};
@@ -11,9 +11,8 @@ use super::{
     canvas::{Canvas, centres_within},
     cells::CellSet,
     course::Course,
-    pass,
-    shadow::Walls,
-    source::Source,
+    pass::Surface,
+    source::FogSource,
 };
 
 /// The band is walked a row or a column at a time.
@@ -30,6 +29,7 @@ const BATCH: u64 = 256;
 pub(crate) struct Trail<'a> {
     pub course: &'a Course,
     pub radius: u32,
+    pub elevation: u16,
     pub first: Millis,
     pub last: Millis,
     pub every: Millis,
@@ -39,8 +39,7 @@ impl Trail<'_> {
     /// Hands `take` the observed cells, in one or more parts. `cells` is a buffer.
     pub(crate) fn draw(
         &self,
-        canvas: &mut Canvas,
-        walls: Option<&Walls>,
+        surface: &mut Surface,
         cells: &mut CellSet,
         mut take: impl FnMut(&CellSet),
     ) {
@@ -54,7 +53,8 @@ impl Trail<'_> {
 
         // The cells around the two ends are all tried exactly, which a short trail does not repay.
         let is_long = samples > u64::from(self.radius / CELL as u32 + 1).pow(2) * 4;
-        if is_long && walls.is_none() && moving.mark_band(samples as i64 - 1, canvas) {
+        let Surface { canvas, obstacles } = surface;
+        if is_long && obstacles.is_none() && moving.mark_band(samples as i64 - 1, canvas) {
             canvas.stamp(&ends);
             canvas.drain_between(ends, cells);
             return take(cells);
@@ -66,15 +66,15 @@ impl Trail<'_> {
             sources.extend(numbers.map(|number| self.source(first + every.times(number))));
             sources.extend(ends);
             sources.dedup();
-            pass::observe(&sources, canvas, walls, cells);
+            surface.observe(&sources, cells);
             take(cells);
         }
-        canvas.sources = sources;
+        surface.canvas.sources = sources;
     }
 
     #[inline]
-    fn source(&self, time: Millis) -> Source {
-        Source { at: self.course.position(time), radius: self.radius }
+    fn source(&self, time: Millis) -> FogSource {
+        FogSource::new(self.course.position(time), self.radius).elevation(self.elevation)
     }
 
     /// Marks a trail that is under way for all its `steps`, a line of cells at a time across its
@@ -126,7 +126,7 @@ impl Trail<'_> {
     fn observes(&self, cell: Cell, before: i64, steps: i64) -> bool {
         let source = |step: i64| self.source(self.first + self.every.times(step as u64));
         let reach = self.radius + 2 * ROUNDING as u32;
-        let is_near = |source: &Source| Source { radius: reach, ..*source }.sees(GRID, cell);
+        let is_near = |source: &FogSource| FogSource { radius: reach, ..*source }.sees(GRID, cell);
         let back = (0..before + 1).rev().map(source).take_while(is_near);
         let ahead = (before + 1..steps + 1).map(source).take_while(is_near);
         back.chain(ahead).any(|source| source.sees(GRID, cell))

@@ -32,7 +32,12 @@ impl ReconOrder<'_> {
         if site.owner.as_ref() == Some(self.player) {
             return Err(invalid_target("the site is the player's own"));
         }
-        self.plan(ReconSubject::Site(site.kind), WatchTarget::Site(site.id), ctx)
+        self.plan(
+            ReconSubject::Site(site.kind),
+            WatchTarget::Site(site.id),
+            self.rules.remembers_sites().then_some(site.at),
+            ctx,
+        )
     }
 
     /// Sends the scouts to the first point of the army's known course where they can meet it.
@@ -50,7 +55,7 @@ impl ReconOrder<'_> {
         let meet_at = |course: Leg, time: Millis| {
             let mut quarry = Quarry::new(true_army.clone(), course.position(time), time, reach);
             quarry.known_as.clone_from(&known_as);
-            self.plan(ReconSubject::Army, WatchTarget::Army(quarry), ctx)
+            self.plan(ReconSubject::Army, WatchTarget::Army(quarry), None, ctx)
         };
         let shown = pace.course(contact, contact.to);
         let expected = if known_as.is_some() {
@@ -70,12 +75,14 @@ impl ReconOrder<'_> {
         &self,
         subject: ReconSubject,
         target: WatchTarget,
+        remembered_at: Option<MapPoint>,
         ctx: &Context<'_>,
     ) -> Result<ReconPlan, Refusal> {
         let duration = watch_time(self.rules, subject, self.level, ctx)?;
         let (player, home, troops) =
             (self.player.clone(), self.home.id.clone(), self.troops.clone());
-        let order = WatchOrder::new(player, home, troops, target, duration, self.level);
+        let mut order = WatchOrder::new(player, home, troops, target, duration, self.level);
+        order.remembered_at = remembered_at;
         self.marches.plan(&order, ctx.now(), ctx.rolls()).map(|plan| (order, plan))
     }
 }

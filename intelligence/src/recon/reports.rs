@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use warfog_core::{Effects, contracts::Report, events::WatchEnded};
+use warfog_core::{Context, Effects, contracts::Report, events::WatchEnded};
 
 use super::orders::known_id;
 use crate::{
@@ -57,6 +57,16 @@ impl Reports {
         self.0.drain(..self.0.len().saturating_sub(rules.reports_kept as usize));
     }
 
+    /// Whether a watch has ended with a report that is yet to be filed.
+    pub(crate) fn is_news(&self, watch: &WatchEnded, ctx: &Context<'_>) -> bool {
+        self.is_open(watch, ctx) && watch.snapshot.is_some() && (2..=3).contains(&watch.level)
+    }
+
+    fn is_open(&self, watch: &WatchEnded, ctx: &Context<'_>) -> bool {
+        let id = report_id(watch);
+        ctx.roster().get(&watch.player).is_some() && self.iter().all(|report| report.id != id)
+    }
+
     /// Files the report of a watch, or says that it has failed. A march gets one report at most.
     /// Returns whether there is a new one.
     pub(crate) fn file(
@@ -66,8 +76,8 @@ impl Reports {
         fx: &mut Effects<'_>,
     ) -> bool {
         let (player, march, level) = (watch.player.clone(), watch.march.clone(), watch.level);
-        let (id, target) = (format!("recon_{march}"), known_id(&watch.target).to_owned());
-        if fx.roster().get(&player).is_none() || self.iter().any(|report| report.id == id) {
+        let (id, target) = (report_id(watch), known_id(&watch.target).to_owned());
+        if !self.is_open(watch, fx) {
             return false;
         }
         let Some(snapshot) = watch.snapshot.as_ref().filter(|_| (2..=3).contains(&level)) else {
@@ -89,4 +99,8 @@ impl Reports {
         fx.publish(ReconCompleted { player, march, target, level, report: id });
         true
     }
+}
+
+fn report_id(watch: &WatchEnded) -> String {
+    format!("recon_{}", watch.march)
 }

@@ -8,11 +8,11 @@ use std::{
     collections::BTreeSet,
 };
 
-use warfog_core::{Area, Cell};
+use warfog_core::{Area, Cell, Grid, contracts::WorldMap};
 
-use super::map_cache::TerrainCache;
+use super::terrain_cache::TerrainCache;
 use crate::{
-    fog::{CellSet, ChunkKey, FogScratch, PlayerFog, Source, Trail},
+    fog::{CellSet, ChunkKey, FogScratch, FogSource, Obstacles, PlayerFog, Trail},
     indexes::Seat,
 };
 
@@ -47,32 +47,69 @@ impl FogDrawer {
         self.fogs[seat].get_mut()
     }
 
-    /// Makes a player observe from `sources`, and no others.
-    pub(super) fn draw(&self, seat: Seat, sources: &[Source], terrain: &TerrainCache) {
-        self.change(seat, |fog, scratch| fog.draw(sources, terrain.walls(), scratch));
+    /// Makes a player observe `scanned` and from `sources`, and nothing else. Returns whether those
+    /// have changed.
+    pub(super) fn draw(&self, seat: Seat, sources: &[FogSource], scanned: &[Area]) -> bool {
+        self.change(seat, |fog, scratch| fog.draw(sources, scanned, scratch))
     }
 
-    /// Makes a player observe what `other` does.
-    pub(super) fn copy(&self, seat: Seat, other: Seat) {
-        self.change(seat, |fog, scratch| fog.copy_drawing(&self.fog(other), scratch));
+    /// The same with what `other` observes.
+    pub(super) fn copy(&self, seat: Seat, other: Seat) -> bool {
+        self.change(seat, |fog, scratch| fog.copy_drawing(&self.fog(other), scratch))
     }
 
-    pub(super) fn draw_trail(&self, seat: Seat, trail: Trail<'_>, terrain: &TerrainCache) {
-        self.change(seat, |fog, scratch| fog.draw_trail(trail, terrain.walls(), scratch));
+    /// Draws a player's sources again, and observes `scan` too.
+    pub(super) fn refresh(&self, seat: Seat, scan: Option<Area>) {
+        self.change(seat, |fog, scratch| fog.refresh(scan, scratch));
     }
 
-    /// Explores what one source observes between two samples, and returns those cells.
-    pub(super) fn explore(&self, seat: Seat, source: Source, terrain: &TerrainCache) -> CellSet {
-        let cells = self.scratch.borrow_mut().observe(source, terrain.walls()).clone();
-        self.change(seat, |fog, scratch| fog.explore(&cells, &mut scratch.new_chunks));
-        cells
+    pub(super) fn draw_trail(&self, seat: Seat, trail: Trail<'_>) {
+        self.change(seat, |fog, scratch| fog.draw_trail(trail, scratch));
+    }
+
+    /// The cells that one source observes.
+    pub(super) fn cells_of(&self, source: FogSource) -> CellSet {
+        self.scratch.borrow_mut().observe(source).clone()
+    }
+
+    pub(super) fn explore(&self, seat: Seat, cells: &CellSet) {
+        self.change(seat, |fog, scratch| fog.explore(cells, &mut scratch.new_chunks));
     }
 
     /// Whether one source observes a cell of the map.
-    pub(super) fn observes(&self, source: Source, cell: Cell, terrain: &TerrainCache) -> bool {
-        let is_clear =
-            |walls| self.scratch.borrow_mut().observe(source, Some(walls)).contains(cell);
-        source.sees(terrain.grid, cell) && terrain.walls().is_none_or(is_clear)
+    pub(super) fn observes(&self, source: FogSource, cell: Cell, grid: Grid) -> bool {
+        source.sees(grid, cell) && {
+            let scratch = &mut *self.scratch.borrow_mut();
+            scratch.surface.obstacles.is_none() || scratch.observe(source).contains(cell)
+        }
+    }
+
+    /// A cell that hides `cell` from a source that has it within its radius and does not see it.
+    pub(super) fn hiding(&self, cell: Cell, source: FogSource) -> Option<Cell> {
+        self.scratch.borrow().surface.hiding(cell, source)
+    }
+
+    /// Whether a player's fog, as far as it has been drawn, shows an army of this stealth on a cell.
+    pub(super) fn detects(&self, seat: Seat, cell: Cell, stealth: u16, grid: Grid) -> bool {
+        let fog = self.fog(seat);
+        let detects =
+            |source: &FogSource| source.detect >= stealth && self.observes(*source, cell, grid);
+        fog.observed().contains(cell) && (stealth == 0 || fog.sources().iter().any(detects))
+    }
+
+    /// Reads how high the cells of `area` block, if terrain blocks sight.
+    pub(super) fn read_obstacles(
+        &mut self,
+        map: &dyn WorldMap,
+        area: Area,
+        terrain: &TerrainCache,
+    ) {
+        let obstacles = &mut self.scratch.get_mut().surface.obstacles;
+        obstacles.take_if(|_| !terrain.blocks_sight);
+        if terrain.blocks_sight {
+            let obstacles = obstacles.get_or_insert_with(|| Obstacles::new(terrain.area));
+            obstacles.set(area, |cell| terrain.height(map, cell));
+        }
     }
 
     pub(super) fn replace_explored(&mut self, seat: Seat, explored: CellSet) {
@@ -85,10 +122,11 @@ impl FogDrawer {
     }
 
     /// Draws every player's sources again, on a map that may be another than before.
-    pub(super) fn redraw(&mut self, terrain: &TerrainCache) {
+    pub(super) fn redraw(&mut self, map: &dyn WorldMap, terrain: &TerrainCache) {
         (self.scratch, self.explorers) = (FogScratch::new(terrain.area).into(), RefCell::default());
+        self.read_obstacles(map, terrain.area, terrain);
         for seat in 0..self.fogs.len() {
-            self.change(seat, |fog, scratch| fog.redraw(terrain.walls(), scratch));
+            self.change(seat, PlayerFog::redraw);
         }
     }
 
@@ -101,11 +139,16 @@ impl FogDrawer {
     }
 
     #[inline]
-    fn change(&self, seat: Seat, change: impl FnOnce(&mut PlayerFog, &mut FogScratch)) {
+    fn change<T>(
+        &self,
+        seat: Seat,
+        change: impl FnOnce(&mut PlayerFog, &mut FogScratch) -> T,
+    ) -> T {
         let scratch = &mut *self.scratch.borrow_mut();
-        change(&mut self.fogs[seat].borrow_mut(), scratch);
+        let result = change(&mut self.fogs[seat].borrow_mut(), scratch);
         if !scratch.new_chunks.is_empty() {
             self.explorers.borrow_mut().extend(scratch.new_chunks.drain(..).map(|key| (key, seat)));
         }
+        result
     }
 }

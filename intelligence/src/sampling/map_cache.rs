@@ -1,4 +1,4 @@
-//! Stage 1, read the map: a copy of the armies, the owned sites and the terrain that blocks sight.
+//! Stage 1, read the map: a copy of the armies and the owned sites.
 //!
 //! No later stage asks the `WorldMap`. The copy follows the map's changes if the map lists them,
 //! and is read in full otherwise.
@@ -6,13 +6,13 @@
 use std::collections::BTreeMap;
 
 use warfog_core::{
-    Area, ArmyId, Grid, MapPoint, Millis, PlayerId, Roster, Standing,
-    contracts::{Army, MapChange, SiteKind, Terrain, WorldMap},
+    ArmyId, MapPoint, Millis, PlayerId, Roster, SiteId, Standing,
+    contracts::{Army, Landmark, MapChange, Sensors, SiteKind, WorldMap},
 };
 
-use super::map_cursor::MapCursor;
+use super::{map_cursor::MapCursor, terrain_cache::TerrainCache};
 use crate::{
-    fog::{Course, Walls},
+    fog::Course,
     indexes::{ArmySlot, Seat},
 };
 
@@ -32,6 +32,7 @@ pub(super) struct CachedArmy {
     pub heading: MapPoint,
     pub soldiers: u64,
     pub hero: bool,
+    pub sensors: Sensors,
     /// The first sample at which it was as it is.
     since: Millis,
 }
@@ -39,12 +40,16 @@ pub(super) struct CachedArmy {
 pub(super) struct CachedSite {
     pub at: MapPoint,
     pub kind: SiteKind,
+    pub sensors: Sensors,
+    pub id: SiteId,
 }
 
 struct Slot {
     id: ArmyId,
     /// `None` until the army is found on the map, and once it has left.
     army: Option<CachedArmy>,
+    /// Whether `slot_of` has it.
+    is_taken: bool,
 }
 
 /// What one player has on the map.
@@ -68,34 +73,8 @@ pub(super) struct MapCache {
     holdings: Vec<Holdings>,
     pub cursor: MapCursor,
     buffer: Vec<Army>,
-}
-
-/// The parts of the map that a sample does not read again.
-pub(super) struct TerrainCache {
-    pub grid: Grid,
-    pub area: Area,
-    /// Whether terrain blocked sight at the last sample. The rule may have changed since.
-    pub blocks_sight: bool,
-    walls: Option<Walls>,
-}
-
-impl Default for TerrainCache {
-    fn default() -> Self {
-        Self { grid: Grid::default(), area: Area::of_map(1, 1), blocks_sight: false, walls: None }
-    }
-}
-
-impl TerrainCache {
-    /// Reads which cells block sight, if any do.
-    pub(super) fn read_walls(&mut self, map: &dyn WorldMap, blocks_sight: bool) {
-        let blocks = |cell| matches!(map.terrain(cell), Terrain::Mountain | Terrain::Forest);
-        self.walls = blocks_sight.then(|| Walls::new(self.area, blocks));
-        self.blocks_sight = blocks_sight;
-    }
-
-    pub(super) fn walls(&self) -> Option<&Walls> {
-        self.walls.as_ref()
-    }
+    /// The slots of the armies at the last full read. Most maps list them in the same order again.
+    listed: Vec<ArmySlot>,
 }
 
 /// Bringing the copy up to date. After a poll of its cursor, call [`read_all`](Self::read_all), or
@@ -111,8 +90,13 @@ impl MapCache {
         self.departed.extend(self.slot_of.values());
         let mut armies = std::mem::take(&mut self.buffer);
         map.armies_at(time, &mut armies);
-        for army in armies.drain(..) {
-            let slot = self.slot_for(&army.id);
+        self.listed.resize(armies.len(), 0);
+        for (index, army) in armies.drain(..).enumerate() {
+            let known = self.slots.get(self.listed[index]);
+            if !known.is_some_and(|slot| slot.is_taken && slot.id == army.id) {
+                self.listed[index] = self.slot_for(&army.id);
+            }
+            let slot = self.listed[index];
             self.put_army(slot, army, time, roster);
         }
         self.buffer = armies;
@@ -170,7 +154,7 @@ impl MapCache {
     /// An army's slot. A new one lasts only if the army is on the map at the next sample.
     pub(super) fn slot_for(&mut self, id: &ArmyId) -> ArmySlot {
         *self.slot_of.entry(id.clone()).or_insert_with(|| {
-            let new = Slot { id: id.clone(), army: None };
+            let new = Slot { id: id.clone(), army: None, is_taken: true };
             let slot = self.free.pop().unwrap_or(self.slots.len());
             match self.slots.get_mut(slot) {
                 Some(vacant) => *vacant = new,
@@ -184,8 +168,9 @@ impl MapCache {
     /// sample, when nobody has them as open contacts any more.
     pub(super) fn free_departed(&mut self, mut freed: impl FnMut(ArmySlot)) {
         for slot in self.departed.drain(..) {
-            let Slot { id, army } = &self.slots[slot];
-            if army.is_none() && self.slot_of.remove(id).is_some() {
+            let Slot { id, army, is_taken } = &mut self.slots[slot];
+            if army.is_none() && std::mem::take(is_taken) {
+                self.slot_of.remove(id);
                 self.free.push(slot);
                 freed(slot);
             }
@@ -197,15 +182,14 @@ impl MapCache {
         holdings.sites.clear();
         holdings.sites_since = time;
         if member.standing != Standing::Removed {
-            let sites = map.sites_of(&member.id);
-            holdings
-                .sites
-                .extend(sites.iter().map(|site| CachedSite { at: site.at, kind: site.kind }));
+            let cached =
+                |Landmark { id, at, kind, sensors, .. }| CachedSite { at, kind, sensors, id };
+            holdings.sites.extend(map.sites_of(&member.id).into_iter().map(cached));
         }
     }
 
     fn put_army(&mut self, slot: ArmySlot, army: Army, since: Millis, roster: &Roster) {
-        let Army { owner, at, to: heading, soldiers, hero, leg, .. } = army;
+        let Army { owner, at, to: heading, soldiers, hero, leg, sensors, .. } = army;
         let seat = seat_of(&owner, roster);
         if self.army(slot).map(|army| army.seat) != Some(seat) {
             self.remove_army(slot);
@@ -215,7 +199,7 @@ impl MapCache {
         }
         let course = leg.map_or(Course::standing(at), Course::new);
         self.slots[slot].army =
-            Some(CachedArmy { owner, seat, course, heading, soldiers, hero, since });
+            Some(CachedArmy { owner, seat, course, heading, soldiers, hero, sensors, since });
     }
 
     fn remove_army(&mut self, slot: ArmySlot) {

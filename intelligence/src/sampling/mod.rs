@@ -2,11 +2,11 @@
 //!
 //! | Stage | Type | File |
 //! |---|---|---|
-//! | 1. read the map | `MapCache` | `map_cache` |
-//! | 2. resolve sources | `SourceResolver` | `sources` |
+//! | 1. read the map | `MapCache` | `map_cache`, `terrain_cache` |
+//! | 2. resolve sources | `SourceResolver` | `sources`, `sensor`, `scans` |
 //! | 3. draw fog | `FogDrawer` | `drawing` |
 //! | 4. detect armies | `ArmyIndex` | `army_index` |
-//! | 5. publish | `Publisher` | `publishing` |
+//! | 5. publish | `Publisher` | `publishing`, `warnings`, `site_sight` |
 //!
 //! `stages` runs them in order, which is always right. `predictor` skips samples that cannot change
 //! any contact, and `sampler` chooses between the two. `checkpoints` follows fast armies between
@@ -16,18 +16,26 @@ mod army_index;
 mod checkpoints;
 mod context;
 mod drawing;
+mod explaining;
 mod map_cache;
 mod map_cursor;
 mod predictor;
 mod publishing;
 mod sampler;
+mod scans;
 mod schedule;
+mod sensor;
 mod sharing;
+mod site_sight;
 mod sources;
 mod stages;
+mod terrain_cache;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 #[cfg(feature = "unstable-internals")]
 pub use army_index::ArmyIndex;
+pub(crate) use explaining::Subject;
 pub(crate) use sampler::{Progress, Sampler};
+pub(crate) use scans::Scan;

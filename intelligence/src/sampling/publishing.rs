@@ -5,11 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use warfog_core::{Effects, MapPoint, Millis};
+use warfog_core::{Cell, Effects, MapPoint, Millis, PlayerId};
 
 use super::{
     context::SampleContext,
     map_cache::{CachedArmy, MapCache},
+    warnings,
 };
 use crate::{
     contacts::{Contacts, Position, Sighting},
@@ -27,36 +28,40 @@ pub(super) struct Publisher {
 }
 
 impl Publisher {
-    /// Makes the armies in `seen`, which is sorted, the player's open contacts.
+    /// Makes the armies in `seen`, which is sorted, the player's open contacts. `detects` says
+    /// whether the player would see an army of some stealth on a cell.
     #[inline]
     pub(super) fn publish(
         &mut self,
         seat: Seat,
         player: &mut PlayerState,
         seen: &[ArmySlot],
+        detects: &dyn Fn(Cell, u16) -> bool,
         sample: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
         let (time, map) = (sample.time, sample.map);
-        let is_same = player.contacts.open().len() == seen.len()
-            && player
-                .contacts
-                .open()
-                .zip(seen)
-                .all(|((slot, it), seen)| slot == *seen && goes_on(slot, it, sample));
-        if !is_same {
-            let is_seen = |slot| seen.binary_search(&slot).is_ok();
-            self.close(player, |slot, it| !is_seen(slot) || !goes_on(slot, it, sample), sample, fx);
-            let at = |&slot: &ArmySlot| Some((slot, map.army(slot)?.course.position(time)));
-            self.open(seat, player, seen.iter().filter_map(at), sample, fx);
+        let (mut ended, mut new, mut seen) =
+            (Vec::new(), Vec::new(), seen.iter().copied().peekable());
+        for (slot, sighting) in player.contacts.open() {
+            new.extend(std::iter::from_fn(|| seen.next_if(|other| *other < slot)));
+            if !(goes_on(slot, sighting, sample) && seen.next_if_eq(&slot).is_some()) {
+                ended.push(slot);
+            }
+        }
+        new.extend(seen);
+        if !(ended.is_empty() && new.is_empty()) {
+            let has_vanished = |slot, it: &Sighting| has_vanished(slot, it, detects, sample);
+            self.close(player, &ended, has_vanished, sample, fx);
+            let at = |slot: ArmySlot| Some((slot, map.army(slot)?.course.position(time)));
+            self.open(seat, player, new.into_iter().filter_map(at), sample, fx);
         }
         for (slot, sighting) in player.contacts.open_mut() {
             let Some(army) = map.army(slot) else { continue };
-            place(sighting, army, army.course.position(time), map);
             sighting.seen_ms = None;
-            sighting.secrets.owner.get_or_insert_with(|| army.owner.clone());
-            sighting.update_size(army.soldiers, &player.id, sample.rules, fx.rolls());
+            update(sighting, army, army.course.position(time), &player.id, sample, fx);
         }
+        warn(seat, player, |_| true, sample, fx);
     }
 
     /// Between two samples, the player sees these armies at these points. They are open contacts
@@ -69,30 +74,39 @@ impl Publisher {
         sample: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
-        let has_ended =
-            |slot, it: &Sighting| seen.contains_key(&slot) && !goes_on(slot, it, sample);
-        self.close(player, has_ended, sample, fx);
+        let ended = player
+            .contacts
+            .open()
+            .filter(|(slot, it)| seen.contains_key(slot) && !goes_on(*slot, it, sample));
+        let ended = Vec::from_iter(ended.map(|(slot, _)| slot));
+        self.close(player, &ended, |_, _| false, sample, fx);
         self.open(seat, player, seen.iter().map(|(slot, at)| (*slot, *at)), sample, fx);
         for (&slot, &at) in seen {
             if let Some((sighting, army)) = player.contacts.open_in(slot).zip(sample.map.army(slot))
             {
-                place(sighting, army, at, sample.map);
                 sighting.seen_ms = Some(sample.time);
-                sighting.update_size(army.soldiers, &player.id, sample.rules, fx.rolls());
+                update(sighting, army, at, &player.id, sample, fx);
             }
         }
+        warn(seat, player, |slot| seen.contains_key(&slot), sample, fx);
     }
 
+    /// Turns the open sightings in `slots`, which is sorted, into markers.
     fn close(
         &self,
         player: &mut PlayerState,
-        has_ended: impl Fn(ArmySlot, &Sighting) -> bool,
+        slots: &[ArmySlot],
+        has_vanished: impl Fn(ArmySlot, &Sighting) -> bool,
         sample: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
         player.contacts.drop_expired(sample.time, sample.rules.last_contact_ms);
-        for marker in player.contacts.close(has_ended, self.last_sample) {
-            fx.publish_at(sample.time, marker.lost_event(&player.id));
+        for (slot, sighting) in player.contacts.take_open(slots) {
+            fx.publish_at(
+                sample.time,
+                sighting.lost_event(&player.id, has_vanished(slot, &sighting)),
+            );
+            player.contacts.add_marker(sighting.into_marker(self.last_sample));
         }
     }
 
@@ -143,6 +157,11 @@ impl Publisher {
         self.observations.iter().enumerate().filter(|(_, counts)| !counts.is_empty())
     }
 
+    /// The seats that have ever observed an army.
+    pub(super) fn observers(&self, slot: ArmySlot) -> impl Iterator<Item = Seat> {
+        self.observations.get(slot).into_iter().flat_map(BTreeMap::keys).copied()
+    }
+
     /// Forgets an army that has left the map, so that its slot can be used again.
     pub(super) fn forget(&mut self, slot: ArmySlot) {
         if let Some(counts) = self.observations.get_mut(slot) {
@@ -165,6 +184,69 @@ pub(super) fn move_contacts(contacts: &mut Contacts, time: Millis, map: &MapCach
             place(sighting, army, army.course.position(time), map);
         }
     }
+}
+
+/// Notes what the player sees of an army at a point.
+#[inline]
+fn update(
+    sighting: &mut Sighting,
+    army: &CachedArmy,
+    at: MapPoint,
+    player: &PlayerId,
+    sample: &SampleContext<'_>,
+    fx: &Effects<'_>,
+) {
+    place(sighting, army, at, sample.map);
+    sighting.secrets.owner.get_or_insert_with(|| army.owner.clone());
+    (sighting.secrets.stealth, sighting.secrets.left_in_sight) = (army.sensors.stealth, None);
+    sighting.update_size(army.soldiers, player, sample.rules, fx.rolls());
+}
+
+/// Warns of the open contacts that have just been seen, by the ids that the player knows.
+#[inline]
+fn warn(
+    seat: Seat,
+    PlayerState { id: player, contacts, .. }: &mut PlayerState,
+    is_seen: impl Fn(ArmySlot) -> bool,
+    &SampleContext { time, rules, map, .. }: &SampleContext<'_>,
+    fx: &mut Effects<'_>,
+) {
+    if rules.attack_warnings {
+        let seen = contacts.open_mut().filter(|(slot, _)| is_seen(*slot));
+        let warning = |(slot, it)| {
+            warnings::new_warning(
+                player,
+                it,
+                map.army(slot)?,
+                map.sites_of(seat),
+                time,
+                map.terrain.grid,
+            )
+        };
+        let mut warnings = Vec::from_iter(seen.filter_map(warning));
+        warnings.sort_unstable_by(|a, b| a.army.cmp(&b.army));
+        warnings.into_iter().for_each(|warning| fx.publish_at(time, warning));
+    }
+}
+
+/// Whether an observation has ended in plain sight. An army that only moved to where it is not
+/// detected has not: that would tell the player that it is still near.
+fn has_vanished(
+    slot: ArmySlot,
+    sighting: &Sighting,
+    detects: &dyn Fn(Cell, u16) -> bool,
+    sample: &SampleContext<'_>,
+) -> bool {
+    let (grid, stealth) = (sample.map.terrain.grid, sighting.secrets.stealth);
+    sighting.secrets.left_in_sight.unwrap_or_else(|| match sample.map.army(slot) {
+        Some(army) => {
+            army.sensors.stealth > stealth
+                && sighting.goes_on(&army.owner, sample.rules)
+                && detects(grid.cell_at(army.course.position(sample.time)), stealth)
+        }
+        // The map has not said where it left.
+        None => detects(grid.cell_at(sighting.at), stealth),
+    })
 }
 
 #[inline]

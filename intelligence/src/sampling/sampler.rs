@@ -3,6 +3,9 @@
 //! The predictor assumes that nothing but the map changes. So all else that a sample reads is
 //! private to the sampler, and a method that changes it calls `invalidate` first.
 
+mod control;
+mod map_signals;
+
 use std::{
     cell::Ref,
     collections::{BTreeMap, BTreeSet},
@@ -20,6 +23,7 @@ use super::{
     context::SampleContext,
     map_cursor::MapUpdate,
     predictor::{Budget, Predictor},
+    scans::Scan,
     schedule::{DueSamples, Gap, Schedule},
     sources::SightModifiers,
     stages::Stages,
@@ -51,6 +55,8 @@ pub(crate) struct Progress {
     pub is_skipping: bool,
     /// Whether terrain blocked sight at the last sample.
     pub terrain_blocked_sight: bool,
+    /// Whether sites were remembered, rather than public.
+    pub remembers_sites: bool,
 }
 
 #[derive(Default)]
@@ -142,7 +148,10 @@ impl Sampler {
         let sources = self.stages.sample(time, players, fx);
         let map = &self.stages.map;
         self.budget.note_full_sample(map.slot_count(), sources);
-        if map.cursor.has_revision() && map.armies().all(|(_, army)| army.course.rests(time)) {
+        if map.cursor.has_revision()
+            && self.stages.resolver.scans.is_empty()
+            && map.armies().all(|(_, army)| army.course.rests(time))
+        {
             self.prediction = Prediction::NothingMoves;
         }
     }
@@ -175,7 +184,8 @@ impl Sampler {
     fn read_walls(&mut self, world: &dyn WorldMap) {
         let Stages { rules, map, drawer, .. } = &mut self.stages;
         if map.terrain.blocks_sight != rules.terrain_blocks_sight {
-            map.terrain.read_walls(world, rules.terrain_blocks_sight);
+            map.terrain.blocks_sight = rules.terrain_blocks_sight;
+            drawer.read_obstacles(world, map.terrain.area, &map.terrain);
             drawer.clear_observed();
         }
     }
@@ -221,7 +231,7 @@ impl Sampler {
         self.invalidate();
         self.stages.drawer.clear_observed();
         for (seat, player) in players.iter_mut().enumerate() {
-            self.stages.publish(seat, player, &[], gap.first_skipped, fx);
+            self.stages.publish_nothing(seat, player, gap.first_skipped, fx);
         }
         fx.publish_at(gap.first_skipped, ObservationSkipped { resumes_ms: gap.resumes });
     }
@@ -261,15 +271,17 @@ impl Sampler {
 
     /// Gives a player the fog and the level that it started with.
     pub(crate) fn reset_player(&mut self, seat: Seat) {
-        self.restore_player(seat, 0, PlayerFog::default());
+        self.restore_player(seat, 0, PlayerFog::default(), &[]);
     }
 
-    /// Puts a saved fog and level in place. The observed cells come back with `rebuild`.
-    pub(crate) fn restore_player(&mut self, seat: Seat, level: u8, fog: PlayerFog) {
+    /// Puts a saved level, fog and scans in place. The observed cells come back with `rebuild`.
+    pub(crate) fn restore_player(&mut self, seat: Seat, level: u8, fog: PlayerFog, scans: &[Scan]) {
         self.invalidate();
         self.stages.map.cursor.invalidate();
         self.stages.resolver.modifiers[seat] = SightModifiers { level, ..Default::default() };
         *self.stages.drawer.fog_mut(seat) = fog;
+        self.stages.resolver.scans.retain(|owner, _| owner != seat);
+        scans.iter().for_each(|scan| self.stages.resolver.scans.add(seat, *scan));
     }
 
     pub(crate) fn replace_explored(&mut self, seat: Seat, explored: CellSet) {
@@ -309,6 +321,7 @@ impl Sampler {
         self.stages.publisher.last_sample = progress.last_sample;
         self.schedule.is_skipping = progress.is_skipping;
         self.stages.map.terrain.blocks_sight = progress.terrain_blocked_sight;
+        self.stages.true_sites = progress.remembers_sites.then(Default::default);
     }
 
     /// Rebuilds every cache, for the map and the clock as they stand.
@@ -317,10 +330,10 @@ impl Sampler {
         self.schedule.now = ctx.now();
         self.fast_legs = FastLegs::default();
         self.stages.map.cursor.invalidate();
-        let terrain = &mut self.stages.map.terrain;
-        (terrain.grid, terrain.area) = (ctx.grid(), world.area());
-        terrain.read_walls(world, terrain.blocks_sight);
-        self.stages.drawer.redraw(terrain);
+        let Stages { rules, map, resolver, drawer, .. } = &mut self.stages;
+        map.terrain.read_all(world, ctx.grid(), rules);
+        resolver.scans.retain(|_, scan| map.terrain.area.check_area(scan.area).is_ok());
+        drawer.redraw(world, &map.terrain);
     }
 }
 
@@ -372,7 +385,13 @@ impl Sampler {
             last_sample: self.last_sample(),
             is_skipping: self.schedule.is_skipping,
             terrain_blocked_sight: self.stages.map.terrain.blocks_sight,
+            remembers_sites: self.stages.true_sites.is_some(),
         }
+    }
+
+    /// A player's own scans that are running.
+    pub(crate) fn scans(&self, seat: Seat) -> impl Iterator<Item = Scan> {
+        self.stages.resolver.scans.of(seat, self.now())
     }
 
     /// Each army that has been observed, with how often each seat has done so.

@@ -1,13 +1,15 @@
 //! Stage 2, resolve sources: which things a player sees with, and how far.
 
-use warfog_core::{Millis, Roster, contracts::SiteKind};
+use warfog_core::{Area, Millis, Roster};
 
 use super::{
     map_cache::{MapCache, Origin},
+    scans::Scans,
+    sensor::Sensor,
     sharing::Sharing,
 };
 use crate::{
-    fog::{Course, Source},
+    fog::{Course, FogSource},
     indexes::Seat,
     rules::{IntelligenceRules, MAX_LEVEL},
 };
@@ -26,16 +28,24 @@ impl Default for SightModifiers {
     }
 }
 
+impl SightModifiers {
+    /// The milli-cells that one cell of sight is worth.
+    #[inline]
+    pub(super) fn scale(self, rules: &IntelligenceRules) -> u32 {
+        rules.milli_cells_at_level(self.level) * self.percent / 100
+    }
+}
+
 #[derive(Default)]
 pub(super) struct SourceResolver {
     /// By seat.
     pub modifiers: Vec<SightModifiers>,
+    pub scans: Scans,
     sharing: Sharing,
 }
 
 impl SourceResolver {
-    /// Calls `visit` with each source that `origin` gives to `viewer`: how it moves, and its radius
-    /// in milli-cells.
+    /// Calls `visit` with each source that `origin` gives to `viewer`: how it moves, and how it sees.
     ///
     /// Full samples, trails and the predictor all get their sources here.
     #[inline]
@@ -45,11 +55,19 @@ impl SourceResolver {
         origin: Origin,
         map: &MapCache,
         rules: &IntelligenceRules,
-        mut visit: impl FnMut(&Course, u32),
+        visit: impl FnMut(&Course, Sensor),
     ) {
-        let SightModifiers { level, percent } = self.modifiers[viewer];
-        let milli_cells = rules.milli_cells_at_level(level) * percent / 100;
-        each_plain_source(origin, map, rules, |course, cells| visit(course, cells * milli_cells));
+        each_sensor(origin, self.modifiers[viewer].scale(rules), map, rules, visit);
+    }
+
+    /// The areas that are scanned for `viewer` at `time`.
+    #[inline]
+    pub(super) fn scanned(&self, viewer: Seat, time: Millis) -> Vec<Area> {
+        if self.scans.is_empty() {
+            return Vec::new();
+        }
+        let scans = self.sharing.sources_for(viewer).iter().flat_map(|it| self.scans.of(*it, time));
+        scans.map(|scan| scan.area).collect()
     }
 
     /// Replaces `sources` with all that `viewer` sees with at `time`.
@@ -59,13 +77,13 @@ impl SourceResolver {
         time: Millis,
         map: &MapCache,
         rules: &IntelligenceRules,
-        sources: &mut Vec<Source>,
+        sources: &mut Vec<FogSource>,
     ) {
         sources.clear();
         for &owner in self.sharing.sources_for(viewer) {
             map.origins_of(owner).for_each(|origin| {
-                self.each_source(viewer, origin, map, rules, |course, radius| {
-                    sources.push(Source { at: course.position(time), radius });
+                self.each_source(viewer, origin, map, rules, |course, sensor| {
+                    sources.push(sensor.at(course.position(time), &map.terrain));
                 });
             });
         }
@@ -105,32 +123,30 @@ pub(super) fn each_longest_source(
     rules: &IntelligenceRules,
     mut visit: impl FnMut(&Course, u32),
 ) {
-    let milli_cells = (0..=MAX_LEVEL).fold(0, |most, it| rules.milli_cells_at_level(it).max(most));
-    each_plain_source(origin, map, rules, |course, cells| visit(course, cells * milli_cells));
+    let scale = (0..=MAX_LEVEL).fold(0, |most, it| rules.milli_cells_at_level(it).max(most));
+    let bonus = map.terrain.greatest_bonus();
+    each_sensor(origin, scale, map, rules, |course, sensor| visit(course, sensor.radius(bonus)));
 }
 
-/// Calls `visit` with each source of `origin`, and its radius in cells before any modifier.
 #[inline]
-fn each_plain_source(
+fn each_sensor(
     origin: Origin,
+    scale: u32,
     map: &MapCache,
     rules: &IntelligenceRules,
-    mut visit: impl FnMut(&Course, u32),
+    mut visit: impl FnMut(&Course, Sensor),
 ) {
     match origin {
         Origin::Army(slot) => {
             if let Some(army) = map.army(slot) {
-                visit(&army.course, rules.army_radius(army.hero));
+                visit(&army.course, Sensor::of_army(army, scale, rules));
             }
         }
         Origin::Sites(owner) => {
             for site in map.sites_of(owner) {
-                let cells = match site.kind {
-                    SiteKind::Settlement | SiteKind::Castle => rules.settlement_radius,
-                    SiteKind::Tower => rules.tower_radius,
-                    _ => continue,
-                };
-                visit(&Course::standing(site.at), cells);
+                if let Some(sensor) = Sensor::of_site(site, scale, rules) {
+                    visit(&Course::standing(site.at), sensor);
+                }
             }
         }
     }

@@ -9,10 +9,11 @@ use super::{
     drawing::FogDrawer,
     map_cache::MapCache,
     publishing::Publisher,
+    site_sight::{Look, SiteSight, TrueSites},
     sources::SourceResolver,
 };
 use crate::{
-    fog::Source,
+    fog::FogSource,
     indexes::{ArmySlot, Seat},
     player_state::PlayerState,
     rules::IntelligenceRules,
@@ -22,6 +23,8 @@ use crate::{
 pub(super) struct Stages {
     pub rules: IntelligenceRules,
     pub map: MapCache,
+    /// `None` if sites are public.
+    pub true_sites: Option<TrueSites>,
     pub resolver: SourceResolver,
     pub drawer: FogDrawer,
     armies: ArmyIndex,
@@ -29,7 +32,7 @@ pub(super) struct Stages {
     /// Built for the first checkpoint after a sample.
     pub nearby: Option<Nearby>,
     /// Buffers for one player's results of stages 2 and 4.
-    sources: Vec<Source>,
+    sources: Vec<FogSource>,
     seen: Vec<ArmySlot>,
 }
 
@@ -39,6 +42,27 @@ impl Stages {
         SampleContext { time, rules: &self.rules, map: &self.map, resolver: &self.resolver }
     }
 
+    /// What updates memories of sites at `time`, unless sites are public.
+    #[inline]
+    pub(super) fn site_sight(&self, time: Millis) -> Option<SiteSight<'_>> {
+        let (rules, last_sample) = (&self.rules, self.publisher.last_sample);
+        self.true_sites.as_ref().map(|truth| SiteSight { truth, rules, time, last_sample })
+    }
+
+    /// Brings a player's memory of sites up to date with its observed cells.
+    #[inline]
+    pub(super) fn look_at_sites(
+        &self,
+        seat: Seat,
+        player: &mut PlayerState,
+        time: Millis,
+        fx: &mut Effects<'_>,
+    ) {
+        if let Some(sight) = self.site_sight(time) {
+            sight.look(player, self.drawer.fog(seat).observed(), Look::Lasting, fx);
+        }
+    }
+
     /// Runs stages 2 to 5 for the sample at `time`, and returns how many sources the players have.
     pub(super) fn sample(
         &mut self,
@@ -46,28 +70,49 @@ impl Stages {
         players: &mut [PlayerState],
         fx: &mut Effects<'_>,
     ) -> usize {
-        let Self { rules, map, resolver, drawer, armies, publisher, nearby, sources, seen } = self;
-        *nearby = None;
-        let (sample, sharing) = (SampleContext { time, rules, map, resolver }, resolver.sharing());
+        let Self { map, resolver, armies, .. } = self;
+        resolver.scans.retain(|_, scan| time < scan.until_ms);
+        let (grid, mut has_stealth) = (map.terrain.grid, false);
         armies.rebuild(map.armies().map(|(slot, army)| {
-            (slot, map.terrain.grid.cell_at(army.course.position(time)), sharing.side(army.seat))
+            has_stealth |= army.sensors.stealth > 0;
+            (slot, grid.cell_at(army.course.position(time)), resolver.sharing().side(army.seat))
         }));
 
         let mut source_count = 0;
         for (seat, player) in players.iter_mut().enumerate() {
-            if let Some(other) = resolver.same_sight_as(seat) {
-                drawer.copy(seat, other);
+            let Self { rules, map, resolver, drawer, armies, publisher, sources, seen, .. } = self;
+            let is_redrawn = if let Some(other) = resolver.same_sight_as(seat) {
+                drawer.copy(seat, other)
             } else {
                 resolver.resolve(seat, time, map, rules, sources);
-                drawer.draw(seat, sources, &map.terrain);
-            }
+                drawer.draw(seat, sources, &resolver.scanned(seat, time))
+            };
             let fog = drawer.fog_mut(seat);
             source_count += fog.sources().len();
-            armies.find(fog.observed(), sharing.side(Some(seat)), seen);
-            publisher.publish(seat, player, seen, &sample, fx);
+            armies.find(fog.observed(), resolver.sharing().side(Some(seat)), seen);
+            let detects = |cell, stealth| drawer.detects(seat, cell, stealth, grid);
+            if has_stealth {
+                seen.retain(|slot| {
+                    let hidden = map.army(*slot).filter(|army| army.sensors.stealth > 0);
+                    hidden.is_none_or(|it| {
+                        detects(grid.cell_at(it.course.position(time)), it.sensors.stealth)
+                    })
+                });
+            }
+            publisher.publish(
+                seat,
+                player,
+                seen,
+                &detects,
+                &SampleContext { time, rules, map, resolver },
+                fx,
+            );
             announce_tracked_cells(drawer, seat, &player.id, fx);
+            if is_redrawn {
+                self.look_at_sites(seat, player, time, fx);
+            }
         }
-        self.publisher.last_sample = time;
+        (self.publisher.last_sample, self.nearby) = (time, None);
         self.free_departed();
         source_count
     }
@@ -80,28 +125,41 @@ impl Stages {
         players: &mut [PlayerState],
         fx: &mut Effects<'_>,
     ) {
-        let Self { rules, map, resolver, drawer, publisher, nearby, .. } = self;
+        let Self { rules, map, resolver, drawer, nearby, .. } = self;
         let now = SampleContext { time, rules, map, resolver };
         nearby.take_if(|nearby| !nearby.covers(time));
         let nearby = nearby.get_or_insert_with(|| Nearby::new(&now));
         let armies = armies.iter().filter_map(|(id, leg)| Some((map.find_army(id)?, *leg)));
         for (seat, seen) in look_from_checkpoints(&Vec::from_iter(armies), nearby, drawer, &now) {
-            publisher.publish_between_samples(seat, &mut players[seat], &seen, &now, fx);
-            announce_tracked_cells(drawer, seat, &players[seat].id, fx);
+            let Self { rules, map, resolver, drawer, publisher, .. } = self;
+            let (now, player) = (SampleContext { time, rules, map, resolver }, &mut players[seat]);
+            drawer.explore(seat, &seen.cells);
+            publisher.publish_between_samples(seat, player, &seen.armies, &now, fx);
+            announce_tracked_cells(drawer, seat, &player.id, fx);
+            if let Some(sight) = self.site_sight(time) {
+                sight.look(player, &seen.cells, Look::Passing, fx);
+            }
         }
     }
 
-    /// Stage 5 alone, for one player.
-    pub(super) fn publish(
+    /// Ends all of a player's observations, once it observes no cell.
+    pub(super) fn publish_nothing(
         &mut self,
         seat: Seat,
         player: &mut PlayerState,
-        seen: &[ArmySlot],
         time: Millis,
         fx: &mut Effects<'_>,
     ) {
         let Self { rules, map, resolver, publisher, .. } = self;
-        publisher.publish(seat, player, seen, &SampleContext { time, rules, map, resolver }, fx);
+        publisher.publish(
+            seat,
+            player,
+            &[],
+            &|_, _| false,
+            &SampleContext { time, rules, map, resolver },
+            fx,
+        );
+        self.look_at_sites(seat, player, time, fx);
     }
 
     /// Forgets the armies that have left the map. Call it after a sample.

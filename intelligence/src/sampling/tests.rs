@@ -20,7 +20,7 @@ use super::{
     sources::{SightModifiers, SourceResolver},
 };
 use crate::{
-    fog::{CellSet, Source},
+    fog::{CellSet, FogSource},
     player_state::PlayerState,
     rules::IntelligenceRules,
 };
@@ -52,8 +52,8 @@ fn resolver(rules: &IntelligenceRules) -> SourceResolver {
     resolver
 }
 
-fn source(at: [i32; 2], radius: u32) -> Source {
-    Source { at: at.into(), radius }
+fn source(at: [i32; 2], radius: u32) -> FogSource {
+    FogSource::new(at, radius)
 }
 
 #[test]
@@ -158,10 +158,10 @@ fn drawing_changes_one_players_fog_and_a_copy_shares_only_what_is_in_sight() {
     let (mut map, mut drawer) = (MapCache::default(), FogDrawer::default());
     map.terrain.area = Area::of_map(32, 32);
     drawer.add_seats(3);
-    drawer.redraw(&map.terrain);
+    drawer.redraw(&MockWorldMap::new(), &map.terrain);
     drawer.fog_mut(PINK).track(&[Cell::new(0, 0), Cell::new(20, 0)]);
-    drawer.draw(RED, &[source([500, 500], 0)], &map.terrain);
-    drawer.draw(RED, &[source([20_500, 500], 0)], &map.terrain);
+    drawer.draw(RED, &[source([500, 500], 0)], &[]);
+    drawer.draw(RED, &[source([20_500, 500], 0)], &[]);
     drawer.copy(PINK, RED);
 
     let known = |seat| [0, 20].map(|x| drawer.fog(seat).visibility(Cell::new(x, 0)));
@@ -193,7 +193,7 @@ fn publishing_goes_by_army_id_and_counts_observations() {
     let (mut publisher, mut red) = (Publisher::default(), PlayerState::new("red".into()));
     for (time, seen) in (1..).map(Millis::new).zip([&[0, 1][..], &[0, 1], &[1], &[0, 1], &[]]) {
         let sample = SampleContext { time, rules: &rules, map: &map, resolver: &resolver };
-        game.act(|fx| publisher.publish(RED, &mut red, seen, &sample, fx)).unwrap();
+        game.act(|fx| publisher.publish(RED, &mut red, seen, &|_, _| false, &sample, fx)).unwrap();
         publisher.last_sample = time;
     }
     let line = |entry: &Entry| {

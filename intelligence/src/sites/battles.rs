@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use warfog_core::{
-    Counts, Millis, SiteId,
-    contracts::{Estimate, Garrison, Report, Snapshot},
+    Context, Counts, Millis, SiteId,
+    contracts::{Estimate, Garrison, Marches, Report, Snapshot},
     events::BattleFought,
 };
 
@@ -42,22 +42,22 @@ impl Battles {
     pub(crate) fn note(
         &mut self,
         battle: &BattleFought,
-        now: Millis,
         reports: &mut Reports,
         rules: &IntelligenceRules,
+        ctx: &Context<'_>,
     ) {
         let site = battle.site.as_str();
         let before = self.at(site).cloned().or_else(|| reports.current(site).map(Counted::from));
         let after = if battle.attacker_won {
             let walls = before.map_or(0, |before| before.garrison.walls);
             let garrison = (&Snapshot::new(Counts::default()).walls(walls)).into();
-            Some(Counted { time_ms: now, garrison, resources: None })
+            Some(Counted { time_ms: ctx.now(), garrison, resources: None })
         } else if battle.attacker_retreated {
             before.and_then(|before| after_repelling(before, &battle.defender_losses.troops))
-        } else if before.is_some_and(|before| before.garrison.soldiers == 0) {
+        } else if before.is_some_and(|before| !could_wipe_out(before.garrison, battle, ctx)) {
             None
         } else {
-            // Nobody came back, which shows only that the site is manned.
+            // Nobody came back, which the count allows.
             return;
         };
         self.remove(site);
@@ -84,4 +84,16 @@ fn after_repelling(mut counted: Counted, losses: &Counts) -> Option<Counted> {
     garrison.troops.remove(losses);
     garrison.soldiers = garrison.troops.total();
     (fits && garrison.soldiers > 0).then_some(counted)
+}
+
+/// Whether the attacker could have lost against this garrison.
+fn could_wipe_out(garrison: Garrison, battle: &BattleFought, ctx: &Context<'_>) -> bool {
+    let (is_manned, defender) = (garrison.soldiers > 0, snapshot_of(garrison));
+    let attackers = &battle.attacker_losses.troops;
+    let odds = || ctx.get::<dyn Marches>()?.forecast(attackers, false, &defender).ok();
+    is_manned && odds().is_none_or(|odds| odds.win_percent < 100)
+}
+
+pub(super) fn snapshot_of(garrison: Garrison) -> Snapshot {
+    Snapshot::new(garrison.troops).hero(garrison.hero).walls(garrison.walls)
 }

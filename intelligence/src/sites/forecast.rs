@@ -7,11 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Counts, Millis, Refusal,
-    contracts::{Estimate, Garrison, Marches, SiteKind, Snapshot},
+    contracts::{Estimate, Marches, SiteKind, Snapshot},
 };
 
 use super::{
-    battles::Counted,
+    battles::{Counted, snapshot_of},
     known_site::{Knowledge, KnownGarrison, KnownSite},
 };
 
@@ -21,6 +21,7 @@ use super::{
 pub struct Forecast {
     /// What it rests on. In sight that is `report` or `battle` while that head count is inside the
     /// estimate, and otherwise `sight`: the estimate's middle, as plain soldiers without walls.
+    /// So is `memory`, with the estimate that the player last saw.
     pub source: Knowledge,
     /// How old that count is.
     pub age_ms: Option<Millis>,
@@ -72,6 +73,7 @@ pub(crate) fn forecast(
         }
         (None, Some(KnownGarrison::Exact(garrison))) => (snapshot_of(garrison), known.resources),
         (None, Some(KnownGarrison::Estimate(size))) => {
+            forecast.age_ms = known.seen_ms.map(|seen| now - seen);
             (Snapshot::new(marches.militia(size.middle())), None)
         }
         (None, None) => return Ok(forecast),
@@ -80,10 +82,4 @@ pub(crate) fn forecast(
     let odds = marches.forecast(troops, hero, &defender)?;
     (forecast.win_percent, forecast.loot) = (Some(odds.win_percent), stores.and(Some(odds.loot)));
     Ok(forecast)
-}
-
-fn snapshot_of(garrison: Garrison) -> Snapshot {
-    let mut snapshot = Snapshot::new(garrison.troops);
-    (snapshot.hero, snapshot.walls) = (garrison.hero, garrison.walls);
-    snapshot
 }

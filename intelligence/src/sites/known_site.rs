@@ -1,4 +1,5 @@
-//! A site as one player knows it: from owning it, from sight, from a report or from a battle.
+//! A site as one player knows it: from owning it, from sight, from a report, from a battle or
+//! from memory.
 
 use std::cell::Ref;
 
@@ -6,10 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Area, Context, Counts, Grid, Millis, PlayerId, Refusal, Rolls, SiteId,
-    contracts::{Estimate, Garrison, Landmark, Report, SiteKind, SiteState, Sites},
+    contracts::{Estimate, Garrison, Landmark, Report, Sensors, SiteKind, SiteState, Sites},
 };
 
-use super::battles::{Battles, Counted};
+use super::{
+    battles::{Battles, Counted},
+    memory::{Remembered, SiteMemory},
+};
 use crate::{contacts::estimate, fog::PlayerFog, recon::Reports, rules::IntelligenceRules};
 
 /// Where knowledge of a site comes from.
@@ -27,6 +31,8 @@ pub enum Knowledge {
     Unknown,
     /// The caller has attacked it since its last report.
     Battle,
+    /// It is as the caller last saw it.
+    Memory,
 }
 
 /// A garrison, as well as it is known.
@@ -44,16 +50,19 @@ pub enum KnownGarrison {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct KnownSite {
-    /// What everybody knows.
+    /// What it is, where, and whose.
     #[serde(flatten)]
     pub landmark: Landmark,
     /// Where the rest comes from.
     pub source: Knowledge,
     /// How old the count is, when the source is a report or a battle.
     pub age_ms: Option<Millis>,
+    /// When a remembered site was last in sight. Left out for any other.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen_ms: Option<Millis>,
     /// The garrison.
     pub garrison: Option<KnownGarrison>,
-    /// An own site's stores, or the stock of a resource point in sight.
+    /// An own site's stores, or the stock of a resource point that is or was in sight.
     pub resources: Option<Counts>,
     /// When that resource point expires.
     pub expires_ms: Option<Millis>,
@@ -71,6 +80,8 @@ pub(crate) struct SiteObserver<'a> {
     pub fog: Ref<'a, PlayerFog>,
     pub reports: &'a Reports,
     pub battles: &'a Battles,
+    /// `None` if sites are public.
+    pub memory: Option<&'a SiteMemory>,
     pub rules: &'a IntelligenceRules,
     pub grid: Grid,
 }
@@ -80,38 +91,63 @@ pub(crate) fn find(
     id: &SiteId,
     ctx: &Context<'_>,
 ) -> Result<KnownSite, Refusal> {
-    let sites = ctx.need::<dyn Sites>()?;
-    let landmark = sites.landmark(id).ok_or_else(|| Refusal::not_found("site", id))?;
-    Ok(known_site(observer, landmark, sites, ctx))
+    let landmark = match observer.and_then(|it| it.memory) {
+        Some(memory) => memory.landmark(id).cloned(),
+        None => ctx.need::<dyn Sites>()?.landmark(id),
+    };
+    Ok(known_site(observer, landmark.ok_or_else(|| Refusal::not_found("site", id))?, ctx))
 }
 
-/// The sites in `area`, or all of them, oldest first.
+/// The sites in `area`, or all of them. Public ones come oldest first. Remembered ones come by id,
+/// since their age is not known.
 pub(crate) fn list(
     observer: Option<&SiteObserver<'_>>,
     area: Option<Area>,
     ctx: &Context<'_>,
 ) -> Result<Vec<KnownSite>, Refusal> {
-    let sites = ctx.need::<dyn Sites>()?;
-    let hidden_from = observer.filter(|it| it.rules.hide_unexplored_objects);
-    let listed = sites.landmarks().into_iter().filter(|site| {
+    let landmarks = match observer.and_then(|it| it.memory) {
+        Some(memory) => memory.landmarks().cloned().collect(),
+        None => ctx.need::<dyn Sites>()?.landmarks(),
+    };
+    let hidden_from = observer.filter(|it| it.rules.hide_unexplored_objects && it.memory.is_none());
+    let listed = landmarks.into_iter().filter(|site| {
         let cell = ctx.grid().cell_at(site.at);
         area.is_none_or(|area| area.contains(cell))
             && hidden_from.is_none_or(|it| it.fog.explored().contains(cell) || it.owns(site))
     });
-    Ok(listed.map(|landmark| known_site(observer, landmark, sites, ctx)).collect())
+    Ok(listed.map(|landmark| known_site(observer, landmark, ctx)).collect())
+}
+
+/// A landmark without what no player is shown.
+pub(crate) fn public_part(landmark: Landmark) -> Landmark {
+    landmark.sensors(Sensors::new())
+}
+
+/// How large a garrison of `soldiers` looks to `player`.
+pub(crate) fn size_by_sight(
+    player: &PlayerId,
+    site: &SiteId,
+    soldiers: u64,
+    rules: &IntelligenceRules,
+    rolls: &Rolls,
+) -> Estimate {
+    let look = rolls.roll("intelligence.garrison").id(player).id(site);
+    estimate(rules.estimate, rules.approx_percent, rolls, look, soldiers)
 }
 
 fn known_site(
     observer: Option<&SiteObserver<'_>>,
     landmark: Landmark,
-    sites: &dyn Sites,
     ctx: &Context<'_>,
 ) -> KnownSite {
-    let state = sites.site_state(&landmark.id, ctx.now()).unwrap_or_default();
+    // A map without `Sites` says nothing of what is inside.
+    let state =
+        ctx.get::<dyn Sites>().map(|it| it.site_state(&landmark.id, ctx.now()).unwrap_or_default());
     let mut known = KnownSite {
-        landmark,
+        landmark: public_part(landmark),
         source: Knowledge::Unknown,
         age_ms: None,
+        seen_ms: None,
         garrison: None,
         resources: None,
         expires_ms: None,
@@ -119,9 +155,10 @@ fn known_site(
         gathering: false,
         report: None,
     };
-    match observer.filter(|it| !it.owns(&known.landmark)) {
-        Some(observer) => observer.add_earned(&mut known, state, ctx),
-        None => {
+    match (observer.filter(|it| !it.owns(&known.landmark)), state) {
+        (Some(observer), state) => observer.add_earned(&mut known, state, ctx),
+        (None, None) => known.source = Knowledge::Own,
+        (None, Some(state)) => {
             known.source = Knowledge::Own;
             known.garrison = Some(KnownGarrison::Exact((&state.snapshot).into()));
             known.resources = Some(state.snapshot.resources);
@@ -137,27 +174,50 @@ impl SiteObserver<'_> {
     }
 
     /// Adds what the player has earned of the true state of a site that is not its own.
-    fn add_earned(&self, known: &mut KnownSite, state: SiteState, ctx: &Context<'_>) {
+    fn add_earned(&self, known: &mut KnownSite, state: Option<SiteState>, ctx: &Context<'_>) {
         let (player, site) = (self.player, &known.landmark);
         let (is_resource, in_sight) = (site.kind == SiteKind::Resource, self.sees(site));
-        known.refills_ms = state.refills_ms.filter(|_| state.beaten_by.as_ref() == Some(player));
+        let (has_contents, state) = (state.is_some(), state.unwrap_or_default());
+        let remembered = self.remembered(site);
+        known.refills_ms = match remembered {
+            Some(seen) => seen.contents.refills_ms.filter(|time| *time > ctx.now()),
+            None => state.refills_ms.filter(|_| state.beaten_by.as_ref() == Some(player)),
+        };
         let counted = self.last_count(site, known.refills_ms.is_some());
         if let Some((Knowledge::Report, _)) = counted {
             known.report = self.reports.current(site.id.as_str()).cloned();
         }
+        if let Some(Remembered { seen_ms, contents, .. }) = remembered {
+            // A camp that has refilled since is no longer as it was seen.
+            let size = contents.size.filter(|_| contents.refills_ms == known.refills_ms);
+            (known.source, known.seen_ms) = (Knowledge::Memory, Some(*seen_ms));
+            known.garrison = size.map(KnownGarrison::Estimate);
+            (known.resources, known.expires_ms) = (contents.stock.clone(), contents.expires_ms);
+        }
         if in_sight {
-            let size = self.size_by_sight(site, state.snapshot.troops.total(), ctx.rolls());
+            let size = size_by_sight(
+                player,
+                &site.id,
+                state.snapshot.troops.total(),
+                self.rules,
+                ctx.rolls(),
+            );
             known.source = Knowledge::Sight;
-            known.garrison = (!is_resource).then_some(KnownGarrison::Estimate(size));
+            known.garrison =
+                (has_contents && !is_resource).then_some(KnownGarrison::Estimate(size));
         } else if let Some((source, counted)) = counted {
             (known.source, known.age_ms) = (source, Some(ctx.now() - counted.time_ms));
             known.garrison = Some(KnownGarrison::Exact(counted.garrison));
         }
         known.gathering = state.gatherers.contains(player);
-        if is_resource && (in_sight || known.gathering) {
+        if has_contents && is_resource && (in_sight || known.gathering) {
             (known.resources, known.expires_ms) =
                 (Some(state.snapshot.resources), state.expires_ms);
         }
+    }
+
+    fn remembered(&self, site: &Landmark) -> Option<&Remembered> {
+        self.memory?.out_of_sight(&site.id)
     }
 
     /// The garrison as the player last counted it, and how. `stands_empty` is whether it knows a camp
@@ -176,7 +236,14 @@ impl SiteObserver<'_> {
             Some(left) => Some((Knowledge::Battle, left.clone())),
             None => report(),
         };
-        counted.filter(|_| site.kind != SiteKind::Resource)
+        // A later look at a garrison of another size outdates the count.
+        let is_outdated = |counted: &Counted| {
+            let seen = self.remembered(site).filter(|it| it.seen_ms > counted.time_ms);
+            let size =
+                seen.and_then(|it| it.contents.size.filter(|_| it.contents.refills_ms.is_none()));
+            size.is_some_and(|size| !size.contains(counted.garrison.soldiers))
+        };
+        counted.filter(|(_, counted)| site.kind != SiteKind::Resource && !is_outdated(counted))
     }
 
     /// The player's best guess at the head count of a garrison that truly has `soldiers`.
@@ -187,7 +254,9 @@ impl SiteObserver<'_> {
         rolls: &Rolls,
     ) -> u64 {
         let counted = self.last_count(site, false).map(|(_, counted)| counted.garrison.soldiers);
-        match soldiers.filter(|_| self.sees(site)).map(|n| self.size_by_sight(site, n, rolls)) {
+        let size = |soldiers| size_by_sight(self.player, &site.id, soldiers, self.rules, rolls);
+        let remembered = || self.remembered(site)?.contents.size.filter(|_| counted.is_none());
+        match soldiers.filter(|_| self.sees(site)).map(size).or_else(remembered) {
             Some(size) => {
                 counted.filter(|counted| size.contains(*counted)).unwrap_or(size.middle())
             }
@@ -197,10 +266,5 @@ impl SiteObserver<'_> {
 
     fn sees(&self, site: &Landmark) -> bool {
         self.fog.observed().contains(self.grid.cell_at(site.at))
-    }
-
-    fn size_by_sight(&self, site: &Landmark, soldiers: u64, rolls: &Rolls) -> Estimate {
-        let look = rolls.roll("intelligence.garrison").id(self.player).id(&site.id);
-        estimate(self.rules.estimate, self.rules.approx_percent, rolls, look, soldiers)
     }
 }

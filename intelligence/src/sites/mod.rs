@@ -2,10 +2,14 @@
 
 mod battles;
 mod forecast;
+mod index;
 mod known_site;
+mod memory;
 
 pub(crate) use battles::{Battles, Counted};
 pub use forecast::Forecast;
 pub(crate) use forecast::forecast;
+pub(crate) use index::SiteIndex;
 pub use known_site::{Knowledge, KnownGarrison, KnownSite};
-pub(crate) use known_site::{SiteObserver, find, list};
+pub(crate) use known_site::{SiteObserver, find, list, public_part, size_by_sight};
+pub(crate) use memory::{Remembered, SeenContents, SiteMemory};

@@ -1,12 +1,20 @@
 //! Intelligence alone, over mocked contracts.
 
 mod bearing;
+mod board;
 mod contacts;
+mod control;
 mod fast_armies;
 mod fixture;
 mod fog;
 mod fog_bytes;
+mod fog_map;
 mod line_format;
+mod memory;
+mod oracle;
+mod plain_sight;
 mod prediction;
+mod sensors;
 mod timetables;
+mod warnings;
 mod wiring;

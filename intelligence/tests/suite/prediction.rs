@@ -55,6 +55,9 @@ fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
             "army_radius": pick("army", &[0, 1, 1, 2]), "tower_radius": pick("tower", &[3, 8, 8, 17]),
             "share_vision": flag("share"), "terrain_blocks_sight": flag("blocks"),
             "contact_detail": if flag("bearing") { "bearing" } else { "exact" },
+            "attack_warnings": flag("warnings"),
+            "site_knowledge": if roll.id("memory").chance(15) { "remembered" } else { "public" },
+            "terrain_sight": {"forest": {"bonus": if roll.id("bonus").chance(15) { 1500 } else { 0 }}},
             "catch_up_limit_ms": flag("limit").then_some(span / 8),
         });
         let players =
@@ -78,7 +81,7 @@ fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
             let cells = (0..roll.id("cells").below(8))
                 .map(|n| Grid::SQUARE.cell_at(point(roll.number(n), half)));
             let cells: Vec<_> = cells.collect();
-            let mut order = match roll.id("order").below(8) {
+            let mut order = match roll.id("order").below(11) {
                 0..=2 => {
                     json!({"do": "intelligence.set_observation_level", "player": player, "level": roll.below(4)})
                 }
@@ -89,6 +92,10 @@ fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
                     json!({"do": "game.set_rules", "rules": {"intelligence": {"terrain_blocks_sight": roll.chance(50)}}})
                 }
                 5 => json!({"do": "game.add_player", "id": format!("late{round}")}),
+                6 => json!({"do": "intelligence.observe_now"}),
+                7 | 8 => {
+                    json!({"do": "intelligence.reveal", "player": player, "area": Area::new([0, -2], [half, 3]), "duration_ms": roll.chance(50).then_some(span / 9)})
+                }
                 _ => json!({"do": "game.advance", "by_ms": every / 2}),
             };
             order["as"] = "host".into();

@@ -210,3 +210,27 @@ fn under_bearing_scouts_are_sent_by_the_id_of_a_contact_and_never_learn_the_true
         }
     }
 }
+
+#[test]
+fn a_stream_of_lone_raiders_does_not_displace_news() {
+    let mut scenario = scenario(1, "classic", 0);
+    scenario["rules"] = json!({"game": {"notable_size": 3}});
+    let mut game = start(scenario);
+    play(&mut game, json!([recon("red", "a", "b"), wait(1_800_000)]));
+    let before = game.query("blue", GetDigest::new()).unwrap().notable;
+    for _ in 0..20 {
+        play(&mut game, json!([march("red", ["a", "b"], "attack", 1), wait(300_000)]));
+    }
+    let after = game.query("blue", GetDigest::new()).unwrap();
+    assert_eq!((after.notable, after.routine["world.defence_ended"]), (before, 20));
+}
+
+#[test]
+fn an_army_that_could_not_have_lost_by_the_report_proves_it_wrong() {
+    let mut game = start(scenario(1, "classic", 1));
+    let reinforced = json!({"as": "host", "do": "world.set_garrison", "site": "b", "troops": {"spearman": 900_000}});
+    play(&mut game, json!([recon("red", "a", "b"), wait(1_800_000), reinforced]));
+    assert_eq!(known(&mut game), json!(["report", 1, true]));
+    play(&mut game, json!([march("red", ["a", "b"], "attack", 100), wait(600_000)]));
+    assert_eq!(known(&mut game), json!(["unknown", null, false]));
+}

@@ -4,5 +4,6 @@
 pub mod blocked;
 pub mod crowd;
 pub mod fog;
+pub mod rts;
 pub mod sight_line;
 pub mod timetable;

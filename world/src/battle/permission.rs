@@ -6,9 +6,13 @@ use warfog_core::{Context, PlayerId, contracts::Diplomacy};
 
 use crate::{events::Setback, sites::Site};
 
-/// Why `player` may not attack a site, if it may not.
-pub(crate) fn why_not_attack(player: &PlayerId, site: &Site, ctx: &Context<'_>) -> Option<Setback> {
-    let owner = site.owner.as_ref()?;
+/// Why `player` may not attack a site of `owner`, if it may not.
+pub(crate) fn why_not_attack(
+    player: &PlayerId,
+    owner: Option<&PlayerId>,
+    ctx: &Context<'_>,
+) -> Option<Setback> {
+    let owner = owner?;
     if ctx.roster().allied(player, owner) {
         return Some(Setback::TargetFriendly);
     }
@@ -20,7 +24,7 @@ pub(crate) fn why_not_attack(player: &PlayerId, site: &Site, ctx: &Context<'_>) 
 pub(crate) struct AttackOrder {
     /// Whether a win takes the site.
     pub capture: bool,
-    /// Who owned the target at the launch.
+    /// Who owned the target at the launch, as far as the attacker knew.
     pub sent_against: Option<PlayerId>,
     /// Whether a war has ended with whoever owned the target at that moment.
     pub called_off: bool,
@@ -41,7 +45,7 @@ impl AttackOrder {
     /// Why there is no battle when the march of `player` reaches its target, if there is none.
     pub fn why_void(&self, player: &PlayerId, site: &Site, ctx: &Context<'_>) -> Option<Setback> {
         let owner = site.owner.as_ref();
-        why_not_attack(player, site, ctx).or_else(|| {
+        why_not_attack(player, owner, ctx).or_else(|| {
             if self.called_off || owner.is_some_and(|owner| self.peace_with.contains(owner)) {
                 return Some(Setback::AtPeace);
             }

@@ -9,9 +9,9 @@ use super::{
     square::{Connectivity, Regions},
 };
 
-/// It never changes during a game, so its regions are worked out once, on first use.
+/// Water and mountains never change during a game, so its regions are worked out once, on first use.
 pub(crate) struct Map {
-    terrain: TerrainGrid,
+    pub terrain: TerrainGrid,
     continents: OnceLock<Regions>,
     /// The regions within which an army can march.
     passable_regions: OnceLock<Regions>,

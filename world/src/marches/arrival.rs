@@ -36,7 +36,7 @@ pub(crate) fn run_due_march(
         }
         Phase::Returning => reach_home(key, marches, sites, map, rules, fx),
         Phase::Waiting { .. } => {
-            if let Err(setback) = watch::follow_army(key, marches, map.grid(), fx.now()) {
+            if let Err(setback) = watch::follow_army(key, marches, rules, map.grid(), fx.now()) {
                 turn_back(key, setback, marches, sites, map, rules, fx);
             }
         }
@@ -75,7 +75,7 @@ fn reach_target(
         Errand::Reinforce => drop(join_garrison(key, site?, marches, sites, map, rules, fx)),
         Errand::Scout { hold_ms: Millis::ZERO } => go_home(key, marches, sites, map, rules, now),
         Errand::Scout { hold_ms } => marches.stand(key, Phase::Holding { until_ms: now + hold_ms }),
-        Errand::Watch { .. } => watch::start(key, marches, map.grid(), now),
+        Errand::Watch { .. } => watch::start(key, marches, rules, map.grid(), now),
     }
     fx.publish(arrived);
     Ok(())

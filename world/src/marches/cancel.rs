@@ -1,6 +1,6 @@
 //! Ending a march's errand early, and taking a march off the map.
 
-use warfog_core::Effects;
+use warfog_core::{Effects, events::ArmyLeftMap};
 
 use super::{
     gathering,
@@ -80,6 +80,7 @@ pub(super) fn remove_march(
             marches.unfollow(follower);
         }
     }
+    fx.send(ArmyLeftMap::new(marches[key].army(rules, fx.now())));
     marches.remove(key)
 }
 

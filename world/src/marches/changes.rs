@@ -34,6 +34,12 @@ impl ChangeLog {
         self.revision += 1;
     }
 
+    /// Counts a change that is not listed.
+    pub fn skip(&mut self) {
+        self.latest.clear();
+        self.revision += 1;
+    }
+
     /// The changes after `revision`, unless some of them are no longer kept.
     pub fn since(&self, revision: u64) -> Option<impl Iterator<Item = &Change>> {
         let missed = self.revision.checked_sub(revision)?;

@@ -1,8 +1,8 @@
 //! Sending a march out: the checks, its route and id, and the launch.
 
 use warfog_core::{
-    Code, Context, Counts, Effects, Millis, PlayerId, Refusal, Rolls, SiteId,
-    contracts::{MarchPlan, SiteKind},
+    Code, Context, Counts, Effects, MapPoint, Millis, PlayerId, Refusal, Rolls, SiteId, Standing,
+    contracts::{KnownSites, Landmark, MarchPlan, SiteKind},
 };
 
 use super::{
@@ -27,6 +27,8 @@ pub(crate) struct Order<'a> {
     pub player: &'a PlayerId,
     pub from: &'a SiteId,
     pub to: Destination,
+    /// Where that site is, as far as the player knows.
+    pub site_at: Option<MapPoint>,
     pub errand: Errand,
     pub troops: &'a Counts,
     pub hero: bool,
@@ -60,15 +62,31 @@ pub(crate) fn check_home(
     Ok(())
 }
 
-/// Judges a target by what everybody knows of it. An emptied site passes, since a refusal would
-/// tell the player that it is empty.
+/// A site as `player` knows it. Everybody knows that a player who is out of the game owns nothing.
+pub(crate) fn known_site(
+    player: &PlayerId,
+    id: &SiteId,
+    sites: &SiteTable,
+    ctx: &Context<'_>,
+) -> Option<Landmark> {
+    let Some(known) = <dyn KnownSites>::if_hidden(ctx) else {
+        return sites.get(id).map(|site| site.landmark());
+    };
+    let mut site = known.known_site(player, id)?;
+    let standing = |owner: &PlayerId| ctx.roster().get(owner).map(|member| member.standing);
+    site.owner.take_if(|owner| standing(owner) != Some(Standing::Playing));
+    Some(site)
+}
+
+/// Judges a target by its [`known_site`]. An emptied site passes, since a refusal would tell the
+/// player that it is empty.
 pub(crate) fn check_target(
     order: &Order<'_>,
-    sites: &SiteTable,
+    known: Option<&Landmark>,
     ctx: &Context<'_>,
 ) -> Result<(), Refusal> {
     let target = match &order.to {
-        Destination::Site(site) => Some(&sites[sites.find(site)?]),
+        Destination::Site(site) => Some(known.ok_or_else(|| Refusal::not_found("site", site))?),
         Destination::Point(_) => None,
     };
     let invalid = |why: &str| Err(Refusal::new(Code::INVALID_TARGET, format!("to: {why}")));
@@ -90,15 +108,17 @@ pub(crate) fn check_target(
         (Errand::Attack(attack), Some(site)) if attack.capture && !can_be_owned(site.kind) => {
             invalid("a camp cannot be captured")
         }
-        (Errand::Attack(_), Some(site)) => match why_not_attack(order.player, site, ctx) {
-            Some(Setback::AtPeace) => {
-                let message =
-                    format!("attacking {:?} needs a state of war with its owner", site.id);
-                Err(Refusal::new(Code::NOT_AT_WAR, message).with("opponent", &site.owner))
+        (Errand::Attack(_), Some(site)) => {
+            match why_not_attack(order.player, site.owner.as_ref(), ctx) {
+                Some(Setback::AtPeace) => {
+                    let message =
+                        format!("attacking {:?} needs a state of war with its owner", site.id);
+                    Err(Refusal::new(Code::NOT_AT_WAR, message).with("opponent", &site.owner))
+                }
+                Some(_) => invalid("the site is the attacker's own or an ally's"),
+                None => Ok(()),
             }
-            Some(_) => invalid("the site is the attacker's own or an ally's"),
-            None => Ok(()),
-        },
+        }
         _ => Ok(()),
     }
 }
@@ -116,7 +136,7 @@ pub(crate) fn plan(
     let from = sites[sites.find(order.from)?].at;
     let (target, to) = match order.to {
         Destination::Site(site) => {
-            let at = sites[sites.find(&site)?].at;
+            let at = order.site_at.ok_or_else(|| Refusal::not_found("site", &site))?;
             (Some(site), at)
         }
         Destination::Point(point) => (None, point),

@@ -127,10 +127,9 @@ impl March {
         }
     }
 
-    pub fn army(&self, time: Millis) -> Army {
-        let mut army = Army::new(&self.id, &self.owner, self.leg().to, self.troops.total());
-        army.hero = self.hero;
-        army.on_leg(self.leg(), time)
+    pub fn army(&self, rules: &WorldRules, time: Millis) -> Army {
+        let army = Army::new(&self.id, &self.owner, self.leg().to, self.troops.total());
+        army.hero(self.hero).sensors(rules.sensors(&self.troops)).on_leg(self.leg(), time)
     }
 
     /// Its id, and when its route ends.

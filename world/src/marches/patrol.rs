@@ -100,7 +100,8 @@ fn plan(
         });
         candidates(targets, centre, roll("target"), map.grid()).into_iter().find_map(|target| {
             let (to, errand) = (target.id.clone().into(), Errand::Patrol { origin: home.at });
-            let order = Order { player, from: &home.id, to, errand, troops, hero: false };
+            let site_at = Some(target.at);
+            let order = Order { player, from: &home.id, to, site_at, errand, troops, hero: false };
             launch::plan(order, marches, sites, map, rules, ctx.rolls(), ctx.now()).ok()
         })
     })

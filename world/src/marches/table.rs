@@ -14,7 +14,7 @@ use super::{
     launch_counter::LaunchCounter,
     march::{Errand, March, MarchKey, Phase},
 };
-use crate::{battle::AttackOrder, sites::SiteKey, timers::Timers};
+use crate::{battle::AttackOrder, rules::WorldRules, sites::SiteKey, timers::Timers};
 
 #[derive(Default)]
 pub(crate) struct MarchTable {
@@ -96,12 +96,13 @@ impl MarchTable {
     pub fn changes_since(
         &self,
         revision: u64,
+        rules: &WorldRules,
         time: Millis,
     ) -> Option<impl Iterator<Item = MapChange>> {
         Some(self.changes.since(revision)?.map(move |change| match change {
             Change::SitesOf(player) => MapChange::SitesOf(player.clone()),
             Change::Army(key, id) => match self.marches.get(key) {
-                Some(march) => MapChange::Army(march.army(time)),
+                Some(march) => MapChange::Army(march.army(rules, time)),
                 None => MapChange::ArmyLeft(id.clone()),
             },
         }))
@@ -110,6 +111,11 @@ impl MarchTable {
     /// Observers read one log, so a player's gain or loss of a site goes into it too.
     pub(super) fn log_sites_changed(&mut self, player: &PlayerId) {
         self.changes.push(Change::SitesOf(player.clone()));
+    }
+
+    /// Makes observers read the whole map again.
+    pub fn log_all_changed(&mut self) {
+        self.changes.skip();
     }
 
     pub(super) fn launches(&self) -> &LaunchCounter {

@@ -28,7 +28,8 @@ pub(crate) fn plan(
         site => Destination::from(site.id()),
     };
     let errand = Errand::Watch { target: target.clone(), duration_ms: *duration, level: *level };
-    let order = Order { player, from, to, errand, troops, hero: false };
+    let site_at = watch.remembered_at.or_else(|| Some(sites.get(&target.id().into())?.at));
+    let order = Order { player, from, to, site_at, errand, troops, hero: false };
     launch::check_home(&order, marches, sites, rules)?;
     launch::plan(order, marches, sites, map, rules, rolls, now)
 }
@@ -48,10 +49,16 @@ pub(crate) fn launch(
 }
 
 /// Scouts have reached the place where they were sent.
-pub(super) fn start(key: MarchKey, marches: &mut MarchTable, grid: Grid, now: Millis) {
+pub(super) fn start(
+    key: MarchKey,
+    marches: &mut MarchTable,
+    rules: &WorldRules,
+    grid: Grid,
+    now: Millis,
+) {
     let Errand::Watch { target, duration_ms, .. } = &marches[key].errand else { return };
     let phase = match target {
-        WatchTarget::Army(quarry) if army_in_reach(key, marches, grid, now).is_none() => {
+        WatchTarget::Army(quarry) if army_in_reach(key, marches, rules, grid, now).is_none() => {
             Phase::Waiting { until_ms: quarry.expected_ms.max(now) }
         }
         WatchTarget::Army(_) => Phase::Waiting { until_ms: now },
@@ -64,10 +71,12 @@ pub(super) fn start(key: MarchKey, marches: &mut MarchTable, grid: Grid, now: Mi
 pub(super) fn follow_army(
     key: MarchKey,
     marches: &mut MarchTable,
+    rules: &WorldRules,
     grid: Grid,
     now: Millis,
 ) -> Result<(), Setback> {
-    let (army, duration) = army_in_reach(key, marches, grid, now).ok_or(Setback::TargetGone)?;
+    let (army, duration) =
+        army_in_reach(key, marches, rules, grid, now).ok_or(Setback::TargetGone)?;
     marches.set_course(
         key,
         Phase::Holding { until_ms: now + duration },
@@ -94,10 +103,12 @@ pub(super) fn report(
     }
 }
 
-/// The army that scouts are to follow, and for how long, if it is near enough now.
+/// The army that scouts are to follow, and for how long, if it is near enough now and does not
+/// hide from them.
 fn army_in_reach(
     key: MarchKey,
     marches: &MarchTable,
+    rules: &WorldRules,
     grid: Grid,
     now: Millis,
 ) -> Option<(MarchKey, Millis)> {
@@ -108,5 +119,7 @@ fn army_in_reach(
     };
     let army = marches.key(&quarry.army).filter(|army| *army != key)?;
     let distance = grid.distance(marches[army].leg().position(now), scouts.leg().to);
-    (distance <= quarry.reach.into()).then_some((army, *duration_ms))
+    let is_detected =
+        rules.sensors(&scouts.troops).detect >= rules.sensors(&marches[army].troops).stealth;
+    (distance <= quarry.reach.into() && is_detected).then_some((army, *duration_ms))
 }

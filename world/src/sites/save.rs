@@ -3,7 +3,7 @@
 use std::{borrow::Cow, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use warfog_core::{Counts, MapPoint, Millis, PlayerId, SiteId, contracts::SiteKind};
+use warfog_core::{Counts, MapPoint, Millis, PlayerId, SiteId, contracts::SiteKind, is_default};
 
 use super::site as live;
 
@@ -20,6 +20,10 @@ pub(crate) struct Site<'a> {
     walls: u8,
     resources: Cow<'a, Counts>,
     cycle: Option<Cycle<'a>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    sight: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    detect: u16,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,6 +47,8 @@ impl<'a> From<&'a live::Site> for Site<'a> {
             garrison: Cow::Borrowed(&site.garrison),
             heroes: site.heroes,
             walls: site.walls,
+            sight: site.sight,
+            detect: site.detect,
             resources: Cow::Borrowed(&site.resources),
             cycle: site.cycle.as_ref().map(|cycle| Cycle {
                 full_garrison: Cow::Borrowed(&cycle.full_garrison),
@@ -66,6 +72,8 @@ impl From<Site<'_>> for live::Site {
             garrison: saved.garrison.into_owned(),
             heroes: saved.heroes,
             walls: saved.walls,
+            sight: saved.sight,
+            detect: saved.detect,
             resources: saved.resources.into_owned(),
             cycle: saved.cycle.map(|cycle| live::RefillCycle {
                 full_garrison: cycle.full_garrison.into_owned(),

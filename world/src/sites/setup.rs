@@ -4,7 +4,7 @@ use derive_new::new;
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Counts, MapPoint, Millis, PlayerId, SiteId, contracts::SiteKind};
+use warfog_core::{Counts, MapPoint, Millis, PlayerId, SiteId, contracts::SiteKind, is_default};
 
 /// A site as a scenario lists it. As the host's command, it is added to a running game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new, Setters)]
@@ -49,4 +49,14 @@ pub struct SiteSetup {
     /// When a resource point first expires; `resource_lifetime_ms` from now by default.
     #[new(default)]
     pub expires_ms: Option<Millis>,
+    /// How far it sees for its owner, in milli-cells; the radius of its kind by default.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[setters(into = false)]
+    pub sight: Option<u32>,
+    /// The greatest stealth that it sees through.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[setters(into = false)]
+    pub detect: u16,
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use warfog_core::{
     Counts, MapPoint, Millis, PlayerId, SiteId,
-    contracts::{Landmark, SiteKind, Snapshot},
+    contracts::{Landmark, Sensors, SiteKind, Snapshot},
 };
 
 use super::setup::SiteSetup;
@@ -24,6 +24,8 @@ pub(crate) struct Site {
     pub walls: u8,
     /// At a resource point this includes what gatherers have taken and not yet loaded.
     pub resources: Counts,
+    pub sight: Option<u32>,
+    pub detect: u16,
     /// For camps and resource points.
     pub(super) cycle: Option<RefillCycle>,
 }
@@ -45,8 +47,20 @@ pub(crate) fn can_be_owned(kind: SiteKind) -> bool {
 
 impl Site {
     pub fn new(setup: SiteSetup, rules: &WorldRules, now: Millis) -> Self {
-        let SiteSetup { id, kind, at, name, owner, garrison, hero, walls, resources, expires_ms } =
-            setup;
+        let SiteSetup {
+            id,
+            kind,
+            at,
+            name,
+            owner,
+            garrison,
+            hero,
+            walls,
+            resources,
+            expires_ms,
+            sight,
+            detect,
+        } = setup;
         let cycle = (!can_be_owned(kind) || expires_ms.is_some()).then(|| RefillCycle {
             full_garrison: garrison.clone(),
             full_resources: resources.clone(),
@@ -55,13 +69,19 @@ impl Site {
             beaten_by: None,
         });
         let (name, heroes) = (name.map(Arc::from), hero.into());
-        Self { id, kind, at, name, owner, garrison, heroes, walls, resources, cycle }
+        Self { id, kind, at, name, owner, garrison, heroes, walls, resources, sight, detect, cycle }
     }
 
     pub fn landmark(&self) -> Landmark {
         let mut landmark = Landmark::new(&self.id, self.kind, self.at);
         (landmark.name, landmark.owner) = (self.name.clone(), self.owner.clone());
         landmark
+    }
+
+    pub fn sensors(&self) -> Sensors {
+        let mut sensors = Sensors::new().detect(self.detect);
+        sensors.sight = self.sight;
+        sensors
     }
 
     pub fn snapshot(&self, rules: &WorldRules) -> Snapshot {

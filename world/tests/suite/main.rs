@@ -10,6 +10,7 @@ mod launch;
 mod patrols;
 mod routes;
 mod saves;
+mod sight;
 mod sites;
 mod slits;
 mod watches;

@@ -1,11 +1,14 @@
 //! What the host tells its map.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, ArmyId, Checker, Context, Counts, Millis, PlayerId, Refusal, SiteId, check_id,
-    contracts::{Snapshot, WatchTarget},
-    events::WatchEnded,
+    Area, ArmyId, Checker, Context, Counts, Effects, MapPoint, PlayerId, Refusal, SiteId,
+    TerrainGrid, check_id,
+    contracts::{Snapshot, Terrain, WatchTarget},
+    events::{LandmarkChanged, TerrainChanged, WatchEnded},
 };
 
 use super::{
@@ -31,7 +34,25 @@ pub(super) struct Update {
     remove_sites: Vec<SiteId>,
     /// Marches that are gone. An unknown id is ignored, since a march may have left by itself.
     remove_marches: Vec<ArmyId>,
+    /// Land that changes, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    terrain: Vec<TerrainChange>,
 }
+
+/// Turns plains, forest or hills into one of the other two.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct TerrainChange {
+    /// A point, for the cell under it.
+    at: Option<MapPoint>,
+    /// Or else these cells.
+    area: Option<Area>,
+    /// `plains`, `forest` or `hills`.
+    terrain: Terrain,
+}
+
+/// An update, with the cells of each of its changes of terrain.
+type CheckedUpdate = (Update, Vec<(Area, Terrain)>);
 
 /// Says that the host's own scouts have ended their watch.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -66,17 +87,38 @@ struct Watched {
     resources: Counts,
 }
 
-pub(super) fn check_update(update: Update, map: Area) -> Result<Update, Refusal> {
+pub(super) fn check_update(update: Update, map: &TerrainGrid) -> Result<CheckedUpdate, Refusal> {
     let check = Checker::default();
-    check_lists(&update.sites, &update.marches, map, &check);
+    check_lists(&update.sites, &update.marches, map.area(), &check);
+    let land = update.terrain.iter().enumerate().filter_map(|(index, change)| {
+        let (&TerrainChange { at, area, terrain }, check) = (change, check.at("terrain").at(index));
+        Some((map.check_change(at, area, terrain, &check)?, terrain))
+    });
+    let land = land.collect();
     check.finish()?;
-    Ok(update)
+    Ok((update, land))
 }
 
-pub(super) fn update(contents: &mut Contents, update: Update, now: Millis) {
+pub(super) fn update(
+    (update, land): CheckedUpdate,
+    map: &mut TerrainGrid,
+    contents: &mut Contents,
+    fx: &mut Effects<'_>,
+) {
+    let ids = update.sites.iter().map(|site| &site.id).chain(&update.remove_sites);
+    let ids = BTreeSet::from_iter(ids.cloned());
     update.remove_sites.iter().for_each(|id| contents.remove_site(id));
-    update.remove_marches.iter().for_each(|id| contents.remove_march(id));
-    contents.put(update.sites, update.marches, now);
+    update.remove_marches.iter().for_each(|id| contents.remove_march(id, fx.now()));
+    contents.put(update.sites, update.marches, fx.now());
+    contents.announce_departures(fx);
+    for id in ids {
+        let site = contents.site(&id).map(Site::landmark);
+        fx.send(LandmarkChanged::new(id, site));
+    }
+    for (area, terrain) in land {
+        map.set(area, terrain);
+        fx.send(TerrainChanged::new(area));
+    }
 }
 
 pub(super) fn check_recon(

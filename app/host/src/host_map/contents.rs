@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use warfog_core::{
-    Area, ArmyId, Checker, Millis, PlayerId, SiteId,
+    Area, ArmyId, Checker, Effects, Millis, PlayerId, SiteId,
     contracts::{Army, Landmark, MapChange},
+    events::ArmyLeftMap,
 };
 
 use super::{
@@ -23,6 +24,8 @@ pub(super) struct Contents {
     /// The moment of the last change. Every march is still on the leg that it was on then.
     changed_ms: Millis,
     changes: ChangeLog,
+    /// The armies that have left, until they are announced.
+    departed: Vec<Army>,
 }
 
 /// Reports the faults of the lists under the keys `sites` and `marches`.
@@ -85,8 +88,9 @@ impl Contents {
         }
     }
 
-    pub(super) fn remove_march(&mut self, id: &ArmyId) {
+    pub(super) fn remove_march(&mut self, id: &ArmyId, now: Millis) {
         if let Some(march) = self.take_march(id) {
+            self.departed.extend(march.army(now, now));
             self.changes.push(Changed::March(march.id));
         }
     }
@@ -101,11 +105,21 @@ impl Contents {
 
     fn insert_march(&mut self, march: March) {
         self.changes.push(Changed::March(march.id.clone()));
-        if !march.has_left(self.changed_ms) {
+        if march.has_left(self.changed_ms) {
+            self.departed.extend(march.army(self.changed_ms, self.changed_ms));
+        } else {
             let next = march.next_change(self.changed_ms);
             self.due.extend(next.map(|time| (time, march.id.clone())));
             self.marches.insert(march.id.clone(), march);
         }
+    }
+
+    pub(super) fn announce_departures(&mut self, fx: &mut Effects<'_>) {
+        self.departed.drain(..).for_each(|army| fx.send(ArmyLeftMap::new(army)));
+    }
+
+    pub(super) fn site(&self, id: &SiteId) -> Option<&Site> {
+        self.sites.get(id)
     }
 
     pub(super) fn sites(&self) -> impl Iterator<Item = &Site> {
@@ -118,7 +132,7 @@ impl Contents {
 
     pub(super) fn sites_of(&self, player: &PlayerId) -> Vec<Landmark> {
         let sites = self.owned.get(player).into_iter().flatten().map(|id| &self.sites[id]);
-        sites.map(|site| Landmark::new(&site.id, site.kind, site.at).owner(player)).collect()
+        sites.map(Site::landmark).collect()
     }
 
     pub(super) fn armies_at(&self, time: Millis) -> impl Iterator<Item = Army> {

@@ -2,10 +2,10 @@
 
 use warfog_core::{
     Cell, Millis, PlayerId,
-    contracts::{Army, Landmark, MapChange, Terrain, WorldMap},
+    contracts::{Army, Landmark, Landmarks, MapChange, Terrain, WorldMap},
 };
 
-use super::module::HostMapModule;
+use super::{module::HostMapModule, site::Site};
 
 impl WorldMap for HostMapModule {
     fn half_width(&self) -> i32 {
@@ -34,5 +34,11 @@ impl WorldMap for HostMapModule {
 
     fn changes_since(&self, revision: u64, time: Millis, changes: &mut Vec<MapChange>) -> bool {
         self.contents.changes_since(revision, time).map(|found| changes.extend(found)).is_some()
+    }
+}
+
+impl Landmarks for HostMapModule {
+    fn all_landmarks(&self) -> Vec<Landmark> {
+        self.contents.sites().map(Site::landmark).collect()
     }
 }

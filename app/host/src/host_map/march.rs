@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, ArmyId, Checker, Leg, MapPoint, Millis, PlayerId, check_id, contracts::Army, limits,
+    Area, ArmyId, Checker, Leg, MapPoint, Millis, PlayerId, check_id,
+    contracts::{Army, Sensors},
+    is_default, limits,
 };
 
 /// An army, and as much of its future as the host knows.
@@ -23,6 +25,18 @@ pub(super) struct March {
     way: Vec<Waypoint>,
     /// When it leaves the map; never, by default.
     leaves_ms: Option<Millis>,
+    /// How far it sees, in milli-cells; Intelligence's `army_radius` by default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    sight: Option<u32>,
+    /// The greatest stealth that it sees through.
+    #[serde(default, skip_serializing_if = "is_default")]
+    detect: u16,
+    /// The detection that it takes to see it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    stealth: u16,
+    /// The highest terrain that it looks over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    elevation: u16,
 }
 
 /// A corner of a march's way.
@@ -42,6 +56,7 @@ impl March {
         let (soldiers, most) = (self.soldiers, limits::COUNT);
         let fault = format_args!("expected 1 to {most}, found {soldiers}");
         check.at("soldiers").ensure((1..=most).contains(&soldiers), fault);
+        self.sensors().check(check);
         let check = check.at("way");
         check.ensure(!self.way.is_empty(), "a march has at least one waypoint");
         let mut before = Millis::ZERO;
@@ -75,8 +90,15 @@ impl March {
         Some(
             Army::new(&self.id, &self.owner, last.at, self.soldiers)
                 .on_leg(leg, time)
-                .hero(self.hero),
+                .hero(self.hero)
+                .sensors(self.sensors()),
         )
+    }
+
+    fn sensors(&self) -> Sensors {
+        let mut sensors = Sensors::new().detect(self.detect).elevation(self.elevation);
+        (sensors.sight, sensors.stealth) = (self.sight, self.stealth);
+        sensors
     }
 
     fn passed(&self, now: Millis) -> usize {

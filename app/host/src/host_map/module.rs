@@ -3,7 +3,7 @@
 use serde::Serialize;
 use warfog_core::{
     Checker, Context, Declaration, Effects, Host, Module, Section, Stage, Stateful, TerrainGrid,
-    contracts::WorldMap,
+    contracts::{Landmarks, WorldMap},
 };
 
 use super::{
@@ -36,19 +36,16 @@ impl Module for HostMapModule {
         module
             .stateful()
             .provides::<dyn WorldMap>(|m| m)
+            .provides::<dyn Landmarks>(|m| m)
             .command(
-                |m, _: &Host, update, _| commands::check_update(update, m.terrain.area()),
-                |m, update, fx| commands::update(&mut m.contents, update, fx.now()),
+                |m, _: &Host, update, _| commands::check_update(update, &m.terrain),
+                |m, update, fx| commands::update(update, &mut m.terrain, &mut m.contents, fx),
             )
             .command(
                 |_, _: &Host, command, ctx| commands::check_recon(command, ctx),
                 |_, watch, fx| fx.send(watch),
             )
-            .timer(
-                Stage::World,
-                |m, _| m.contents.next_due(),
-                |m, fx| m.contents.advance_to(fx.now()),
-            );
+            .timer(Stage::World, |m, _| m.contents.next_due(), Self::fit);
     }
 }
 
@@ -74,5 +71,6 @@ impl Stateful for HostMapModule {
 
     fn fit(&mut self, fx: &mut Effects<'_>) {
         self.contents.advance_to(fx.now());
+        self.contents.announce_departures(fx);
     }
 }

@@ -110,3 +110,26 @@ fn it_catches_up_and_survives_damaged_saves() {
     assert_catches_up(&mut game, 280.into(), 7);
     assert_survives_damaged_saves(&mut game, 6000.into(), 1);
 }
+
+#[test]
+fn sensors_and_changed_land_reach_the_contract_and_the_save() {
+    let (mut post, mut plane) = (site("post", "red"), march("plane", 0));
+    (post["sight"], post["detect"]) = (900.into(), 2.into());
+    (plane["sight"], plane["stealth"], plane["elevation"]) = (5000.into(), 1.into(), 9.into());
+    let mut game = start(Game::builder(), json!({"sites": [post]}));
+    update(
+        &mut game,
+        json!({"marches": [plane], "terrain": [{"at": [500, 500], "terrain": "hills"}]}),
+    );
+    let half_wrong =
+        json!([{"at": [500, 500], "terrain": "forest"}, {"at": [0, 0], "terrain": "ocean"}]);
+    update(
+        &mut game,
+        json!({"terrain": half_wrong, "remove_sites": ["post"], "expect_error": "bad_request"}),
+    );
+    assert_reloads(&mut game);
+    assert_eq!(map(&game).terrain(Cell::new(0, 0)), Terrain::Hills);
+    assert_eq!(map(&game).sites_of(&"red".into())[0].sensors, Sensors::new().sight(900).detect(2));
+    let plane = &map(&game).armies_of(&"khan".into(), game.now())[0];
+    assert_eq!(plane.sensors, Sensors::new().sight(5000).stealth(1).elevation(9));
+}

@@ -28,7 +28,7 @@ namespace Warfog
             .With("half_width", halfWidth)
             .With("half_height", halfHeight)
             .With("terrain", Terrain.Count == 0 ? null : Wire.Texts(Terrain))
-            .With("sites", Json.Array(Sites.Select(site => site?.Json)))
+            .With("sites", Json.Array(Sites.Select(site => site?.ToJson())))
             .With("marches", Json.Array(Marches.Select(march => march?.ToJson())));
     }
 
@@ -47,21 +47,42 @@ namespace Warfog
         /// <summary>The ids of marches that are gone.</summary>
         public IList<string> RemoveMarches { get; } = new List<string>();
 
+        /// <summary>Land that changes, in order.</summary>
+        public IList<TerrainChange> Terrain { get; } = new List<TerrainChange>();
+
         internal Json ToJson() => Json.Object()
-            .With("sites", Json.Array(Sites.Select(site => site?.Json)))
+            .With("terrain", Json.Array(Terrain.Select(change => change?.Json)))
+            .With("sites", Json.Array(Sites.Select(site => site?.ToJson())))
             .With("marches", Json.Array(Marches.Select(march => march?.ToJson())))
             .With("remove_sites", Wire.Texts(RemoveSites))
             .With("remove_marches", Wire.Texts(RemoveMarches));
     }
 
-    /// <summary>A site of the game's own. A settlement, a castle or a tower sees for its owner.</summary>
-    public sealed class HostSite
+    /// <summary>Turns plains, forest or hills into one of the other two.</summary>
+    public sealed class TerrainChange
     {
-        /// <summary>A site, whose owner may be null.</summary>
-        public HostSite(string id, SiteKind kind, MapPoint at, string owner) =>
-            Json = Json.Object().With("id", id).With("kind", Wire.SiteKinds.Name((int)kind)).With("at", at.ToJson()).With("owner", owner);
+        /// <summary>Makes every cell of an area "plains", "forest" or "hills".</summary>
+        public TerrainChange(Area area, string terrain) => Json = Json.Object().With("area", area?.ToJson()).With("terrain", terrain);
 
         internal Json Json { get; }
+    }
+
+    /// <summary>A site of the game's own. A settlement, a castle, a tower or any site with a sight sees for its owner.</summary>
+    public sealed class HostSite
+    {
+        private readonly Json fixedPart;
+
+        /// <summary>A site, whose owner may be null.</summary>
+        public HostSite(string id, SiteKind kind, MapPoint at, string owner) =>
+            fixedPart = Json.Object().With("id", id).With("kind", Wire.SiteKinds.Name((int)kind)).With("at", at.ToJson()).With("owner", owner);
+
+        /// <summary>How far it sees, in milli-cells, or null for the radius of its kind.</summary>
+        public int? Sight { get; set; }
+
+        /// <summary>The greatest stealth that it sees through.</summary>
+        public int Detect { get; set; }
+
+        internal Json ToJson() => fixedPart.With("sight", Sight.HasValue ? Sight.Value : Json.Null).With("detect", Detect);
     }
 
     /// <summary>An army of the game's own, with as much of its future as is known.</summary>
@@ -85,7 +106,25 @@ namespace Warfog
         /// <summary>When it leaves the map, or null for when it is removed.</summary>
         public long? LeavesMs { get; set; }
 
-        internal Json ToJson() => fixedPart.With("hero", Hero).With("leaves_ms", LeavesMs.HasValue ? LeavesMs.Value : Json.Null);
+        /// <summary>How far it sees, in milli-cells, or null for the rule "army_radius".</summary>
+        public int? Sight { get; set; }
+
+        /// <summary>The greatest stealth that it sees through.</summary>
+        public int Detect { get; set; }
+
+        /// <summary>The detection that it takes to see it.</summary>
+        public int Stealth { get; set; }
+
+        /// <summary>The highest terrain that it looks over.</summary>
+        public int Elevation { get; set; }
+
+        internal Json ToJson() => fixedPart
+            .With("hero", Hero)
+            .With("leaves_ms", LeavesMs.HasValue ? LeavesMs.Value : Json.Null)
+            .With("sight", Sight.HasValue ? Sight.Value : Json.Null)
+            .With("detect", Detect)
+            .With("stealth", Stealth)
+            .With("elevation", Elevation);
     }
 
     /// <summary>All that scouts could find out about a site or an army. The level decides how much of it they do.</summary>

@@ -15,6 +15,11 @@ namespace Warfog
             return bytes;
         }
 
+        public static int[] Corners(Area area) =>
+            area == null ? throw new ArgumentNullException(nameof(area)) : new[] { area.MinX, area.MinY, area.MaxX, area.MaxY };
+
+        public static uint Flags(RowOrder order) => order == RowOrder.NorthFirst ? 0 : NativeMethods.SouthFirst;
+
         /// <summary>Throws this thread's last error unless the status is good.</summary>
         public static void Check(int status)
         {

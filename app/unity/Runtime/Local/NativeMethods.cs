@@ -8,6 +8,7 @@ namespace Warfog
     {
         public const int Ok = 0;
         public const uint SouthFirst = 1;
+        public const int Explored = 128, Observed = 255;
 
 #if UNITY_IOS && !UNITY_EDITOR
         private const string Library = "__Internal";
@@ -46,6 +47,40 @@ namespace Warfog
         [DllImport(Library, EntryPoint = "warfog_copy_fog", CallingConvention = CallingConvention.Cdecl)]
         public static extern int CopyFog(GameHandle game, byte[] player, int[] area, uint flags, [In, Out] byte[] buffer, UIntPtr length);
 
+        [DllImport(Library, EntryPoint = "warfog_fog_map_new", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int NewFogMap(int[] area, out IntPtr map);
+
+        [DllImport(Library, EntryPoint = "warfog_fog_map_load", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int LoadFogMap(byte[] save, UIntPtr length, out IntPtr map);
+
+        [DllImport(Library, EntryPoint = "warfog_fog_map_save", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int SaveFogMap(FogMapHandle map, out IntPtr save, out UIntPtr length);
+
+        [DllImport(Library, EntryPoint = "warfog_fog_map_area", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int FogMapArea(FogMapHandle map, [Out] int[] area);
+
+        [DllImport(Library, EntryPoint = "warfog_fog_map_set_blocks", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int SetBlocks(FogMapHandle map, int[] area, byte blocks);
+
+        [DllImport(Library, EntryPoint = "warfog_fog_map_update", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int UpdateFogMap(FogMapHandle map, int viewer, [In] FogSource[] sources, UIntPtr count);
+
+        [DllImport(Library, EntryPoint = "warfog_fog_map_visibility", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int FogMapVisibility(FogMapHandle map, int viewer, int x, int y, out byte visibility);
+
+        // A WarfogChangedCell is three 32-bit integers.
+        [DllImport(Library, EntryPoint = "warfog_fog_map_changed_cells", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int ChangedCells(FogMapHandle map, int viewer, [Out] int[] cells, UIntPtr capacity, out UIntPtr count);
+
+        [DllImport(Library, EntryPoint = "warfog_fog_map_copy_bytes", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int CopyFogMap(FogMapHandle map, int viewer, int[] area, uint flags, [In, Out] byte[] buffer, UIntPtr length);
+
+        [DllImport(Library, EntryPoint = "warfog_free_fog_map", CallingConvention = CallingConvention.Cdecl)]
+        public static extern void FreeFogMap(IntPtr map);
+
+        [DllImport(Library, EntryPoint = "warfog_free_bytes", CallingConvention = CallingConvention.Cdecl)]
+        public static extern void FreeBytes(IntPtr bytes, UIntPtr length);
+
         [DllImport(Library, EntryPoint = "warfog_free_game", CallingConvention = CallingConvention.Cdecl)]
         public static extern void FreeGame(IntPtr game);
 
@@ -63,6 +98,20 @@ namespace Warfog
         protected override bool ReleaseHandle()
         {
             NativeMethods.FreeGame(handle);
+            return true;
+        }
+    }
+
+    /// <summary>The same for a fog map.</summary>
+    internal sealed class FogMapHandle : SafeHandle
+    {
+        public FogMapHandle(IntPtr map) : base(IntPtr.Zero, true) => SetHandle(map);
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
+        {
+            NativeMethods.FreeFogMap(handle);
             return true;
         }
     }

@@ -89,6 +89,9 @@ namespace Warfog
         public void UpdateMap(HostMapUpdate update) =>
             Send(Host, Requests.Command("host-map.update", (update ?? throw new ArgumentNullException(nameof(update))).ToJson()));
 
+        /// <summary>Takes a sample at the present, so that what has just moved sees and is seen at once.</summary>
+        public void ObserveNow() => Send(Host, Requests.Command("intelligence.observe_now"));
+
         /// <summary>What one player knows, and its events from the first call on.</summary>
         public IIntelligence IntelligenceOf(string player)
         {
@@ -101,11 +104,10 @@ namespace Warfog
         /// <summary>Writes a byte for each cell of an area, for a texture: 0 unexplored, 128 explored, 255 observed.</summary>
         public void CopyFog(string player, Area area, byte[] buffer, RowOrder order)
         {
-            if (area == null) throw new ArgumentNullException(nameof(area));
+            var corners = Interop.Corners(area);
             if (buffer == null) throw new ArgumentNullException(nameof(buffer));
-            var corners = new[] { area.MinX, area.MinY, area.MaxX, area.MaxY };
-            var flags = order == RowOrder.NorthFirst ? 0 : NativeMethods.SouthFirst;
-            Interop.Check(NativeMethods.CopyFog(Handle, Interop.Encode(player, nameof(player)), corners, flags, buffer, (UIntPtr)buffer.Length));
+            var id = Interop.Encode(player, nameof(player));
+            Interop.Check(NativeMethods.CopyFog(Handle, id, corners, Interop.Flags(order), buffer, (UIntPtr)buffer.Length));
         }
 
         /// <summary>Frees the game.</summary>

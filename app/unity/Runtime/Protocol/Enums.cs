@@ -50,6 +50,8 @@ namespace Warfog
         Report,
         /// <summary>The player has attacked it since its last report.</summary>
         Battle,
+        /// <summary>It is as the player last saw it.</summary>
+        Memory,
     }
 
     /// <summary>What a march is for.</summary>

@@ -76,6 +76,7 @@ namespace Warfog
             EventId = json["event_id"].AsString();
             Army = json["army"].AsString();
             At = new MapPoint(json["at"]);
+            Vanished = !json["vanished"].IsNull && json["vanished"].AsBoolean();
         }
 
         /// <summary>The observation, which its events and its contact share.</summary>
@@ -86,6 +87,9 @@ namespace Warfog
 
         /// <summary>Where it was last seen.</summary>
         public MapPoint At { get; }
+
+        /// <summary>Whether it vanished in plain sight, rather than slipped away.</summary>
+        public bool Vanished { get; }
     }
 
     /// <summary>An advance is longer than the catch-up limit, so its first samples are not taken.</summary>

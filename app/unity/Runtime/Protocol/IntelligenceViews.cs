@@ -137,6 +137,7 @@ namespace Warfog
             Owner = json["owner"].AsString();
             Source = (Knowledge)json["source"].IndexIn(Wire.Knowledges);
             AgeMs = json["age_ms"].MaybeInt64();
+            SeenMs = json["seen_ms"].MaybeInt64();
             Garrison = json["garrison"]["soldiers"].IsNull ? null : new Garrison(json["garrison"]);
             GarrisonSize = json["garrison"]["min"].IsNull ? null : new Estimate(json["garrison"]);
             Resources = json["resources"].Counts();
@@ -166,6 +167,9 @@ namespace Warfog
 
         /// <summary>How old the report is, when that is the source.</summary>
         public long? AgeMs { get; }
+
+        /// <summary>When a remembered site was last in sight.</summary>
+        public long? SeenMs { get; }
 
         /// <summary>The garrison, if its owner or scouts have counted it.</summary>
         public Garrison Garrison { get; }

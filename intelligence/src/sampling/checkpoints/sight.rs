@@ -9,7 +9,7 @@ use super::{
     nearby::Nearby,
 };
 use crate::{
-    fog::Source,
+    fog::CellSet,
     indexes::{ArmySlot, Seat},
     sampling::{
         context::SampleContext,
@@ -18,10 +18,17 @@ use crate::{
     },
 };
 
-/// Where each player has last seen each army. A player that has only explored has an empty entry.
-type Seen = BTreeMap<Seat, BTreeMap<ArmySlot, MapPoint>>;
+/// What one player has seen.
+#[derive(Default)]
+pub(in crate::sampling) struct Glimpse {
+    /// Each army, where it was last seen.
+    pub armies: BTreeMap<ArmySlot, MapPoint>,
+    pub cells: CellSet,
+}
 
-/// Explores from the checkpoints that `armies` have in this millisecond, and returns who sees whom.
+type Seen = BTreeMap<Seat, Glimpse>;
+
+/// Who sees what at the checkpoints that `armies` have in this millisecond.
 pub(in crate::sampling) fn look_from_checkpoints(
     armies: &[(ArmySlot, FastLeg)],
     nearby: &Nearby,
@@ -60,12 +67,23 @@ impl Checkpoint<'_> {
         for origin in self.nearby.within(Area::new(cell, cell), map.terrain.area) {
             let viewers = map.owner_of(origin).into_iter().flat_map(|it| sharing.viewers_of(it));
             for &viewer in viewers.filter(|it| self.is_foreign(self.army, **it)) {
-                resolver.each_source(viewer, origin, map, rules, |course, radius| {
-                    let source = Source { at: self.tick.position(&course.leg), radius };
-                    if self.drawer.observes(source, cell, &map.terrain) {
-                        seen.entry(viewer).or_default().insert(self.slot, self.at);
+                resolver.each_source(viewer, origin, map, rules, |course, sensor| {
+                    let (source, stealth) = (
+                        sensor.at(self.tick.position(&course.leg), &map.terrain),
+                        self.army.sensors.stealth,
+                    );
+                    if source.detect >= stealth
+                        && self.drawer.observes(source, cell, map.terrain.grid)
+                    {
+                        seen.entry(viewer).or_default().armies.insert(self.slot, self.at);
                     }
                 });
+            }
+        }
+        let scans = resolver.scans.all(self.now.time).filter(|(_, scan)| scan.area.contains(cell));
+        for &viewer in scans.flat_map(|(owner, _)| sharing.viewers_of(owner)) {
+            if self.army.sensors.stealth == 0 && self.is_foreign(self.army, viewer) {
+                seen.entry(viewer).or_default().armies.insert(self.slot, self.at);
             }
         }
     }
@@ -76,15 +94,18 @@ impl Checkpoint<'_> {
         let cell = grid.cell_at(self.at);
         for &viewer in resolver.sharing().viewers_of(owner) {
             let seen = seen.entry(viewer).or_default();
-            resolver.each_source(viewer, Origin::Army(self.slot), map, rules, |_, radius| {
-                let observed =
-                    self.drawer.explore(viewer, Source { at: self.at, radius }, &map.terrain);
-                let around = Area::new(cell, cell).grown(radius / CELL as u32 + 1);
+            resolver.each_source(viewer, Origin::Army(self.slot), map, rules, |_, sensor| {
+                let source = sensor.at(self.at, &map.terrain);
+                let observed = self.drawer.cells_of(source);
+                let around = Area::new(cell, cell).grown(source.radius / CELL as u32 + 1);
+                seen.cells.merge(&observed);
                 for origin in self.nearby.within(around, map.terrain.area) {
                     let Origin::Army(slot) = origin else { continue };
-                    let other = map.army(slot).filter(|other| self.is_foreign(other, viewer));
+                    let other = map.army(slot).filter(|it| {
+                        self.is_foreign(it, viewer) && it.sensors.stealth <= source.detect
+                    });
                     let at = other.map(|other| self.tick.position(&other.course.leg));
-                    seen.extend(
+                    seen.armies.extend(
                         at.filter(|at| observed.contains(grid.cell_at(*at))).map(|at| (slot, at)),
                     );
                 }

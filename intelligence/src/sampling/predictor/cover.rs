@@ -8,7 +8,7 @@ use super::{deferred_fog::DeferredFog, encounters::Encounters};
 use crate::{
     indexes::{ArmySlot, Seat},
     player_state::PlayerState,
-    rules::IntelligenceRules,
+    rules::{IntelligenceRules, SiteKnowledge},
     sampling::{
         context::SampleContext,
         map_cache::{MapCache, Origin},
@@ -43,6 +43,10 @@ fn can_predict(sample: &SampleContext<'_>) -> bool {
         // It follows these itself.
         terrain_blocks_sight: _,
         sample_step_ms: _,
+        attack_warnings: _,
+        // It declines remembered sites, and terrain with a bonus or an elevation.
+        site_knowledge,
+        terrain_sight: _,
         // A checkpoint stops it.
         sight_between_samples: _,
         // These do not decide which armies are seen at a sample.
@@ -57,8 +61,13 @@ fn can_predict(sample: &SampleContext<'_>) -> bool {
         recon_hours: _,
         reports_kept: _,
     } = sample.rules;
-    // Encounters and trails take armies to stay on their legs, across square cells.
-    sample.map.cursor.has_revision() && sample.map.terrain.grid == Grid::SQUARE
+    // Encounters and trails take armies to stay on their legs, with one radius, across square cells.
+    let terrain = &sample.map.terrain;
+    sample.map.cursor.has_revision()
+        && terrain.grid == Grid::SQUARE
+        && !terrain.changes_sources()
+        && sample.resolver.scans.is_empty()
+        && *site_knowledge == SiteKnowledge::Public
 }
 
 impl Predictor {
@@ -160,23 +169,25 @@ impl Predictor {
         sightings.extend(encounters.inside().map(|(seat, slot)| (seat, Some(slot))));
         sightings.sort_unstable();
         sightings.dedup();
-        if stages.map.terrain.blocks_sight {
+        let Stages { rules, map, resolver, drawer, publisher, .. } = stages;
+        let (sample, grid) = (SampleContext { time, rules, map, resolver }, map.terrain.grid);
+        let detects = |seat, cell, stealth| {
+            fog.flush(seat, &sample, drawer);
+            drawer.detects(seat, cell, stealth, grid)
+        };
+        if map.terrain.blocks_sight {
             // Only the fog knows whether a cell inside a circle is behind a wall.
-            let (map, drawer) = (&stages.map, &stages.drawer);
             sightings.retain(|&(seat, slot)| {
                 let Some(army) = slot.and_then(|slot| map.army(slot)) else { return true };
-                fog.flush(seat, &stages.context(time), drawer);
-                drawer
-                    .fog(seat)
-                    .observed()
-                    .contains(map.terrain.grid.cell_at(army.course.position(time)))
+                detects(seat, grid.cell_at(army.course.position(time)), army.sensors.stealth)
             });
         }
         for of_one_seat in sightings.chunk_by(|(a, _), (b, _)| a == b) {
             let seat = of_one_seat[0].0;
             seen.clear();
             seen.extend(of_one_seat.iter().filter_map(|(_, slot)| *slot));
-            stages.publish(seat, &mut players[seat], seen, time, fx);
+            let detects = |cell, stealth| detects(seat, cell, stealth);
+            publisher.publish(seat, &mut players[seat], seen, &detects, &sample, fx);
             in_contact.extend((!seen.is_empty()).then_some(seat));
         }
         stages.publisher.last_sample = time;

@@ -41,14 +41,14 @@ impl DeferredFog {
                 // A source that has not moved is drawn below, at the last sample.
                 self.each_trail(seat, origin, sample, |trail| {
                     if !trail.course.rests(trail.first) {
-                        drawer.draw_trail(seat, trail, &map.terrain);
+                        drawer.draw_trail(seat, trail);
                     }
                 });
             }
         }
         let mut sources = Vec::new();
         resolver.resolve(seat, time, map, rules, &mut sources);
-        drawer.draw(seat, &sources, &map.terrain);
+        drawer.draw(seat, &sources, &[]);
         self.first_undrawn[seat].set(time + rules.sample_step_ms);
     }
 
@@ -69,7 +69,7 @@ impl DeferredFog {
         let Some(owner) = sample.map.owner_of(origin) else { return };
         for &seat in sample.resolver.sharing().viewers_of(owner) {
             self.each_trail(seat, origin, sample, |trail| {
-                drawer.draw_trail(seat, trail, &sample.map.terrain);
+                drawer.draw_trail(seat, trail);
             });
         }
     }
@@ -84,8 +84,16 @@ impl DeferredFog {
     ) {
         let first = self.first_undrawn[seat].get().max(map.unchanged_since(origin));
         if first <= last {
-            resolver.each_source(seat, origin, map, rules, |course, radius| {
-                visit(Trail { course, radius, first, last, every: rules.sample_step_ms });
+            resolver.each_source(seat, origin, map, rules, |course, sensor| {
+                let (radius, elevation) = (sensor.radius(0), sensor.elevation);
+                visit(Trail {
+                    course,
+                    radius,
+                    elevation,
+                    first,
+                    last,
+                    every: rules.sample_step_ms,
+                });
             });
         }
     }

@@ -7,11 +7,11 @@
 use warfog_core::{CELL, Millis};
 
 use crate::{
-    fog::{Course, Source},
+    fog::{Course, FogSource},
     indexes::{ArmySlot, Seat},
     sampling::{
         context::SampleContext,
-        map_cache::{MapCache, Origin},
+        map_cache::{CachedArmy, MapCache, Origin},
         sharing::Side,
     },
 };
@@ -26,6 +26,7 @@ const SAMPLES_AHEAD: u32 = 64;
 struct MovingSource {
     course: Course,
     radius: u32,
+    detect: u16,
     viewer: Seat,
     side: Side,
     origin: Origin,
@@ -39,16 +40,19 @@ impl MovingSource {
         self.radius + CELL as u32 / 2
     }
 
-    /// Its encounter with an army of `side`, if the two can ever come near each other.
+    /// Its encounter with an army of `side`, if it detects that and the two can ever come near.
     #[inline(always)]
     fn encounter(
         &self,
         slot: ArmySlot,
-        army: &Course,
+        CachedArmy { course: army, sensors, .. }: &CachedArmy,
         side: Side,
         sample: &SampleContext<'_>,
     ) -> Option<Encounter> {
-        if side == self.side || !self.course.may_approach(army, self.reach()) {
+        if side == self.side
+            || !self.course.may_approach(army, self.reach())
+            || sensors.stealth > self.detect
+        {
             return None;
         }
         let near = self.course.earliest_approach(army, self.reach(), sample.time)?;
@@ -76,7 +80,7 @@ impl Encounter {
     /// Whether the source sees the army's cell, walls apart; or `None` if the army is out of reach.
     #[inline]
     fn is_inside_at(&self, time: Millis, map: &MapCache) -> Option<bool> {
-        let source = Source { at: self.source.course.position(time), radius: self.source.radius };
+        let source = FogSource::new(self.source.course.position(time), self.source.radius);
         let (army, grid) = (self.army.position(time), map.terrain.grid);
         let [x, y] = grid.offset(source.at, army);
         (x.abs().max(y.abs()) <= self.source.reach().into()).then(|| {
@@ -89,10 +93,11 @@ impl Encounter {
     fn update(&mut self, sample: &SampleContext<'_>) -> bool {
         let is_inside = self.is_inside_at(sample.time, sample.map) == Some(true);
         let has_changed = std::mem::replace(&mut self.is_inside, is_inside) != is_inside;
-        // Within the circle, any step may lead behind a wall.
-        let may_hide = is_inside && sample.rules.terrain_blocks_sight;
-        self.due = self.next_change(if may_hide { 0 } else { SAMPLES_AHEAD }, sample);
-        has_changed || may_hide
+        // Within the circle, any step may lead behind a wall, or toward a site.
+        let may_change =
+            is_inside && (sample.rules.terrain_blocks_sight || sample.rules.attack_warnings);
+        self.due = self.next_change(if may_change { 0 } else { SAMPLES_AHEAD }, sample);
+        has_changed || may_change
     }
 
     fn next_change(&self, samples_ahead: u32, sample: &SampleContext<'_>) -> Millis {
@@ -160,12 +165,12 @@ impl Encounters {
     /// Adds an army or a player's sites, as the map cache now has them.
     pub(super) fn add(&mut self, origin: Origin, sample: &SampleContext<'_>) {
         let known = self.encounters.len();
+        self.must_publish |= sample.rules.attack_warnings && matches!(origin, Origin::Sites(_));
         if let Origin::Army(slot) = origin
             && let Some(army) = sample.map.army(slot)
         {
             let side = sample.resolver.sharing().side(army.seat);
-            let encounter =
-                |source: &MovingSource| source.encounter(slot, &army.course, side, sample);
+            let encounter = |source: &MovingSource| source.encounter(slot, army, side, sample);
             self.encounters.extend(self.sources.iter().filter_map(encounter));
         }
         self.add_sources(origin, sample);
@@ -178,11 +183,13 @@ impl Encounters {
             (*sample, sample.resolver.sharing());
         let Some(owner) = map.owner_of(origin) else { return };
         for &viewer in sharing.viewers_of(owner) {
-            resolver.each_source(viewer, origin, map, rules, |&course, radius| {
+            resolver.each_source(viewer, origin, map, rules, |&course, sensor| {
+                let (radius, detect) = (sensor.radius(0), sensor.detect);
                 let (side, rests_from) = (sharing.side(Some(viewer)), course.leg.ends_ms.max(time));
-                let source = MovingSource { course, radius, viewer, side, origin, rests_from };
+                let source =
+                    MovingSource { course, radius, detect, viewer, side, origin, rests_from };
                 self.encounters.extend(map.armies().filter_map(|(slot, army)| {
-                    source.encounter(slot, &army.course, sharing.side(army.seat), sample)
+                    source.encounter(slot, army, sharing.side(army.seat), sample)
                 }));
                 self.sources.push(source);
             });

@@ -22,7 +22,7 @@
  * @typedef {Landmark & {garrison: Garrison, resources: Counts}} OwnSite
  * @typedef {{id: string, target: string, level: number, time_ms: number, garrison: Garrison,
  *   defence_percent: number?, resources: Record<string, Estimate>?}} Report
- * @typedef {Landmark & {source: string, age_ms?: number?, garrison?: Garrison | Estimate | null,
+ * @typedef {Landmark & {source: string, age_ms?: number?, seen_ms?: number, garrison?: Garrison | Estimate | null,
  *   resources?: Counts?, expires_ms?: number?, refills_ms?: number?, report?: Report?}} Site
  * @typedef {{source: string, age_ms: number?, win_percent: number?, loot: Counts?}} Forecast
  * @typedef {{march: string, owner: string, purpose: string, state: string, at: Point, to: Point,

@@ -43,7 +43,7 @@ function siteWindow(client, site) {
     client.form('city', id)[1](id);
     client.show('city');
   };
-  const knowledge = source !== 'own' && t(`source.${source}`, { ago: ago(site.age_ms ?? 0) });
+  const knowledge = source !== 'own' && t(`source.${source}`, { ago: ago(site.age_ms ?? 0), time: clock(site.seen_ms ?? 0) });
   const body = [
     h('p.subtitle', null, icon(kind, playerState.colour(owner)), term('site', kind), owner && ` · ${playerState.playerName(owner)}`),
     section(t(kind === 'resource' ? 'target.stock' : 'target.garrison'),

@@ -17,6 +17,7 @@ export const TONES = {
   'world.defence_ended': 'bad',
   'world.march_lost': 'bad',
   'world.march_turned_back': 'warn',
+  'intelligence.attack_warning': 'bad',
   'intelligence.recon_failed': 'warn',
   'binoculars.points_awarded': 'good',
   'binoculars.crate_searched': 'good',
@@ -81,6 +82,10 @@ export function tell(event, playerState) {
     values.owner = playerState.playerName(event.site.owner);
   } else if (kind === 'intelligence.army_spotted') {
     values.size = roughly({ min: event.min, max: event.max });
+  } else if (kind === 'intelligence.army_lost_contact') {
+    variant = event.vanished ? 'vanished' : '';
+  } else if (kind.startsWith('intelligence.site_')) {
+    values.site = event.site.name ?? event.site.id;
   } else if (kind.startsWith('intelligence.recon')) {
     values.target = playerState.targetName(target);
   } else if (kind === 'binoculars.fixate_completed') {

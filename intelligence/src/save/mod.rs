@@ -1,23 +1,29 @@
 //! Intelligence's save section. Observed cells are not in it: they are drawn again from the sources.
 
+mod fog;
+mod sighting;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    ArmyId, Checker, Context, MapPoint, Millis, PlayerId, Section, SiteId, check_id,
-    contracts::{Estimate, Garrison, Report},
+    Area, ArmyId, Checker, Context, Millis, PlayerId, Section, SiteId, check_id,
+    contracts::{Estimate, Garrison, Landmark, Report},
     is_default, limits,
 };
 
+use self::{
+    fog::{SavedChunk, SavedSource},
+    sighting::SavedSighting,
+};
 use crate::{
-    contacts::{Secrets, Sighting},
-    fog::{CellSet, Chunk, ChunkKey, PlayerFog, Source},
+    contacts::Sighting,
     indexes::Seat,
     player_state::{PlayerState, Players},
     recon::Reports,
     rules::{IntelligenceRules, check_observation_level},
-    sampling::{Progress, Sampler},
-    sites::{Battles, Counted},
+    sampling::{Progress, Sampler, Scan},
+    sites::{Battles, Counted, Remembered, SeenContents, SiteMemory},
 };
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +43,8 @@ struct SavedProgress {
     sampled_ms: Millis,
     skipping: bool,
     blocked: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    remembers_sites: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,8 +52,7 @@ struct SavedProgress {
 struct SavedPlayer {
     level: u8,
     sources: Vec<SavedSource>,
-    /// Chunks of 16 by 16 cells: x and y in chunks, then four hex digits for each row.
-    explored: Vec<(i32, i32, String)>,
+    explored: Vec<SavedChunk>,
     contacts: Vec<SavedSighting>,
     markers: Vec<SavedSighting>,
     reports: Vec<Report>,
@@ -54,6 +61,24 @@ struct SavedPlayer {
     outdated_reports: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     battles: Vec<SavedBattle>,
+    /// The areas that are observed without a source, an ally's scans included.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    scanned: Vec<Area>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    scans: Vec<Scan>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    sites: Vec<SavedSite>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedSite {
+    site: Landmark,
+    seen_ms: Millis,
+    #[serde(default, skip_serializing_if = "is_default")]
+    in_sight: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    contents: SeenContents,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,69 +90,6 @@ struct SavedBattle {
     resources: Option<BTreeMap<String, Estimate>>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedSource {
-    at: MapPoint,
-    radius: u32,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct SavedSighting {
-    army: ArmyId,
-    number: u32,
-    began_ms: Millis,
-    seen_ms: Option<Millis>,
-    at: MapPoint,
-    to: MapPoint,
-    size: Estimate,
-    soldiers: Option<u64>,
-    identified: bool,
-    owner: Option<PlayerId>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    true_army: Option<ArmyId>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    true_owner: Option<PlayerId>,
-}
-
-impl From<Sighting> for SavedSighting {
-    fn from(it: Sighting) -> Self {
-        Self {
-            army: it.army,
-            number: it.number,
-            began_ms: it.began_ms,
-            seen_ms: it.seen_ms,
-            at: it.at,
-            to: it.to,
-            size: it.size,
-            soldiers: it.soldiers,
-            identified: it.identified,
-            owner: it.owner,
-            true_army: it.secrets.army,
-            true_owner: it.secrets.owner,
-        }
-    }
-}
-
-impl From<SavedSighting> for Sighting {
-    fn from(it: SavedSighting) -> Self {
-        Self {
-            army: it.army,
-            number: it.number,
-            began_ms: it.began_ms,
-            seen_ms: it.seen_ms,
-            at: it.at,
-            to: it.to,
-            size: it.size,
-            soldiers: it.soldiers,
-            identified: it.identified,
-            owner: it.owner,
-            secrets: Secrets { army: it.true_army, owner: it.true_owner },
-        }
-    }
-}
-
 pub(crate) fn write(players: &Players, sampler: &Sampler, rules: &IntelligenceRules) -> Saved {
     let player = |(seat, state): (Seat, &PlayerState)| {
         (state.id.clone(), write_player(seat, state, sampler, rules))
@@ -136,13 +98,15 @@ pub(crate) fn write(players: &Players, sampler: &Sampler, rules: &IntelligenceRu
         let counts = counts.iter().map(|(&seat, &count)| (players[seat].id.clone(), count));
         (army.clone(), counts.collect())
     });
-    let Progress { last_sample, is_skipping, terrain_blocked_sight } = sampler.progress();
+    let Progress { last_sample, is_skipping, terrain_blocked_sight, remembers_sites } =
+        sampler.progress();
     Saved {
         time_ms: Some(sampler.now()),
         progress: SavedProgress {
             sampled_ms: last_sample,
             skipping: is_skipping,
             blocked: terrain_blocked_sight,
+            remembers_sites,
         },
         players: players.iter().enumerate().map(player).collect(),
         observations: observations.collect(),
@@ -160,10 +124,6 @@ fn write_player(
         let those = sightings.iter().filter(|(_, is_open)| *is_open == wanted);
         those.map(|&(sighting, _)| sighting.clone().into()).collect()
     };
-    let chunk = |(key, rows): (ChunkKey, &Chunk)| {
-        let [x, y] = key.xy();
-        (x, y, hex::encode(rows.map(u16::to_be_bytes).as_flattened()))
-    };
     let battle = |(site, Counted { time_ms, garrison, resources })| SavedBattle {
         site,
         time_ms,
@@ -171,20 +131,25 @@ fn write_player(
         resources,
     };
     let fog = sampler.fog(seat);
-    let mut sources = Vec::from_iter(
-        fog.sources().iter().map(|&Source { at, radius }| SavedSource { at, radius }),
-    );
-    sources.sort_unstable();
+    let site = |Remembered { landmark: site, seen_ms, contents }| SavedSite {
+        in_sight: state.sites.in_sight.contains(&site.id),
+        site,
+        seen_ms,
+        contents,
+    };
     SavedPlayer {
         level: sampler.level(seat),
-        sources,
-        explored: fog.explored().chunks().map(chunk).collect(),
+        sources: fog::write_sources(&fog),
+        explored: fog::write_explored(&fog),
         contacts: sightings(true),
         markers: sightings(false),
         reports: state.reports.iter().cloned().collect(),
         foreign_reports: state.foreign_reports.clone(),
         outdated_reports: state.reports.outdated_ids(),
         battles: state.battles.0.iter().cloned().map(battle).collect(),
+        scanned: fog.scanned().to_vec(),
+        scans: sampler.scans(seat).collect(),
+        sites: state.sites.known.values().cloned().map(site).collect(),
     }
 }
 
@@ -197,12 +162,13 @@ pub(crate) fn read(
     check: &Checker,
 ) {
     let Some(saved) = section.read::<Saved>(check) else { return };
-    let SavedProgress { sampled_ms, skipping, blocked } = saved.progress;
+    let SavedProgress { sampled_ms, skipping, blocked, remembers_sites } = saved.progress;
     check.at("progress").ensure(sampled_ms <= ctx.now(), "the last sample lies in the future");
     sampler.restore_progress(Progress {
         last_sample: sampled_ms,
         is_skipping: skipping,
         terrain_blocked_sight: blocked,
+        remembers_sites,
     });
     for (army, counts) in saved.observations {
         let check = check.at("observations").at(&army);
@@ -220,7 +186,7 @@ pub(crate) fn read(
         let check = check.at("players").at(&player);
         ctx.roster().check(&player, &check);
         if let Some(seat) = players.seat(&player) {
-            saved_player.read(seat, &mut players[seat], sampler, ctx.now(), &check);
+            saved_player.read(seat, &mut players[seat], sampler, ctx, &check);
         }
     }
 }
@@ -229,6 +195,10 @@ impl SavedPlayer {
     /// The clock has run on without the module, so what was in sight no longer is.
     fn end_observations(&mut self, last_sample: Millis) {
         self.sources.clear();
+        self.scanned.clear();
+        for site in self.sites.iter_mut().filter(|site| site.in_sight) {
+            (site.in_sight, site.seen_ms) = (false, site.seen_ms.max(last_sample));
+        }
         let lost = |open| SavedSighting::from(Sighting::from(open).into_marker(last_sample));
         self.markers.extend(self.contacts.drain(..).map(lost));
     }
@@ -238,11 +208,14 @@ impl SavedPlayer {
         seat: Seat,
         state: &mut PlayerState,
         sampler: &mut Sampler,
-        now: Millis,
+        ctx: &Context<'_>,
         check: &Checker,
     ) {
+        let now = ctx.now();
         let level = check.at("level").accept(check_observation_level(self.level)).unwrap_or(0);
-        sampler.restore_player(seat, level, read_fog(self.sources, self.explored, check));
+        let fog = fog::read(self.sources, self.scanned, self.explored, check);
+        sampler.restore_player(seat, level, fog, &self.scans);
+        state.sites = read_sites(self.sites, ctx, &check.at("sites"));
 
         let (mut armies, mut followed) = (BTreeSet::new(), BTreeSet::new());
         for (key, is_open, sightings) in
@@ -288,6 +261,25 @@ impl SavedPlayer {
     }
 }
 
+fn read_sites(sites: Vec<SavedSite>, ctx: &Context<'_>, check: &Checker) -> SiteMemory {
+    let mut memory = SiteMemory::default();
+    for (index, SavedSite { site: landmark, seen_ms, in_sight, contents }) in
+        sites.into_iter().enumerate()
+    {
+        let (id, cell) = (landmark.id.clone(), ctx.grid().cell_at(landmark.at));
+        let is_valid = check_id(id.as_str()).is_ok()
+            && seen_ms <= ctx.now()
+            && contents.size.is_none_or(is_range);
+        memory.in_sight.extend(in_sight.then(|| id.clone()));
+        let is_first =
+            memory.known.insert(id, cell, Remembered { landmark, seen_ms, contents }).is_none();
+        check
+            .at(index)
+            .ensure(is_valid && is_first, "its id, its time or its estimate is impossible");
+    }
+    memory
+}
+
 fn check_count(Counted { time_ms, garrison, resources }: &Counted, now: Millis, check: &Checker) {
     let is_valid = *time_ms <= now
         && garrison.soldiers == garrison.troops.total()
@@ -297,32 +289,4 @@ fn check_count(Counted { time_ms, garrison, resources }: &Counted, now: Millis, 
 
 fn is_range(Estimate { min, max }: Estimate) -> bool {
     (min..=limits::INTEGER).contains(&max)
-}
-
-fn read_fog(
-    sources: Vec<SavedSource>,
-    chunks: Vec<(i32, i32, String)>,
-    check: &Checker,
-) -> PlayerFog {
-    let radii_fit = sources.iter().all(|source| source.radius <= Source::MAX_RADIUS);
-    check.at("sources").ensure(radii_fit, "a radius is larger than any rules allow");
-    let mut explored = CellSet::default();
-    for (index, (x, y, digits)) in chunks.into_iter().enumerate() {
-        match read_chunk(x, y, &digits) {
-            Some((key, chunk)) => _ = explored.add(key, &chunk, index),
-            None => check
-                .at("explored")
-                .at(index)
-                .error("expected a place on a map and 64 hex digits, not all 0"),
-        }
-    }
-    let sources = sources.into_iter().map(|SavedSource { at, radius }| Source { at, radius });
-    PlayerFog::restored(sources.collect(), explored)
-}
-
-fn read_chunk(x: i32, y: i32, digits: &str) -> Option<(ChunkKey, Chunk)> {
-    let key = ChunkKey::of([x.checked_mul(16)?, y.checked_mul(16)?].into())?;
-    let mut bytes = [[0; 2]; 16];
-    hex::decode_to_slice(digits, bytes.as_flattened_mut()).ok()?;
-    Some((key, bytes.map(u16::from_be_bytes))).filter(|(_, chunk)| *chunk != Chunk::default())
 }
