@@ -28,26 +28,24 @@ impl WorldMap for Board {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let scout = Army::new("scout", "red", [500, 500], 1).sensors(Sensors::new().sight(2000));
+    let eyes = Sensors::new().sight(2000);
+    let scout = Army::new("scout", "red", [500, 500], 1).sensors(eyes);
     let submarine = Army::new("u-1", "blue", [500, 1500], 1).sensors(Sensors::new().stealth(1));
     let city = Landmark::new("tver", SiteKind::Settlement, [5500, 500]).owner("blue");
-    let rules = json!({"site_knowledge": "remembered", "terrain_blocks_sight": true,
-        "terrain_sight": {"hills": {"bonus": 1000, "elevation": 1}}});
-    let scenario =
-        json!({"players": [{"id": "red"}, {"id": "blue"}], "rules": {"intelligence": rules}});
+    let rules = json!({"intelligence": {"site_knowledge": "remembered", "terrain_blocks_sight": true,
+        "terrain_sight": {"hills": {"bonus": 1000, "elevation": 1}}}});
+    let players = json!([{"id": "red"}, {"id": "blue"}]);
     let mut game = Game::builder()
         .module(Board(vec![scout, submarine], city))
         .module(IntelligenceModule::default())
         .wire::<WorldAdvancing, dyn Intelligence>(|it, step, fx| {
             it.observe_until(fx.require(), step, fx)
         })
-        .start(&Scenario::from_value(scenario)?)?;
-
+        .start(&Scenario::from_value(json!({"players": players, "rules": rules}))?)?;
     // The scout climbs the hill and comes back. Then it gets a sonar.
     for (x, detect) in [(1500, 0), (2500, 0), (1500, 0), (500, 1)] {
-        game.act_on_module(|Board(units, _), _| {
-            (units[0].at.x, units[0].sensors.detect) = (x, detect)
-        })?;
+        let moved = Army::new("scout", "red", [x, 500], 1).sensors(eyes.detect(detect));
+        game.act_on_module(|Board(units, _), _| units[0] = moved)?;
         game.command("host", ObserveNow::new())?;
     }
     // Tver is sacked under the fog, and Red does not learn of it.
@@ -55,8 +53,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         city.owner = Some("khan".into());
         fx.send(LandmarkChanged::new("tver", Some(city.clone())));
     })?;
-    let tver = game.query("red", GetSite::new("tver"))?;
-    println!("Tver: {:?}, by {:?}", tver.landmark.owner, tver.source);
+    println!("{}", json!(game.query("red", GetSite::new("tver"))?));
     game.query("red", GetEvents::new())?.iter().for_each(|event| println!("{}", event.kind()));
     Ok(())
 }

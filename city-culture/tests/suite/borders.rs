@@ -237,7 +237,7 @@ fn a_border_in_sight_does_not_name_a_city_that_the_player_does_not_know() {
     facts.sight = Some([(Cell::new(2, 0), Visibility::Observed)].into());
     facts.remembered = Some(Vec::new());
     let mut fixture = Fixture::new(facts, json!({}));
-    let asks = |city| json!([{"as": "red", "get": "city-culture.territory", "cell": [2, 0], "expect": {"owner": "blue", "city": city}}]);
+    let asks = |city| json!([{"as": "red", "get": "city-culture.territory", "at": [2500, 500], "expect": {"owner": "blue", "city": city}}]);
     fixture.play(asks(None));
     let sites = fixture.facts().sites.clone();
     fixture.facts().remembered = Some(sites);

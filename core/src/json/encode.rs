@@ -11,6 +11,15 @@ pub(crate) fn raw<T: Serialize + ?Sized>(value: &T) -> Box<RawValue> {
     serde_json::value::to_raw_value(value).unwrap_or_else(|error| unwritable::<T>(&error))
 }
 
+/// [`raw`] for a value that is short and will be kept. Its text is copied out of a larger buffer:
+/// shrinking that instead leaves holes in the heap, which slows a sample with many events.
+pub(crate) fn short_raw<T: Serialize>(value: &T) -> Box<RawValue> {
+    let mut buffer = Vec::with_capacity(256);
+    let raw =
+        serde_json::to_writer(&mut buffer, value).and_then(|()| serde_json::from_slice(&buffer));
+    raw.unwrap_or_else(|error| unwritable::<T>(&error))
+}
+
 /// [`raw`] as a tree.
 pub(crate) fn tree<T: Serialize + ?Sized>(value: &T) -> Value {
     serde_json::to_value(value).unwrap_or_else(|error| unwritable::<T>(&error))

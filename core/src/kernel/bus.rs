@@ -1,13 +1,17 @@
 //! The queue of events and signals that wait for delivery.
 
-use std::{any::Any, collections::VecDeque};
+use std::{
+    any::{Any, TypeId},
+    collections::VecDeque,
+};
 
 use super::event::Filing;
 use crate::{Millis, limits};
 
 pub(crate) struct Message {
     pub time: Millis,
-    pub body: Box<dyn Any + Send>,
+    /// `None` if nothing listens for it.
+    pub body: Option<Box<dyn Any + Send>>,
     pub filing: Option<Filing>,
     name: &'static str,
     depth: u32,
@@ -15,6 +19,8 @@ pub(crate) struct Message {
 
 #[derive(Default)]
 pub(crate) struct Bus {
+    /// The types that something listens for, sorted.
+    heard: Vec<TypeId>,
     queue: VecDeque<Message>,
     /// Messages dated after the present, in time order. All of one moment are delivered before any of
     /// the next, so that follow-ups fall where they would have in live play.
@@ -26,13 +32,23 @@ pub(crate) struct Bus {
 }
 
 impl Bus {
+    pub(crate) fn new(heard: impl Iterator<Item = TypeId>) -> Self {
+        let mut heard = Vec::from_iter(heard);
+        heard.sort_unstable();
+        Self { heard, ..Self::default() }
+    }
+
     pub(crate) fn post<T: Any + Send>(&mut self, body: T, filing: Option<Filing>, now: Millis) {
         let time = filing.as_ref().map_or(now, |filing| filing.record.time_ms);
         let (name, depth) = (std::any::type_name::<T>(), self.depth + 1);
-        let message = Message { time, body: Box::new(body), filing, name, depth };
+        let is_heard = self.heard.binary_search(&TypeId::of::<T>()).is_ok();
+        let body = is_heard.then(|| Box::new(body) as Box<dyn Any + Send>);
+        let message = Message { time, body, filing, name, depth };
         self.follow_ups += u32::from(self.depth > 0);
         if time <= now {
             self.queue.push_back(message);
+        } else if self.future.back().is_none_or(|last| last.time <= time) {
+            self.future.push_back(message);
         } else {
             let after = self.future.partition_point(|other| other.time <= time);
             self.future.insert(after, message);
@@ -44,6 +60,9 @@ impl Bus {
         if self.queue.is_empty() {
             self.follow_ups = 0;
             let moment = self.future.front().map(|message| message.time);
+            if moment == self.future.back().map(|message| message.time) {
+                std::mem::swap(&mut self.queue, &mut self.future);
+            }
             while let Some(message) = self.future.pop_front_if(|l| Some(l.time) == moment) {
                 self.queue.push_back(message);
             }
@@ -54,7 +73,7 @@ impl Bus {
         };
         self.depth = message.depth;
         if self.depth > limits::CASCADE_DEPTH || self.follow_ups > limits::CASCADE_SIZE {
-            *self = Self::default();
+            *self = Self::new(self.heard.iter().copied());
             return Err(message.name);
         }
         Ok(Some(message))

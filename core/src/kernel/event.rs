@@ -152,7 +152,7 @@ pub(crate) struct Filing {
 
 impl Filing {
     pub(crate) fn of<E: Event>(event: &E, time_ms: Millis) -> Self {
-        let fields = json::raw(event);
+        let fields = json::short_raw(event);
         assert!(fields.get().starts_with('{'), "the event {} must be an object", E::KIND);
         if cfg!(debug_assertions) {
             let tree = json::tree(event);

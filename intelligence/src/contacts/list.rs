@@ -15,12 +15,15 @@ use crate::{
     rules::{ContactDetail, IntelligenceRules},
 };
 
+/// A sighting is boxed, since it is large and a melee moves many at each sample.
+pub(crate) type Open = (ArmySlot, Box<Sighting>);
+
 #[derive(Default)]
 pub(crate) struct Contacts {
     /// Sorted by slot.
-    open: Vec<(ArmySlot, Sighting)>,
+    open: Vec<Open>,
     /// It may hold expired ones, which no reader shows.
-    markers: BTreeMap<ArmyId, Sighting>,
+    markers: BTreeMap<ArmyId, Box<Sighting>>,
     /// No marker was last seen before this.
     oldest_marker: Millis,
 }
@@ -29,8 +32,8 @@ impl Contacts {
     /// The sightings that have not expired, each with whether it is open, in the order shown.
     pub(crate) fn current(&self, now: Millis, kept: Millis) -> Vec<(&Sighting, bool)> {
         let markers = self.markers.values().filter(|marker| marker.is_fresh(now, kept));
-        let open = self.open.iter().map(|(_, sighting)| (sighting, true));
-        let mut all: Vec<_> = open.chain(markers.map(|marker| (marker, false))).collect();
+        let open = self.open.iter().map(|(_, sighting)| (&**sighting, true));
+        let mut all: Vec<_> = open.chain(markers.map(|marker| (&**marker, false))).collect();
         all.sort_unstable_by_key(|(sighting, _)| (sighting.began_ms, &sighting.army));
         all
     }
@@ -41,7 +44,7 @@ impl Contacts {
 
     #[inline]
     pub(crate) fn open(&self) -> impl ExactSizeIterator<Item = (ArmySlot, &Sighting)> {
-        self.open.iter().map(|(slot, sighting)| (*slot, sighting))
+        self.open.iter().map(|(slot, sighting)| (*slot, &**sighting))
     }
 
     #[inline]
@@ -52,7 +55,7 @@ impl Contacts {
 
     #[inline]
     pub(crate) fn open_mut(&mut self) -> impl Iterator<Item = (ArmySlot, &mut Sighting)> {
-        self.open.iter_mut().map(|(slot, sighting)| (*slot, sighting))
+        self.open.iter_mut().map(|(slot, sighting)| (*slot, &mut **sighting))
     }
 
     pub(crate) fn drop_expired(&mut self, now: Millis, kept: Millis) {
@@ -65,32 +68,42 @@ impl Contacts {
 
     /// Adds an open sighting from a save or an import.
     pub(crate) fn add_open(&mut self, slot: ArmySlot, sighting: Sighting) {
-        self.open.insert(self.open.partition_point(|(other, _)| *other < slot), (slot, sighting));
+        self.open
+            .insert(self.open.partition_point(|(other, _)| *other < slot), (slot, sighting.into()));
     }
 
-    pub(crate) fn add_marker(&mut self, marker: Sighting) {
+    pub(crate) fn add_marker(&mut self, marker: Box<Sighting>) {
         self.oldest_marker = self.oldest_marker.min(marker.seen_ms.unwrap_or_default());
         self.markers.insert(marker.army.clone(), marker);
     }
 
-    /// Removes the open sightings in `slots`, which is sorted, and returns them by army id.
-    pub(crate) fn take_open(&mut self, slots: &[ArmySlot]) -> Vec<(ArmySlot, Sighting)> {
+    /// Moves the open sightings in `slots`, which is sorted, into `ended`, by army id.
+    pub(crate) fn take_open(&mut self, slots: &[ArmySlot], ended: &mut Vec<Open>) {
         let mut slots = slots.iter().peekable();
-        let ended = self.open.extract_if(.., |(slot, _)| slots.next_if_eq(&&*slot).is_some());
-        let mut ended = Vec::from_iter(ended);
+        ended.extend(self.open.extract_if(.., |(slot, _)| slots.next_if_eq(&&*slot).is_some()));
         ended.sort_unstable_by(|(_, a), (_, b)| a.army.cmp(&b.army));
-        ended
     }
 
     /// Removes the marker that the player knows by this id.
-    pub(crate) fn take_marker(&mut self, army: &ArmyId) -> Option<Sighting> {
+    pub(crate) fn take_marker(&mut self, army: &ArmyId) -> Option<Box<Sighting>> {
         self.markers.remove(army)
     }
 
-    /// Adds sightings of armies that have no open one.
-    pub(crate) fn open_new(&mut self, new: Vec<(ArmySlot, Sighting)>) {
+    /// Takes in sightings of armies that have no open one, and leaves `new` empty.
+    pub(crate) fn open_new(&mut self, new: &mut Vec<Open>, spare: &mut Vec<Open>) {
+        if new.is_empty() {
+            return;
+        }
+        new.sort_unstable_by_key(|(slot, _)| *slot);
+        spare.append(&mut self.open);
+        let mut new = new.drain(..).peekable();
+        for old in spare.drain(..) {
+            while let Some(before) = new.next_if(|(slot, _)| *slot < old.0) {
+                self.open.push(before);
+            }
+            self.open.push(old);
+        }
         self.open.extend(new);
-        self.open.sort_by_key(|(slot, _)| *slot);
     }
 
     /// The soldiers of the armies that are known to be `owner`'s, by the middles of their estimates.

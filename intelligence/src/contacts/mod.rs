@@ -5,5 +5,5 @@ mod list;
 mod sighting;
 
 pub(crate) use estimate::estimate;
-pub(crate) use list::Contacts;
+pub(crate) use list::{Contacts, Open};
 pub(crate) use sighting::{Position, Secrets, Sighting};

@@ -174,7 +174,7 @@ impl Sighting {
     }
 
     pub(crate) fn event_id(&self) -> String {
-        format!("{}#{}", self.army, self.number)
+        [self.army.as_str(), "#", itoa::Buffer::new().format(self.number)].concat()
     }
 
     fn roll(&self, purpose: &str, player: &PlayerId, rolls: &Rolls) -> Roll {

@@ -99,7 +99,7 @@ pub(crate) fn import(
         if visible {
             player.contacts.add_open(slot, sighting);
         } else {
-            player.contacts.add_marker(sighting);
+            player.contacts.add_marker(sighting.into());
         }
     }
     let expired = imported - player.contacts.current(ctx.now(), rules.last_contact_ms).len();

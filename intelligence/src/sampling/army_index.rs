@@ -85,6 +85,24 @@ impl ArmyIndex {
                 }
             }
         }
-        found.sort_unstable();
+        sort_distinct(found);
+    }
+}
+
+/// Many numbers that lie close together are sorted as bits.
+#[inline]
+fn sort_distinct(numbers: &mut Vec<usize>) {
+    let is_many = numbers.len() >= 64;
+    let words = is_many.then(|| numbers.iter().max().map(|most| most / 64 + 1)).flatten();
+    let Some(words) = words.filter(|words| *words <= numbers.len()) else {
+        return numbers.sort_unstable();
+    };
+    let mut bits = vec![0u64; words];
+    numbers.drain(..).for_each(|number| bits[number / 64] |= 1 << (number % 64));
+    for (index, mut word) in bits.into_iter().enumerate() {
+        while word != 0 {
+            numbers.push(64 * index + word.trailing_zeros() as usize);
+            word &= word - 1;
+        }
     }
 }

@@ -13,7 +13,7 @@ use super::{
     warnings,
 };
 use crate::{
-    contacts::{Contacts, Position, Sighting},
+    contacts::{Contacts, Open, Position, Sighting},
     indexes::{ArmySlot, Seat},
     player_state::PlayerState,
     rules::ContactDetail,
@@ -25,6 +25,8 @@ pub(super) struct Publisher {
     pub last_sample: Millis,
     /// By slot, how often each seat has observed that army.
     observations: Vec<BTreeMap<Seat, u32>>,
+    /// Empty between calls, and kept so that a melee does not allocate them for each player.
+    buffers: [Vec<Open>; 2],
 }
 
 impl Publisher {
@@ -41,11 +43,18 @@ impl Publisher {
         fx: &mut Effects<'_>,
     ) {
         let (time, map) = (sample.time, sample.map);
-        let (mut ended, mut new, mut seen) =
-            (Vec::new(), Vec::new(), seen.iter().copied().peekable());
-        for (slot, sighting) in player.contacts.open() {
-            new.extend(std::iter::from_fn(|| seen.next_if(|other| *other < slot)));
-            if !(goes_on(slot, sighting, sample) && seen.next_if_eq(&slot).is_some()) {
+        let (mut ended, mut new, mut seen) = (Vec::new(), Vec::new(), seen);
+        for (slot, sighting) in player.contacts.open_mut() {
+            while let Some((&before, rest)) = seen.split_first().filter(|(first, _)| **first < slot)
+            {
+                new.push(before);
+                seen = rest;
+            }
+            let army = map.army(slot).filter(|army| sighting.goes_on(&army.owner, sample.rules));
+            if let Some((army, rest)) = army.zip(seen.strip_prefix(&[slot])) {
+                (sighting.seen_ms, seen) = (None, rest);
+                update(sighting, army, army.course.position(time), &player.id, sample, fx);
+            } else {
                 ended.push(slot);
             }
         }
@@ -55,11 +64,6 @@ impl Publisher {
             self.close(player, &ended, has_vanished, sample, fx);
             let at = |slot: ArmySlot| Some((slot, map.army(slot)?.course.position(time)));
             self.open(seat, player, new.into_iter().filter_map(at), sample, fx);
-        }
-        for (slot, sighting) in player.contacts.open_mut() {
-            let Some(army) = map.army(slot) else { continue };
-            sighting.seen_ms = None;
-            update(sighting, army, army.course.position(time), &player.id, sample, fx);
         }
         warn(seat, player, |_| true, sample, fx);
     }
@@ -80,7 +84,9 @@ impl Publisher {
             .filter(|(slot, it)| seen.contains_key(slot) && !goes_on(*slot, it, sample));
         let ended = Vec::from_iter(ended.map(|(slot, _)| slot));
         self.close(player, &ended, |_, _| false, sample, fx);
-        self.open(seat, player, seen.iter().map(|(slot, at)| (*slot, *at)), sample, fx);
+        let new = seen.iter().filter(|(slot, _)| player.contacts.open_in(**slot).is_none());
+        let new = Vec::from_iter(new.map(|(slot, at)| (*slot, *at)));
+        self.open(seat, player, new.into_iter(), sample, fx);
         for (&slot, &at) in seen {
             if let Some((sighting, army)) = player.contacts.open_in(slot).zip(sample.map.army(slot))
             {
@@ -93,7 +99,7 @@ impl Publisher {
 
     /// Turns the open sightings in `slots`, which is sorted, into markers.
     fn close(
-        &self,
+        &mut self,
         player: &mut PlayerState,
         slots: &[ArmySlot],
         has_vanished: impl Fn(ArmySlot, &Sighting) -> bool,
@@ -101,28 +107,29 @@ impl Publisher {
         fx: &mut Effects<'_>,
     ) {
         player.contacts.drop_expired(sample.time, sample.rules.last_contact_ms);
-        for (slot, sighting) in player.contacts.take_open(slots) {
+        player.contacts.take_open(slots, &mut self.buffers[0]);
+        for (slot, mut sighting) in self.buffers[0].drain(..) {
             fx.publish_at(
                 sample.time,
                 sighting.lost_event(&player.id, has_vanished(slot, &sighting)),
             );
-            player.contacts.add_marker(sighting.into_marker(self.last_sample));
+            *sighting = sighting.into_marker(self.last_sample);
+            player.contacts.add_marker(sighting);
         }
     }
 
-    /// Opens a sighting of each of these armies that has none.
+    /// Opens a sighting of each of these armies, which have none.
     fn open(
         &mut self,
         seat: Seat,
         PlayerState { id: player, contacts, .. }: &mut PlayerState,
         seen: impl Iterator<Item = (ArmySlot, MapPoint)>,
-        &SampleContext { time, rules, map, .. }: &SampleContext<'_>,
+        sample @ &SampleContext { time, rules, map, .. }: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
-        let mut new = Vec::new();
+        let [mut new, mut spare] = std::mem::take(&mut self.buffers);
         for (slot, at) in seen {
-            let (id, army) = (map.army_id(slot), map.army(slot));
-            let Some(army) = army.filter(|_| contacts.open_in(slot).is_none()) else { continue };
+            let (id, Some(army)) = (map.army_id(slot), map.army(slot)) else { continue };
             let is_linked = rules.contact_detail == ContactDetail::Exact;
             let marker = is_linked.then(|| contacts.take_marker(id)).flatten();
             // An imported marker may be all that remembers the count.
@@ -130,9 +137,8 @@ impl Publisher {
             *count = marker.map_or(0, |marker| marker.number).max(*count).saturating_add(1);
             let mut sighting =
                 Sighting::begin((id, &army.owner), *count, time, player, rules, fx.rolls());
-            place(&mut sighting, army, at, map);
-            sighting.update_size(army.soldiers, player, rules, fx.rolls());
-            new.push((slot, sighting));
+            update(&mut sighting, army, at, player, sample, fx);
+            new.push((slot, Box::new(sighting)));
         }
         new.sort_unstable_by(|(_, a), (_, b)| a.army.cmp(&b.army));
         for (slot, sighting) in &mut new {
@@ -143,7 +149,8 @@ impl Publisher {
                 fx.publish_at(time, sighting.identify(&army.owner, player));
             }
         }
-        contacts.open_new(new);
+        contacts.open_new(&mut new, &mut spare);
+        self.buffers = [new, spare];
     }
 
     /// Records that a player has observed an army at least `number` times.

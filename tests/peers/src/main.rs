@@ -14,12 +14,13 @@ use criterion::Criterion;
 type Bench = fn(&mut Criterion);
 
 /// Each workload's name, whether Intelligence's benchmark has it, and the peer's benchmark.
-const WORKLOADS: [(&str, bool, Option<Bench>); 6] = [
+const WORKLOADS: [(&str, bool, Option<Bench>); 7] = [
     ("fog", true, Some(peers::adam_fov)),
     ("blocked", true, Some(peers::shadowcast)),
     ("sight_line", false, Some(peers::parry)),
     ("catch_up", true, None),
     ("crowd", true, Some(peers::rstar)),
+    ("rts", true, None),
     ("growth", false, None),
 ];
 

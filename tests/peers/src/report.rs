@@ -31,6 +31,7 @@ const ROWS: &[(&str, &str, &str)] = &[
     ("crowd_packed", "warfog", "rstar"),
     ("crowd_packed", "with_fog", "rstar"),
     ("crowd_packed", "whole_sample", "rstar"),
+    ("rts_tick", "texture", "warfog"),
 ];
 
 fn median_ns(benchmark: &Path) -> Option<f64> {

@@ -222,7 +222,7 @@ fn a_stream_of_lone_raiders_does_not_displace_news() {
         play(&mut game, json!([march("red", ["a", "b"], "attack", 1), wait(300_000)]));
     }
     let after = game.query("blue", GetDigest::new()).unwrap();
-    assert_eq!((after.notable, after.routine["world.defence_ended"]), (before, 20));
+    assert_eq!((json!(after.notable), after.routine["world.defence_ended"]), (json!(before), 20));
 }
 
 #[test]

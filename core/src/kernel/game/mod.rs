@@ -10,7 +10,12 @@ mod schemas;
 mod start;
 mod turns;
 
-use std::{any::Any, collections::BTreeMap, fmt, sync::Arc};
+use std::{
+    any::{Any, TypeId},
+    collections::BTreeMap,
+    fmt,
+    sync::Arc,
+};
 
 pub(crate) use handlers::declare;
 pub use protocol::Reply;
@@ -83,12 +88,14 @@ pub struct Game {
 
 impl Game {
     pub(crate) fn new(wiring: Wiring, modules: Vec<AnyModule>) -> Self {
+        let standings = [TypeId::of::<PlayerEliminated>(), TypeId::of::<PlayerRevived>()];
+        let bus = Bus::new(wiring.listeners.keys().copied().chain(standings));
         Self {
             warnings: wiring.missing_wires(),
             wiring: Arc::new(wiring),
             modules,
             state: State::new("", Roster::default(), GameRules::default()),
-            bus: Bus::default(),
+            bus,
             recorded: None,
             event_sink: None,
             progress_sink: None,
@@ -170,8 +177,10 @@ impl Game {
                     if let Some(filing) = &message.filing {
                         self.file(filing);
                     }
-                    self.note_standing(message.body.as_ref());
-                    self.deliver(message.body.as_ref(), message.time);
+                    if let Some(body) = message.body.as_deref() {
+                        self.note_standing(body);
+                        self.deliver(body, message.time);
+                    }
                 }
                 Err(name) => {
                     return self.halt(format!("a cascade of events has no end, at {name}"));

@@ -240,7 +240,7 @@ impl SavedPlayer {
                         sampler.count_observations(sighting.true_army(), seat, sighting.number);
                     state.contacts.add_open(slot, sighting);
                 } else {
-                    state.contacts.add_marker(sighting);
+                    state.contacts.add_marker(sighting.into());
                 }
             }
         }
