@@ -22,7 +22,7 @@
 // In a fog buffer, a cell that was in sight at the last sample.
 #define WARFOG_OBSERVED 255
 
-// A flag of `warfog_copy_fog`: begin with the southern row, as Unity and OpenGL textures do.
+// A flag for copying fog: begin with the southern row, as Unity and OpenGL textures do.
 #define WARFOG_SOUTH_FIRST 1
 
 // How a call went.
@@ -36,6 +36,10 @@ typedef enum {
   // Warfog has a bug. This game takes no more calls: free it, and load a save.
   WARFOG_STATUS_INTERNAL = 3,
 } WarfogStatus;
+
+// The fog of any number of viewers on one map, without a game. A viewer is any number, and starts
+// with nothing explored. Calls on one may come from any thread, and run one at a time.
+typedef struct WarfogFogMap WarfogFogMap;
 
 // A running game.
 typedef struct WarfogGame WarfogGame;
@@ -62,6 +66,28 @@ typedef struct {
   // The southern row.
   int32_t max_y;
 } WarfogArea;
+
+// Something that sees. It observes the cells whose centres are within its radius.
+typedef struct {
+  // In milli-cells.
+  int32_t x;
+  // In milli-cells. It grows southward.
+  int32_t y;
+  // In milli-cells. More than 1,024 cells count as that.
+  uint32_t radius;
+  // It looks over the cells that block up to this height.
+  uint32_t elevation;
+} WarfogFogSource;
+
+// A cell whose fog has changed.
+typedef struct {
+  // Its column.
+  int32_t x;
+  // Its row.
+  int32_t y;
+  // `WARFOG_OBSERVED` or `WARFOG_EXPLORED`.
+  uint32_t visibility;
+} WarfogChangedCell;
 
 #ifdef __cplusplus
 extern "C" {
@@ -117,6 +143,58 @@ void warfog_free_game(WarfogGame *game);
 
 // Frees a reply, a save or events. Null is ignored.
 void warfog_free_text(char *text);
+
+// Makes a fog map of these cells, none of which blocks sight. They lie from -2048 to 2047. Free it
+// with `warfog_free_fog_map`.
+WarfogStatus warfog_fog_map_new(const WarfogArea *area, WarfogFogMap **map);
+
+// Reads what `warfog_fog_map_save` gave. Free the map with `warfog_free_fog_map`.
+WarfogStatus warfog_fog_map_load(const uint8_t *save, size_t length, WarfogFogMap **map);
+
+// Gives the whole map as bytes. Free them with `warfog_free_bytes`.
+WarfogStatus warfog_fog_map_save(const WarfogFogMap *map, uint8_t **save, size_t *length);
+
+// Gives all cells of the map.
+WarfogStatus warfog_fog_map_area(const WarfogFogMap *map, WarfogArea *area);
+
+// Makes each cell of `area` hide what is behind it from the sources whose elevation is below
+// `blocks`, from the next update on. 0 hides nothing.
+WarfogStatus warfog_fog_map_set_blocks(WarfogFogMap *map, const WarfogArea *area, uint8_t blocks);
+
+// Makes a viewer observe from `count` sources, and no others. With none, `sources` may be null.
+WarfogStatus warfog_fog_map_update(WarfogFogMap *map,
+                                   uint32_t viewer,
+                                   const WarfogFogSource *sources,
+                                   size_t count);
+
+// Gives `WARFOG_UNEXPLORED`, `WARFOG_EXPLORED` or `WARFOG_OBSERVED` for a cell.
+WarfogStatus warfog_fog_map_visibility(const WarfogFogMap *map,
+                                       uint32_t viewer,
+                                       int32_t x,
+                                       int32_t y,
+                                       uint8_t *visibility);
+
+// Gives the number of cells that the viewer's last update changed, and writes as many of them as
+// `capacity` allows. If that is 0, `cells` may be null.
+WarfogStatus warfog_fog_map_changed_cells(const WarfogFogMap *map,
+                                          uint32_t viewer,
+                                          WarfogChangedCell *cells,
+                                          size_t capacity,
+                                          size_t *count);
+
+// Copies a viewer's fog as `warfog_copy_fog` copies a player's.
+WarfogStatus warfog_fog_map_copy_bytes(const WarfogFogMap *map,
+                                       uint32_t viewer,
+                                       const WarfogArea *area,
+                                       uint32_t flags,
+                                       uint8_t *buffer,
+                                       size_t length);
+
+// Frees a fog map, once no other thread is using it. Null is ignored.
+void warfog_free_fog_map(WarfogFogMap *map);
+
+// Frees a fog map's save, with the length that it came with. Null is ignored.
+void warfog_free_bytes(uint8_t *bytes, size_t length);
 
 #ifdef __cplusplus
 }  // extern "C"
