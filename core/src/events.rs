@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Area, ArmyId, Audience, Millis, PlayerId, Signal, SiteId,
+    Area, ArmyId, Audience, MapPoint, Millis, PlayerId, Signal, SiteId,
     contracts::{Army, Landmark, Snapshot, WatchTarget},
 };
 
@@ -36,6 +36,7 @@ impl Signal for IdentifyArmy {}
 impl Signal for TerrainChanged {}
 impl Signal for LandmarkChanged {}
 impl Signal for ArmyLeftMap {}
+impl Signal for TurnedBackAtSite {}
 
 /// The clock is about to step. It is delivered while every module is still at the old moment, so
 /// an observer can cover the whole span at once. A new game sends one for time 0.
@@ -128,6 +129,22 @@ pub struct LandmarkChanged {
 pub struct ArmyLeftMap {
     /// The army at that moment.
     pub army: Army,
+}
+
+/// A player's army has come to where it expected a site, and turns home. It has seen what stands
+/// there, however short its sight is.
+#[derive(Clone, Debug, PartialEq, Eq, new)]
+#[non_exhaustive]
+pub struct TurnedBackAtSite {
+    /// The army's owner.
+    #[new(into)]
+    pub player: PlayerId,
+    /// The site that it was sent to.
+    #[new(into)]
+    pub site: SiteId,
+    /// Where it expected the site.
+    #[new(into)]
+    pub at: MapPoint,
 }
 
 macro_rules! roster_events {

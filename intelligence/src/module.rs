@@ -10,8 +10,8 @@ use warfog_core::{
     },
     events::{
         ArmyLeftMap, BattleFought, IdentifyArmy, LandmarkChanged, PlayerAdded, PlayerRemoved,
-        SiteAdded, SiteOwnerChanged, SiteRazed, TeamChanged, TerrainChanged, WatchEnded,
-        WorldAdvancing,
+        SiteAdded, SiteOwnerChanged, SiteRazed, TeamChanged, TerrainChanged, TurnedBackAtSite,
+        WatchEnded, WorldAdvancing,
     },
 };
 
@@ -201,6 +201,11 @@ fn declare_listeners(module: &mut Declaration<'_, IntelligenceModule>) {
             m.sampler.terrain_changed(change.area, &mut m.players, fx)
         })
         .on(|m, left: &ArmyLeftMap, _| m.sampler.army_left(&left.army, &mut m.players))
+        .on(|m, TurnedBackAtSite { player, site, at, .. }, fx| {
+            if let Some(state) = m.players.get_mut(player) {
+                m.sampler.site_reached(site, *at, state, fx);
+            }
+        })
         .on(|m, order: &IdentifyArmy, fx| {
             if let Some(state) = m.players.get_mut(&order.player) {
                 state.contacts.identify(order, fx);

@@ -105,11 +105,11 @@ fn borders(
     for (colour, path) in runs(blocks, |block| Some(data.colour(Some(owners.get(&block)?)))) {
         writeln!(out, r#"<path class="runs" stroke="{colour}" opacity=".2" d="{path}"/>"#)?;
     }
-    let width = if scale >= MIN_PATTERN_PIXELS { 2 } else { 1 };
+    let width = if scale >= MIN_PATTERN_PIXELS { 2.0 } else { 1.0 } / scale as f64;
     outlines.iter().try_for_each(|(colour, path)| {
         writeln!(
             out,
-            r#"<path class="border" stroke="{colour}" stroke-width="{width}" d="{path}"/>"#
+            r#"<path class="border" stroke="{colour}" stroke-width="{width:.4}" d="{path}"/>"#
         )
     })
 }

@@ -45,6 +45,22 @@ fn what_happens_under_the_fog_is_learnt_when_the_player_looks() {
 }
 
 #[test]
+fn an_army_that_turns_back_learns_only_what_stands_where_it_is() {
+    let mut board = Board::new(json!({"site_knowledge": "remembered"}));
+    let tver = site("tver", SiteKind::Settlement, "blue", 5);
+    board.put_site(tver.clone());
+    scout(&mut board, 5, 10_000);
+    scout(&mut board, 0, 20_000);
+    board.put_site(site("tver", SiteKind::Settlement, "blue", 8));
+    assert_eq!(board.headlines(), ["discovered tver"]);
+    for (at, news) in [(MapPoint::new(0, 0), vec![]), (tver.at, vec!["gone tver"])] {
+        board.game.act(|fx| fx.send(events::TurnedBackAtSite::new("red", "tver", at))).unwrap();
+        assert_eq!(board.headlines(), news);
+    }
+    assert_eq!(known(&mut board), json!([]));
+}
+
+#[test]
 fn a_site_never_seen_is_refused_like_one_that_does_not_exist() {
     let [with, without] = [true, false].map(|exists| {
         let mut board = Board::new(json!({"site_knowledge": "remembered"}));

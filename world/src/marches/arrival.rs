@@ -1,6 +1,6 @@
 //! What a march does when its timer runs out: its next leg, its errand, or the end of its trip.
 
-use warfog_core::{Effects, Millis};
+use warfog_core::{Effects, Millis, events::TurnedBackAtSite};
 
 use super::{
     attack::attack,
@@ -31,6 +31,10 @@ pub(crate) fn run_due_march(
         Phase::Outbound | Phase::Returning if march.legs.len() > 1 => marches.start_next_leg(key),
         Phase::Outbound => {
             if let Err(setback) = reach_target(key, marches, sites, map, rules, fx) {
+                let march = &marches[key];
+                if let Some(site) = &march.target {
+                    fx.send(TurnedBackAtSite::new(&march.owner, site, march.leg().to));
+                }
                 turn_back(key, setback, marches, sites, map, rules, fx);
             }
         }

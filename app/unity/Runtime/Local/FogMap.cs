@@ -110,7 +110,7 @@ namespace Warfog
         private int ReadChangedCells(int viewer)
         {
             Interop.Check(NativeMethods.ChangedCells(Handle, viewer, changed, (UIntPtr)(changed.Length / 3), out var count));
-            return (int)count.ToUInt32();
+            return (int)count.ToUInt64();
         }
     }
 

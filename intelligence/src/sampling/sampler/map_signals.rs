@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use warfog_core::{
-    Area, CELL, Effects, PlayerId, SiteId,
+    Area, CELL, Effects, MapPoint, PlayerId, SiteId,
     contracts::{Army, Landmark, Sites, WorldMap},
 };
 
@@ -97,6 +97,21 @@ impl Sampler {
     pub(crate) fn site_visited(&self, id: &SiteId, player: &mut PlayerState, fx: &mut Effects<'_>) {
         if let Some(sight) = self.stages.site_sight(fx.now()) {
             sight.visit(player, id, fx);
+        }
+    }
+
+    /// A player's soldiers stand where they expected a site, and see whether it is there and whose it is.
+    pub(crate) fn site_reached(
+        &self,
+        id: &SiteId,
+        at: MapPoint,
+        player: &mut PlayerState,
+        fx: &mut Effects<'_>,
+    ) {
+        let Some(sight) = self.stages.site_sight(fx.now()) else { return };
+        let found = sight.truth.get(id).filter(|site| site.at == at);
+        if found.is_some() || player.sites.landmark(id).is_some_and(|site| site.at == at) {
+            sight.learn(player, id, found, fx);
         }
     }
 
