@@ -105,11 +105,12 @@ fn borders(
     for (colour, path) in runs(blocks, |block| Some(data.colour(Some(owners.get(&block)?)))) {
         writeln!(out, r#"<path class="runs" stroke="{colour}" opacity=".2" d="{path}"/>"#)?;
     }
-    let width = if scale >= MIN_PATTERN_PIXELS { 2.0 } else { 1.0 } / scale as f64;
+    let pixels = if scale >= MIN_PATTERN_PIXELS { 2 } else { 1 };
+    let thousandths = pixels * 1000 / scale;
     outlines.iter().try_for_each(|(colour, path)| {
         writeln!(
             out,
-            r#"<path class="border" stroke="{colour}" stroke-width="{width:.4}" d="{path}"/>"#
+            r#"<path class="border" stroke="{colour}" stroke-width="{thousandths}e-3" d="{path}"/>"#
         )
     })
 }
