@@ -31,7 +31,7 @@ export class PlayerState {
     this.contacts = view.intelligence?.contacts ?? [];
     this.reports = view.intelligence?.reports ?? [];
     /** @type {Site[]} */
-    const all = [...(view.intelligence?.sites ?? []), ...this.ownSites.map((site) => ({ ...site, source: 'own' }))];
+    const all = [...(view.intelligence?.sites ?? []), ...this.ownSites.map((site) => ({ ...site, source: /** @type {const} */ ('own') }))];
     this.#sites = new Map(all.map((site) => [site.id, site]));
     this.sites = [...this.#sites.values()];
     siteCache.add(this.sites);

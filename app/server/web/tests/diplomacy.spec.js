@@ -20,7 +20,9 @@ test('an AI answers an offer, and the turn goes on', async ({ harness, page }) =
 });
 
 test("an AI's offer must be answered, outlasts a reload, and hands control back", async ({ harness, page }) => {
-  await harness.play('golden-age');
+  const scenario = builtIn('golden-age');
+  scenario.rules.diplomacy = { ...scenario.rules.diplomacy, ai: { wait_after_refusal_turns: 1 } };
+  await harness.play(scenario);
   const offer = page.getByRole('alertdialog', { name: 'Blue offers peace' });
   await harness.button('End turn').click();
   await expect(offer).toBeVisible();

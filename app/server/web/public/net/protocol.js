@@ -22,9 +22,10 @@
  * @typedef {Landmark & {garrison: Garrison, resources: Counts}} OwnSite
  * @typedef {{id: string, target: string, level: number, time_ms: number, garrison: Garrison,
  *   defence_percent: number?, resources: Record<string, Estimate>?}} Report
- * @typedef {Landmark & {source: string, age_ms?: number?, seen_ms?: number, garrison?: Garrison | Estimate | null,
+ * @typedef {'own' | 'sight' | 'report' | 'battle' | 'memory' | 'unknown'} Knowledge
+ * @typedef {Landmark & {source: Knowledge, age_ms?: number?, seen_ms?: number, garrison?: Garrison | Estimate | null,
  *   resources?: Counts?, expires_ms?: number?, refills_ms?: number?, report?: Report?}} Site
- * @typedef {{source: string, age_ms: number?, win_percent: number?, loot: Counts?}} Forecast
+ * @typedef {{source: Knowledge, age_ms: number?, win_percent: number?, loot: Counts?}} Forecast
  * @typedef {{march: string, owner: string, purpose: string, state: string, at: Point, to: Point,
  *   way: {at: Point, time_ms: number}[], until_ms: number, home: string, target: string?,
  *   soldiers: number, troops: Counts, hero: boolean, cargo: Counts}} March
@@ -67,7 +68,8 @@
  *   citizens: {nation: string, count: number}[], resisting: number, culture: number,
  *   income: number, level: number, next_level_at: number?, turns_to_next_level: number?,
  *   buildings: {building: string, culture: number, age_multiplier: number, obsolete: boolean}[],
- *   luxuries: string[], mood: Mood, disorder: boolean, yields: Counts, shield_stock: number,
+ *   luxuries: string[], mood: Mood, disorder: boolean, yields: Counts, reduced_yields?: Counts,
+ *   shield_stock: number,
  *   construction: {building: string, cost: number, turns_left: number?,
  *     hurry: {citizens: number, gold: number}?}?, drafts_left: number}} City
  * @typedef {{player: string, government: string, next_government: string?,

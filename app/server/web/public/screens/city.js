@@ -67,7 +67,7 @@ function calming(client, { city, specialists, population, resisting }, nation, r
  * @param {CityRules} rules
  * @returns {Tag}
  */
-function building(client, { city, buildings, construction, shield_stock, yields, drafts_left }, rules) {
+function building(client, { city, buildings, construction, shield_stock, yields, reduced_yields, drafts_left }, rules) {
   /** @type {[string, string][]} */
   const choices = Object.entries(rules.buildings)
     .filter(([id]) => !buildings.some(({ building }) => building === id))
@@ -84,7 +84,7 @@ function building(client, { city, buildings, construction, shield_stock, yields,
     h('p.muted', null,
       construction && `${t('build.progress', { done: shield_stock, cost: construction.cost })} `,
       typeof construction?.turns_left === 'number' && `${t('build.turns', { n: construction.turns_left })} `,
-      t('city.yields', city.reduced_yields ?? yields)),
+      t('city.yields', reduced_yields ?? yields)),
     h('.buttons', null,
       button(hurry, () => client.act('city-culture.hurry', { city }), { disabled: !construction }),
       button(t('city.draft', { n: rules.draft_soldiers }), () => client.act('city-culture.draft', { city }), { disabled: drafts_left === 0 })));

@@ -45,6 +45,15 @@ function muster(client, { id, garrison }) {
 }
 
 /**
+ * @param {Forecast} forecast
+ * @returns {string} What the forecast rests on.
+ */
+function forecastBasis({ source, age_ms }) {
+  const isDated = source === 'report' || source === 'battle' || source === 'memory';
+  return isDated ? t(`forecast.${source}`, { ago: ago(age_ms ?? 0) }) : t('forecast.sight');
+}
+
+/**
  * @param {Forecast | undefined} forecast
  * @param {boolean} isRaid Only a raid carries loot off.
  * @returns {Content}
@@ -57,7 +66,7 @@ function forecastCard(forecast, isRaid) {
       : [
           fact(t('forecast.chance'), `${percent}%`),
           bar(t('forecast.chance'), percent / 100, percent >= 70 ? 'good' : percent >= 40 ? 'warn' : 'bad'),
-          h('p.muted', null, forecast.age_ms === null ? t('forecast.sight') : t(`forecast.${forecast.source}`, { ago: ago(forecast.age_ms) })),
+          h('p.muted', null, forecastBasis(forecast)),
           isRaid && forecast.loot && total(forecast.loot) > 0 && fact(t('forecast.loot'), amounts('resource', forecast.loot)),
         ]));
 }

@@ -27,7 +27,7 @@ export function garrisonLine({ kind, source, garrison, resources, age_ms }) {
   if (kind === 'resource' && resources) return amounts('resource', resources);
   if (!garrison) return t('source.unknown');
   const size = 'soldiers' in garrison ? t('soldiers', { n: garrison.soldiers }) : roughly(garrison);
-  return age_ms === null ? size : `${size}, ${t(`source.${source}`, { ago: ago(age_ms) })}`;
+  return source === 'report' || source === 'battle' ? `${size}, ${t(`source.${source}`, { ago: ago(age_ms ?? 0) })}` : size;
 }
 
 /**

@@ -127,6 +127,7 @@ export const en = {
   'forecast.chance': 'Chance to win',
   'forecast.report': 'Forecast by report, {ago}.',
   'forecast.battle': 'Forecast by our last attack, {ago}.',
+  'forecast.memory': 'Judged by eye, as we saw it {ago}.',
   'forecast.sight': 'Judged by eye, without walls or troop types.',
   'forecast.loot': 'Loot',
   'purpose.scout': 'Scouting',

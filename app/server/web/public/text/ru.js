@@ -130,6 +130,7 @@ export const ru = {
   'forecast.chance': 'Шанс победы',
   'forecast.report': 'Прогноз по донесению, {ago}.',
   'forecast.battle': 'Прогноз по нашей последней атаке, {ago}.',
+  'forecast.memory': 'На глаз, по увиденному {ago}.',
   'forecast.sight': 'На глаз, без учёта стен и рода войск.',
   'forecast.loot': 'Добыча',
   'purpose.scout': 'Дозор',
