@@ -37,16 +37,19 @@ static TABLES: [OnceLock<Box<[Rows]>>; SMALL as usize] =
     [const { OnceLock::new() }; SMALL as usize];
 
 /// The stamp of a source that lies `fraction` east and south of a cell's centre.
-#[inline]
+// As a call, which `array::from_fn` would be too, it slows a pass by a fifth.
+#[inline(always)]
 pub(super) fn stamp(radius: u32, [east, south]: [u16; 2]) -> Chunk {
     let table = TABLES[radius as usize]
         .get_or_init(|| (0..CELL).map(|south| rows(radius, south)).collect());
     let (Rows { columns, spare }, east) = (&table[usize::from(south)], east as i16);
-    std::array::from_fn(|row| {
-        let (plain, shifted) = (columns[row], columns[row] << 1);
-        plain & (shifted | when(east <= spare[row]))
-            | shifted & when(east + spare[row] >= CELL as i16)
-    })
+    let mut stamp = *columns;
+    for row in 0..16 {
+        let shifted = columns[row] << 1;
+        stamp[row] &= shifted | when(east <= spare[row]);
+        stamp[row] |= shifted & when(east + spare[row] >= CELL as i16);
+    }
+    stamp
 }
 
 /// A mask of all bits or none.

@@ -31,7 +31,6 @@ const ROWS: &[(&str, &str, &str)] = &[
     ("crowd_packed", "warfog", "rstar"),
     ("crowd_packed", "with_fog", "rstar"),
     ("crowd_packed", "whole_sample", "rstar"),
-    ("rts_tick", "texture", "warfog"),
 ];
 
 fn median_ns(benchmark: &Path) -> Option<f64> {
@@ -68,6 +67,11 @@ pub fn ratios(results: &Path, fog_bytes: Option<f64>) {
             let name =
                 if ours == "warfog" { format!("`{name}`") } else { format!("`{name}`, `{ours}`") };
             row(&name, &format!("`{theirs}`"), costs.into(), time);
+        }
+    }
+    for (name, ours) in [("`rts_tick`", "warfog"), ("`rts_tick`, `texture`", "texture")] {
+        if let Some(cost) = median_ns(&results.join("rts_tick").join(ours)) {
+            println!("| {name} | {} | no peer | | |", time(cost));
         }
     }
     if let Some(bytes) = fog_bytes {
