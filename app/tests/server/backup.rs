@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::{
     client::HOST,
     players::{BusyPlayers, busy_scenario},
-    process::{Deployment, march, refusal, success},
+    process::{Deployment, eventually, march, refusal, success},
 };
 
 #[test]
@@ -18,10 +18,16 @@ fn a_backup_under_load_restores_every_command_acknowledged_before_it() {
     let players = BusyPlayers::start(&server);
     let backups = ["a.db", "b.db", "c.db"].map(|file| {
         players.play(40);
-        let acknowledged = players.acknowledged();
-        success(deployment.tool(&["backup", file]));
-        assert!(players.acknowledged() > acknowledged, "nobody played during the backup");
-        (file, acknowledged)
+        // A small backup can fit between two commits. Such a one shows nothing, and is made again.
+        eventually("a backup during which somebody played", || {
+            let acknowledged = players.acknowledged();
+            success(deployment.tool(&["backup", file]));
+            if players.acknowledged() > acknowledged {
+                return Some((file, acknowledged));
+            }
+            fs::remove_file(deployment.folder.path().join(file)).unwrap();
+            None
+        })
     });
     players.play(10);
     let played = players.stop();
