@@ -74,7 +74,7 @@ impl MapView {
             activity: None,
         });
         Self {
-            terrain: area.rows(|cell| map.terrain(cell).symbol()),
+            terrain: area.rows(|cell| map.terrain(game.context().grid().wrap_cell(cell)).symbol()),
             sites: sites.map(|site| (site, "kept by the host".to_owned())).collect(),
             armies: armies.collect(),
         }

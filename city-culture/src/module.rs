@@ -204,12 +204,12 @@ fn declare_queries(module: &mut Declaration<'_, CityCultureModule>) {
     module
         .view(|m, caller, area, ctx| {
             let CityCultureModule { rules, cities, nations, territory, winner } = m;
-            let area = view::area_on_map(area, ctx)?;
+            let areas = &view::areas_on_map(area, ctx)?;
             Ok(view::CityCultureView {
                 nations: view::nations(cities, nations, caller, ctx.turn())?,
-                cities: view::cities(cities, nations, territory, rules, caller, area, ctx),
-                borders: view::borders(territory, caller, area, ctx),
-                deposits: view::deposits(territory, caller, area, ctx),
+                cities: view::cities(cities, nations, territory, rules, caller, areas, ctx),
+                borders: view::borders(territory, caller, areas, ctx),
+                deposits: view::deposits(territory, caller, areas, ctx),
                 winner: winner.clone(),
             })
         })

@@ -134,5 +134,5 @@ pub(crate) fn borders(
     query: GetBorders,
     ctx: &Context<'_>,
 ) -> Result<BordersView, Refusal> {
-    Ok(view::borders(territory, caller, view::area_on_map(query.area, ctx)?, ctx))
+    Ok(view::borders(territory, caller, &view::areas_on_map(query.area, ctx)?, ctx))
 }

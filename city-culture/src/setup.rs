@@ -290,7 +290,7 @@ fn read_foreigners(
 fn read_deposits(list: Vec<Deposit>, ctx: &Context<'_>, check: &Checker) -> Deposits {
     let (grid, map) = (ctx.grid(), ctx.require::<dyn WorldMap>().area());
     for (index, Deposit { at, .. }) in list.iter().enumerate() {
-        let is_on_map = map.contains(grid.cell_at(*at));
+        let is_on_map = grid.check_point(map, *at).is_ok();
         check.at(index).at("at").ensure(is_on_map, format_args!("{at} is off the map"));
     }
     Deposits::read(list, grid, check)

@@ -87,10 +87,10 @@ pub struct BordersView {
     pub cells: BTreeMap<PlayerId, Vec<Cell>>,
 }
 
-/// The part of the map that a query covers.
-pub(crate) fn area_on_map(asked: Option<Area>, ctx: &Context<'_>) -> Result<Area, Refusal> {
+/// The parts of the map that a query covers.
+pub(crate) fn areas_on_map(asked: Option<Area>, ctx: &Context<'_>) -> Result<Vec<Area>, Refusal> {
     let map = ctx.require::<dyn WorldMap>().area();
-    Ok(Area::of_query(asked, map)?.intersect(map))
+    Ok(ctx.grid().parts(Area::of_query(asked, map)?, map).collect())
 }
 
 /// The caller's nation; for the host, all of them.
@@ -128,14 +128,14 @@ pub(crate) fn nation(
     }
 }
 
-/// The caller's cities; for the host, all that lie in `area`.
+/// The caller's cities; for the host, all that lie in `areas`.
 pub(crate) fn cities(
     cities: &CityStore,
     nations: &Nations,
     territory: &TerritoryMap,
     rules: &CityCultureRules,
     caller: &Actor,
-    area: Area,
+    areas: &[Area],
     ctx: &Context<'_>,
 ) -> Vec<CityView> {
     let owned = |index| cities.owned(index, nations);
@@ -144,7 +144,9 @@ pub(crate) fn cities(
         Some(player) => cities.indices_of(player).filter_map(owned).map(view).collect(),
         None => {
             let all = cities.indices().filter_map(owned);
-            all.filter(|owned| area.contains(owned.city.cell())).map(view).collect()
+            all.filter(|owned| areas.iter().any(|it| it.contains(owned.city.cell())))
+                .map(view)
+                .collect()
         }
     }
 }
@@ -152,26 +154,27 @@ pub(crate) fn cities(
 pub(crate) fn borders(
     territory: &TerritoryMap,
     caller: &Actor,
-    area: Area,
+    areas: &[Area],
     ctx: &Context<'_>,
 ) -> BordersView {
-    BordersView { cells: territory.known_cells(area, Viewer::of(caller, ctx)) }
+    BordersView { cells: territory.known_cells(areas, Viewer::of(caller, ctx)) }
 }
 
-/// The deposits in `area`, on cells that the caller holds or has explored.
+/// The deposits in `areas`, on cells that the caller holds or has explored.
 pub(crate) fn deposits(
     territory: &TerritoryMap,
     caller: &Actor,
-    area: Area,
+    areas: &[Area],
     ctx: &Context<'_>,
 ) -> Vec<Deposit> {
     let viewer = Viewer::of(caller, ctx);
-    territory.deposits().within(area, |cell| {
+    let is_known = |cell| {
         viewer.is_none_or(|Viewer { player, sight }| {
             sight.cell_visibility(player, cell) != Visibility::Unexplored
                 || territory.holder_at(cell).is_some_and(|holder| holder.owner == *player)
         })
-    })
+    };
+    areas.iter().flat_map(|area| territory.deposits().within(*area, is_known)).collect()
 }
 
 pub(crate) fn territory(

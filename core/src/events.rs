@@ -106,7 +106,7 @@ pub struct IdentifyArmy {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, new)]
 #[non_exhaustive]
 pub struct TerrainChanged {
-    /// It holds every cell that has changed.
+    /// It covers every cell that has changed, and may run past an edge that wraps.
     pub area: Area,
 }
 

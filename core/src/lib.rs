@@ -11,7 +11,9 @@ mod geometry;
 mod json;
 mod kernel;
 
-pub use geometry::{Area, CELL, Cell, FieldBox, FieldPoint, Grid, Leg, MapPoint, TerrainGrid};
+pub use geometry::{
+    Area, CELL, Cell, CellShape, FieldBox, FieldPoint, Grid, Leg, MapPoint, TerrainGrid, Wrap,
+};
 #[doc(hidden)]
 pub use inventory as __inventory;
 pub use json::parse_json;

@@ -58,14 +58,17 @@ pub(crate) fn check_reveal(
     ctx: &Context<'_>,
 ) -> Result<Reveal, Refusal> {
     ctx.roster().find(&player)?;
-    let on_map = area.intersect(map);
-    let fault = map.check_area(on_map).or_else(|_| map.check_area(area));
-    fault.map_err(|fault| Refusal::bad_request(format!("area: {fault}")))?;
+    let parts = Vec::from_iter(ctx.grid().parts(area, map));
+    if parts.is_empty() {
+        let fault = ctx.grid().check_area(map, area);
+        fault.map_err(|fault| Refusal::bad_request(format!("area: {fault}")))?;
+    }
     if duration_ms.is_some() && scans(&player) >= MAX_SCANS {
         let message = format!("a player has at most {MAX_SCANS} scans running");
         return Err(Refusal::new(Code::TOO_LARGE, message).with("limit", MAX_SCANS));
     }
-    Ok(Reveal { player, area: on_map, duration_ms })
+    let area = if let [on_map] = parts[..] { on_map } else { area };
+    Ok(Reveal { player, area, duration_ms })
 }
 
 /// Sends scouts to watch a site or a visible contact, and to report when the watch ends.

@@ -47,7 +47,7 @@ impl Intelligence for IntelligenceModule {
 
 impl Sight for IntelligenceModule {
     fn cell_visibility(&self, player: &PlayerId, cell: Cell) -> Visibility {
-        let seat = self.players().seat(player);
+        let (seat, cell) = (self.players().seat(player), self.sampler().grid().wrap_cell(cell));
         seat.map_or(Visibility::Unexplored, |seat| self.sampler().fog(seat).visibility(cell))
     }
 

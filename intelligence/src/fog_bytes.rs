@@ -10,7 +10,7 @@ use crate::{
 
 /// Writes the fog over `area` into the start of `buffer`, a byte for each cell: 0 unexplored, 128
 /// explored, 255 observed. Rows run from the north, without padding. Cells off the map are
-/// unexplored, and the host observes all others.
+/// unexplored, and the host observes all others. `area` may run past an edge that wraps.
 ///
 /// ```
 /// # use warfog_core::{contracts::*, events::WorldAdvancing, testing::mock_map, *};
@@ -48,14 +48,13 @@ pub fn copy_fog(
 
     let sampler = module.sampler();
     match reader.player().map(|player| module.players().seat(player)) {
-        Some(Some(seat)) => sampler.fog(seat).write_bytes(area, buffer),
+        Some(Some(seat)) => sampler.fog(seat).write_bytes(area, sampler.grid(), buffer),
         Some(None) => buffer.fill(0),
         None => {
-            buffer.fill(0);
-            let on_map = area.intersect(sampler.map_area()).cells();
-            on_map
-                .filter_map(|cell| area.index_of(cell))
-                .for_each(|index| buffer[index] = OBSERVED);
+            let is_on_map = |cell| sampler.grid().covers(sampler.map_area(), cell);
+            for (cell, byte) in area.cells().zip(buffer) {
+                *byte = if is_on_map(cell) { OBSERVED } else { 0 };
+            }
         }
     }
     Ok(())

@@ -97,10 +97,10 @@ impl<'a> Viewer<'a> {
     /// A function that says how well the viewer knows a cell.
     pub(crate) fn visibility(self) -> impl Fn(Cell) -> Visibility + use<'a> {
         let fog = self.player.map(|(_, seat)| self.sampler.fog(seat));
-        let map = self.sampler.map_area();
+        let (grid, map) = (self.sampler.grid(), self.sampler.map_area());
         move |cell| match &fog {
-            Some(fog) => fog.visibility(cell),
-            None if map.contains(cell) => Visibility::Observed,
+            Some(fog) => fog.visibility(grid.wrap_cell(cell)),
+            None if grid.covers(map, cell) => Visibility::Observed,
             None => Visibility::Unexplored,
         }
     }

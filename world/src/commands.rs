@@ -242,7 +242,7 @@ pub(crate) fn check_recall(
 pub(crate) fn check_speed_up(
     SpeedUp { march, speed_percent }: SpeedUp,
     marches: &MarchTable,
-    now: Millis,
+    ctx: &Context<'_>,
 ) -> Result<(MarchKey, VecDeque<Leg>), Refusal> {
     let key = marches.find(&march, &Actor::Host)?;
     if speed_percent <= 100 {
@@ -252,7 +252,7 @@ pub(crate) fn check_speed_up(
     if !marches[key].is_travelling() {
         return Err(Refusal::new(codes::NOT_MOVING, format!("{march:?} stands at its target")));
     }
-    Ok((key, faster_legs(&marches[key], speed_percent, now)))
+    Ok((key, faster_legs(&marches[key], speed_percent, ctx.grid(), ctx.now())))
 }
 
 pub(crate) fn check_add_site(

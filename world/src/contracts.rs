@@ -1,10 +1,10 @@
 //! The map, sites and marches as other modules read them.
 
 use warfog_core::{
-    Cell, Counts, Millis, PlayerId, Refusal, Rolls, SiteId,
+    Cell, CellShape, Counts, Millis, PlayerId, Refusal, Rolls, SiteId, Wrap,
     contracts::{
-        Army, Landmark, MapChange, MarchPlan, Marches, Odds, SiteState, Sites, Snapshot, Terrain,
-        WatchOrder, WorldMap,
+        Army, Landmark, MapChange, MapShape, MarchPlan, Marches, Odds, SiteState, Sites, Snapshot,
+        Terrain, WatchOrder, WorldMap,
     },
 };
 
@@ -30,11 +30,16 @@ impl WorldMap for WorldModule {
     }
 
     fn armies_at(&self, time: Millis, armies: &mut Vec<Army>) {
-        armies.extend(self.marches.iter().map(|(_, march)| march.army(&self.rules, time)));
+        armies.extend(
+            self.marches.iter().map(|(_, march)| march.army(&self.rules, self.map.grid(), time)),
+        );
     }
 
     fn armies_of(&self, player: &PlayerId, time: Millis) -> Vec<Army> {
-        self.marches.owned_by(player).map(|key| self.marches[key].army(&self.rules, time)).collect()
+        self.marches
+            .owned_by(player)
+            .map(|key| self.marches[key].army(&self.rules, self.map.grid(), time))
+            .collect()
     }
 
     fn terrain(&self, cell: Cell) -> Terrain {
@@ -46,11 +51,22 @@ impl WorldMap for WorldModule {
     }
 
     fn changes_since(&self, revision: u64, time: Millis, changes: &mut Vec<MapChange>) -> bool {
-        let Some(found) = self.marches.changes_since(revision, &self.rules, time) else {
+        let Some(found) = self.marches.changes_since(revision, &self.rules, self.map.grid(), time)
+        else {
             return false;
         };
         changes.extend(found);
         true
+    }
+}
+
+impl MapShape for WorldModule {
+    fn cell_shape(&self) -> CellShape {
+        self.map.grid().shape()
+    }
+
+    fn wrap(&self) -> Wrap {
+        self.map.grid().wrap()
     }
 }
 

@@ -5,7 +5,8 @@ use warfog_core::{
     Actor, Checker, Context, Counts, Declaration, Effects, Host, Millis, Module, PlayerId, Rules,
     Section, Stage, Stateful,
     contracts::{
-        Battlefield, BinocularAims, Diplomacy, KnownSites, Marches, Sites, WarEnded, WorldMap,
+        Battlefield, BinocularAims, Diplomacy, KnownSites, MapShape, Marches, Sites, WarEnded,
+        WorldMap,
     },
     events::{
         BattleFought, PlayerEliminated, PlayerRemoved, PlayerRevived, SiteAdded, SiteOwnerChanged,
@@ -33,8 +34,8 @@ use crate::{
     view::WorldView,
 };
 
-/// The module that owns what physically exists. It provides [`WorldMap`], [`Sites`],
-/// [`Marches`] and [`Battlefield`].
+/// The module that owns what physically exists. It provides [`WorldMap`], [`MapShape`],
+/// [`Sites`], [`Marches`] and [`Battlefield`].
 #[derive(Default)]
 pub struct WorldModule {
     pub(crate) rules: WorldRules,
@@ -96,6 +97,7 @@ impl Module for WorldModule {
         module
             .stateful()
             .provides::<dyn WorldMap>(|world| world)
+            .provides::<dyn MapShape>(|world| world)
             .provides::<dyn Sites>(|world| world)
             .provides::<dyn Marches>(|world| world)
             .provides::<dyn Battlefield>(|world| &world.battlefield)
@@ -152,9 +154,7 @@ fn declare_march_commands(module: &mut Declaration<'_, WorldModule>) {
             },
         )
         .command(
-            |world, _: &Host, command, ctx| {
-                commands::check_speed_up(command, &world.marches, ctx.now())
-            },
+            |world, _: &Host, command, ctx| commands::check_speed_up(command, &world.marches, ctx),
             |WorldModule { marches, .. }, (key, legs), _| {
                 marches.set_course(key, marches[key].phase, legs);
                 marches[key].plan()
@@ -293,7 +293,7 @@ fn declare_queries(module: &mut Declaration<'_, WorldModule>) {
             Ok(queries::own_sites(actor, marches, sites, rules, ctx.now()))
         })
         .query(|WorldModule { marches, sites, rules, .. }, actor, GetMarches {}, ctx| {
-            Ok(queries::own_marches(actor, marches, sites, rules, ctx.now()))
+            Ok(queries::own_marches(actor, marches, sites, rules, ctx))
         })
         .query(|world, actor, query, ctx| {
             battlefield::queries::view(actor, query, &world.battlefield, ctx)
@@ -306,7 +306,7 @@ fn declare_queries(module: &mut Declaration<'_, WorldModule>) {
             Ok(WorldView {
                 map: queries::map(area, map)?,
                 sites: queries::own_sites(actor, marches, sites, rules, ctx.now()),
-                marches: queries::own_marches(actor, marches, sites, rules, ctx.now()),
+                marches: queries::own_marches(actor, marches, sites, rules, ctx),
                 field: battlefield::view_for(actor, battlefield, ctx),
                 field_walls: battlefield.all_walls(),
             })

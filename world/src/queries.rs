@@ -4,7 +4,7 @@ use derive_new::new;
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Actor, Area, Millis, Refusal};
+use warfog_core::{Actor, Area, Context, Millis, Refusal};
 
 use crate::{
     map::Map,
@@ -27,7 +27,7 @@ warfog_core::plain_requests! {
     GetMarches;
 }
 
-/// The map's size and terrain.
+/// The map's size, grid and terrain.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, new, Setters)]
 #[serde(deny_unknown_fields)]
 #[setters(strip_option)]
@@ -41,7 +41,8 @@ pub struct GetMap {
 pub(crate) fn map(area: Option<Area>, map: &Map) -> Result<MapView, Refusal> {
     let area = Area::of_query(area, map.area())?;
     let (half_width, half_height) = (map.half_width(), map.half_height());
-    Ok(MapView { half_width, half_height, area, terrain: map.rows(area) })
+    let (grid, wrap) = (map.grid().shape(), map.grid().wrap());
+    Ok(MapView { half_width, half_height, grid, wrap, area, terrain: map.rows(area) })
 }
 
 pub(crate) fn own_sites(
@@ -63,9 +64,9 @@ pub(crate) fn own_marches(
     marches: &MarchTable,
     sites: &SiteTable,
     rules: &WorldRules,
-    now: Millis,
+    ctx: &Context<'_>,
 ) -> Vec<MarchView> {
-    let view = |key| march_view(key, marches, sites, rules, now);
+    let view = |key| march_view(key, marches, sites, rules, ctx.grid(), ctx.now());
     match actor.player() {
         Some(player) => marches.owned_by(player).map(view).collect(),
         None => marches.iter().map(|(key, _)| view(key)).collect(),

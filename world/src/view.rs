@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, ArmyId, Counts, FieldBox, MapPoint, Millis, PlayerId, SiteId,
+    Area, ArmyId, CellShape, Counts, FieldBox, Grid, MapPoint, Millis, PlayerId, SiteId, Wrap,
     contracts::{Garrison, Landmark},
+    is_default,
 };
 
 use crate::{
@@ -23,6 +24,12 @@ pub struct MapView {
     pub half_width: i32,
     /// Half the height in cells.
     pub half_height: i32,
+    /// The shape of the cells. It is left out if they are square.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grid: CellShape,
+    /// Which edges are joined. It is left out if none are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wrap: Wrap,
     /// The cells that `terrain` covers.
     pub area: Area,
     /// One string for each row, north first, with a space for a cell off the map.
@@ -134,6 +141,7 @@ pub(crate) fn march_view(
     marches: &MarchTable,
     sites: &SiteTable,
     rules: &WorldRules,
+    grid: Grid,
     now: Millis,
 ) -> MarchView {
     let (march, last) = (&marches[key], marches[key].last_leg());
@@ -154,7 +162,7 @@ pub(crate) fn march_view(
         }
     };
     // Scouts share the leg of the army that they follow, and must not reveal where it goes.
-    let (at, is_own_route) = (march.leg().position(now), march.followed_army().is_none());
+    let (at, is_own_route) = (grid.position(march.leg(), now), march.followed_army().is_none());
     let ahead = march.legs.iter().filter(|leg| is_own_route && leg.ends_ms > now);
     MarchView {
         march: march.id.clone(),

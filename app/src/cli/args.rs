@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand, ValueEnum};
+use serde::de::DeserializeOwned;
+use warfog::{CellShape, Wrap};
 
 /// Plays, checks and serves Warfog scenarios. Without a command it plays the built-in one.
 #[derive(Parser)]
@@ -215,6 +217,12 @@ pub struct Generate {
     /// Cells along the side of each player's plot of land
     #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(8..=256))]
     pub spacing: u32,
+    /// The shape of the cells: square, hex_rows or hex_columns
+    #[arg(long, default_value = "square", value_parser = named::<CellShape>)]
+    pub grid: CellShape,
+    /// Which edges of the map are joined: none, x or xy
+    #[arg(long, default_value = "none", value_parser = named::<Wrap>)]
+    pub wrap: Wrap,
     /// The same seed gives the same world
     #[arg(long, default_value = "1")]
     pub seed: String,
@@ -274,6 +282,9 @@ pub struct Render {
     /// Draw all of a large map, and not only the part that the player has explored
     #[arg(long)]
     pub whole_map: bool,
+    /// Write each cell's [i, j] on it, as far as there is room
+    #[arg(long)]
+    pub coordinates: bool,
     /// Also draw why the player sees a point or an army, or does not: "X,Y" in milli-cells, or the
     /// army's true id. Such a picture can show secrets
     #[arg(long, value_name = "X,Y|ARMY", allow_hyphen_values = true)]
@@ -287,6 +298,9 @@ pub struct ImportMap {
     /// The terrain of classes and tiles, and the kinds of objects, in TOML or JSON
     #[arg(long, value_name = "FILE")]
     pub mapping: Option<PathBuf>,
+    /// The map's .tiled-project, which has the default members of classes and the names of enums
+    #[arg(long, value_name = "FILE")]
+    pub project: Option<PathBuf>,
     /// Keep all of this scenario but its map and its sites
     #[arg(long, value_name = "SCENARIO")]
     pub base: Option<PathBuf>,
@@ -322,6 +336,11 @@ pub struct Export {
     /// Whose section
     #[arg(long = "as", value_name = "PLAYER")]
     pub player: String,
+}
+
+/// Reads a value by the name that it has in a scenario.
+fn named<T: DeserializeOwned>(name: &str) -> serde_json::Result<T> {
+    serde_json::from_value(name.into())
 }
 
 #[cfg(test)]

@@ -10,7 +10,8 @@ use crate::{
 };
 
 pub fn bench(args: &args::Bench) -> Verdict {
-    let layout = Layout::new(args.world.players, args.world.spacing)?;
+    let args::Generate { players, spacing, grid, wrap, .. } = args.world;
+    let layout = Layout::new(players, spacing, grid, wrap)?;
     let report = measure(&layout, &args.world.seed, args.hours, args.idle)?;
     let text = if args.json { serde_json::to_string(&report)? } else { summary(&report) };
     writeln!(io::stdout(), "{text}")?;

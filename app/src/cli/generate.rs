@@ -11,7 +11,8 @@ use crate::{
 };
 
 pub fn generate(args: &args::Generate) -> Verdict {
-    let text = scenario_json(&Layout::new(args.players, args.spacing)?, &args.seed);
+    let text =
+        scenario_json(&Layout::new(args.players, args.spacing, args.grid, args.wrap)?, &args.seed);
     ensure!(
         (text.len() as u64) < DOCUMENT_BYTES,
         "the scenario would be over the limit of {} MiB; ask for fewer players",

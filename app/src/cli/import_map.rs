@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use super::{args, show, verdict::Verdict};
+use crate::tiled;
 
 pub fn import(args: &args::ImportMap) -> Verdict {
-    let (mapping, base) = (args.mapping.as_deref(), args.base.as_deref());
-    let scenario =
-        crate::tiled::import(&args.map, mapping, base, &|text| show::report("warning", text))?;
+    let [mapping, project, base] = [&args.mapping, &args.project, &args.base].map(Option::as_deref);
+    let files = tiled::Files { map: &args.map, mapping, project, base };
+    let scenario = tiled::import(&files, &|text| show::report("warning", text))?;
     writeln!(io::stdout(), "{scenario}")?;
     Ok(true)
 }

@@ -40,7 +40,7 @@ pub fn render(args: &args::Render) -> Verdict {
     let explanation =
         args.explain.as_deref().map(|it| explain(game, &viewer, it).context("--explain"));
     let data = MapData::read(game, viewer, explanation.transpose()?)?;
-    let svg = render::draw(&data, scenario.name.as_deref(), args.whole_map)?;
+    let svg = render::draw(&data, scenario.name.as_deref(), args.whole_map, args.coordinates)?;
     io::stdout().write_all(svg.as_bytes())?;
     Ok(true)
 }

@@ -3,7 +3,7 @@
 use std::fmt::{Result, Write};
 
 use warfog::{
-    MapPoint,
+    CellShape,
     intelligence::{ExplainedSource, SightExplanation, SightReason},
 };
 
@@ -17,27 +17,39 @@ const TOO_FAR: &str = "#8794ad";
 
 pub fn draw(out: &mut String, data: &MapData, frame: Frame) -> Result {
     let Some(explanation) = &data.explanation else { return Ok(()) };
-    let [x, y] = frame.pixel(data.grid.centre(explanation.cell));
-    writeln!(out, r#"<g class="explanation" fill="none" stroke-width="2">"#)?;
+    let (grid, mut lines) = (data.grid, String::new());
+    let target = grid.centre(explanation.cell);
     for source in explanation.sources.iter().take(SHOWN) {
         let colour = match source.blocked_by {
             _ if source.observes => CLEAR,
             Some(_) => BLOCKED,
             None => TOO_FAR,
         };
-        let edge = MapPoint::new(source.at.x.saturating_add_unsigned(source.radius), source.at.y);
-        let ([east, _], [from_x, from_y]) = (frame.pixel(edge), frame.pixel(source.at));
-        let radius = east - from_x;
-        write!(out, r#"<g stroke="{colour}"><path d="M{from_x} {from_y}L{x} {y}"/>"#)?;
-        write!(
-            out,
-            r#"<circle cx="{from_x}" cy="{from_y}" r="{radius}" stroke-dasharray="6 5"/>"#
-        )?;
-        if let Some([x, y]) = source.blocked_by.map(|cell| frame.pixel(data.grid.centre(cell))) {
-            write!(out, r#"<path stroke-width="4" d="M{x} {y}m-7 -7l14 14m0 -14l-14 14"/>"#)?;
+        let is_square = grid.shape() == CellShape::Square;
+        let eye = if is_square { source.at } else { grid.centre(grid.cell_at(source.at)) };
+        let pixel = |offset| frame.pixel_from(eye, offset);
+        let ([from_x, from_y], [x, y]) = (pixel([0, 0]), pixel(grid.offset(eye, target)));
+        write!(lines, r#"<g stroke="{colour}"><path d="M{from_x} {from_y}L{x} {y}"/>"#)?;
+        let radius = i64::from(source.radius);
+        let reach = if is_square {
+            format!(r#"circle cx="{from_x}" cy="{from_y}" r="{}""#, pixel([radius, 0])[0] - from_x)
+        } else {
+            let corners = grid.neighbours(grid.cell_at(eye)).map(|next| {
+                let [x, y] =
+                    pixel(grid.offset(eye, grid.centre(next)).map(|it| it * radius / 1000));
+                format!("{x},{y} ")
+            });
+            format!(r#"polygon points="{}""#, String::from_iter(corners))
+        };
+        write!(lines, r#"<{reach} stroke-dasharray="6 5"/>"#)?;
+        if let Some([x, y]) = source.blocked_by.map(|cell| frame.pixel(grid.centre(cell))) {
+            write!(lines, r#"<path stroke-width="4" d="M{x} {y}m-7 -7l14 14m0 -14l-14 14"/>"#)?;
         }
-        writeln!(out, "</g>")?;
+        writeln!(lines, "</g>")?;
     }
+    writeln!(out, r#"<g class="explanation" fill="none" stroke-width="2">"#)?;
+    frame.repeat(out, &lines)?;
+    let [x, y] = frame.pixel(target);
     writeln!(out, r#"<circle cx="{x}" cy="{y}" r="14" stroke="{CLEAR}" stroke-width="3"/></g>"#)
 }
 

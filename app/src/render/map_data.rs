@@ -1,7 +1,7 @@
 //! All that is drawn. It is only the viewer's `game.view` and its own things. The drawing code never
 //! gets the game, so the picture cannot show a secret, unless it is asked for an explanation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use warfog::{
@@ -89,11 +89,11 @@ impl MapData {
     }
 
     pub fn terrain(&self, cell: Cell) -> Terrain {
-        self.terrain.get(cell)
+        self.terrain.get(self.grid.wrap_cell(cell))
     }
 
     pub fn visibility(&self, cell: Cell) -> Visibility {
-        match self.area.index_of(cell).map(|index| self.fog.get(index)) {
+        match self.area.index_of(self.grid.wrap_cell(cell)).map(|index| self.fog.get(index)) {
             Some(Some(b'.') | None) => Visibility::Observed,
             Some(Some(b'-')) => Visibility::Explored,
             _ => Visibility::Unexplored,
@@ -105,20 +105,16 @@ impl MapData {
         if self.fog.is_empty() {
             return Some(self.area);
         }
-        let rows = self.fog.chunks(self.area.width() as usize).zip(self.area.min.y..);
-        let explored = rows.filter_map(|(row, y)| {
-            let known = |fog: &u8| *fog != b'#';
-            let cell = |column: usize| [self.area.min.x + column as i32, y];
-            Some(Area::new(cell(row.iter().position(known)?), cell(row.iter().rposition(known)?)))
-        });
+        let explored = self.area.cells().zip(&self.fog).filter(|(_, fog)| **fog != b'#');
         let sites = self.sites.iter().filter(|(site, _)| self.is_own(site.owner.as_ref()));
         let own = sites.map(|(site, _)| site.at).chain(self.marches.iter().map(|march| march.at));
-        let explained =
-            self.explanation.iter().map(|it| it.at).filter(|at| self.area.check_point(*at).is_ok());
-        let own = own.chain(explained);
-        explored
-            .chain(own.map(|at| self.grid.cell_at(at)).map(|cell| Area::new(cell, cell)))
-            .reduce(Area::hull)
+        let points = own.chain(self.explanation.iter().map(|it| it.at));
+        let cells = points.map(|at| self.grid.cell_at(at)).filter(|cell| self.area.contains(*cell));
+        let (columns, rows): (BTreeSet<_>, BTreeSet<_>) =
+            cells.chain(explored.map(|(cell, _)| cell)).map(|cell| (cell.x, cell.y)).unzip();
+        let [across, down] = self.grid.period();
+        let ([west, east], [north, south]) = (span(&columns, across)?, span(&rows, down)?);
+        Some(Area::new([west, north], [east, south]))
     }
 
     pub fn is_own(&self, owner: Option<&PlayerId>) -> bool {
@@ -143,4 +139,12 @@ fn strips(map: Area) -> impl Iterator<Item = Area> {
     let rows = (limits::AREA_CELLS / map.width()) as i32;
     let strip = move |y| Area::new([map.min.x, y], [map.max.x, y + rows - 1]).intersect(map);
     (map.min.y..=map.max.y).step_by(rows as usize).map(strip)
+}
+
+/// The first and last of the fewest lines in a row that hold all `lines`. They may cross a seam.
+fn span(lines: &BTreeSet<i32>, period: Option<i32>) -> Option<[i32; 2]> {
+    let plain = [*lines.first()?, *lines.last()?];
+    let gaps = lines.iter().zip(lines.iter().skip(1));
+    let round = gaps.filter_map(|(before, after)| Some([*after, before + period?]));
+    [plain].into_iter().chain(round).min_by_key(|[first, last]| last - first)
 }

@@ -37,7 +37,7 @@ pub fn draw(out: &mut String, data: &MapData, frame: Frame) -> Result {
     let mut markers: Vec<_> = data.contacts.iter().map(|it| contact(data, it)).collect();
     markers.extend(data.marches.iter().map(|it| march(data, it)));
     markers.extend(data.sites.iter().map(|(it, known)| site(data, it, known)));
-    markers.retain(|marker| frame.area.contains(data.grid.cell_at(marker.at)));
+    markers.retain(|marker| frame.shows(marker.at));
     markers.sort_by_key(|marker| marker.is_minor);
     let has_too_many = markers.len() > MAX_MARKERS;
     let mut dots = markers.split_off(markers.partition_point(|it| !(has_too_many && it.is_minor)));
@@ -48,11 +48,17 @@ pub fn draw(out: &mut String, data: &MapData, frame: Frame) -> Result {
         let (colour, path) = (dots[0].colour, path.collect::<String>());
         write!(out, r#"<path class="dots" stroke="{colour}" d="{path}"/>"#)?;
     }
+    let mut ways = String::new();
     for Marker { at, colour, way, .. } in markers.iter().filter(|it| !it.way.is_empty()) {
-        let corners = [at].into_iter().chain(way).map(|at| frame.pixel(*at));
+        let mut last = *at;
+        let corners = [at].into_iter().chain(way).map(|corner| {
+            last = data.grid.nearest_copy(last, *corner);
+            frame.pixel_from(*at, data.grid.without_wrap().offset(*at, last))
+        });
         let points = corners.map(|[x, y]| format!("{x},{y} ")).collect::<String>();
-        writeln!(out, r#"<polyline class="way" stroke="{colour}" points="{points}"/>"#)?;
+        writeln!(ways, r#"<polyline class="way" stroke="{colour}" points="{points}"/>"#)?;
     }
+    frame.repeat(out, &ways)?;
     for Marker { at, symbol, colour, heading, detail, .. } in markers.iter().rev() {
         let ([x, y], title) = (frame.pixel(*at), escaped(&format!("{heading}: {detail}")));
         write!(out, r##"<use href="#{symbol}" x="{x}" y="{y}" fill="{colour}">"##)?;

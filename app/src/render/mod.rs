@@ -2,6 +2,8 @@
 
 mod explanation;
 mod frame;
+mod guides;
+mod hex_cells;
 mod labels;
 mod map_data;
 mod markers;

@@ -3,11 +3,12 @@
 use std::{collections::BTreeSet, fmt::Write};
 
 use anyhow::Result;
-use warfog::Area;
+use warfog::{CellShape, Wrap};
 
 use super::{
     explanation,
     frame::Frame,
+    guides, hex_cells,
     labels::{escaped, shortened, width_of},
     map_data::MapData,
     markers, square_cells,
@@ -21,7 +22,12 @@ const HEADING: i64 = 72;
 const LEGEND: i64 = 80;
 const NOTE: i64 = 20;
 
-pub fn draw(data: &MapData, title: Option<&str>, whole_map: bool) -> Result<String> {
+pub fn draw(
+    data: &MapData,
+    title: Option<&str>,
+    whole_map: bool,
+    coordinates: bool,
+) -> Result<String> {
     let (frame, mut out) = (Frame::of(data, whole_map), String::new());
     let [across, down] = frame.pixels();
     let notes = data.explanation.as_ref().map(explanation::lines).unwrap_or_default();
@@ -30,8 +36,10 @@ pub fn draw(data: &MapData, title: Option<&str>, whole_map: bool) -> Result<Stri
     let title = escaped(&shortened(title.unwrap_or("Warfog"), 60));
     let viewer =
         escaped(&shortened(data.viewer.player().map_or("the host", |it| data.name(it)), 40));
-    let (time, turn, Area { min, max }) =
-        (text::format_time(data.game.time_ms), data.game.turn, frame.area);
+    let (time, turn) = (text::format_time(data.game.time_ms), data.game.turn);
+    let [min, max] = [frame.area.min, frame.area.max].map(|cell| data.grid.wrap_cell(cell));
+    let seam =
+        if data.grid.wrap() == Wrap::None { "" } else { " · the map wraps at the dashed lines" };
     let (left, symbols) = ((width - across) / 2, include_str!("symbols.svg"));
     writeln!(
         out,
@@ -39,10 +47,21 @@ pub fn draw(data: &MapData, title: Option<&str>, whole_map: bool) -> Result<Stri
 <title>{title}, as {viewer} sees it</title>
 {symbols}<rect width="{width}" height="{height}" fill="#171c26"/>
 <text class="title" x="{MARGIN}" y="35">{title}</text>
-<text class="aside" x="{MARGIN}" y="56">As {viewer} sees it at {time}, turn {turn} · cells {min} to {max}</text>
+<text class="aside" x="{MARGIN}" y="56">As {viewer} sees it at {time}, turn {turn} · cells {min} to {max}{seam}</text>
 <svg x="{left}" y="{HEADING}" width="{across}" height="{down}">"##
     )?;
-    square_cells::draw(&mut out, data, frame)?;
+    if data.grid.shape() == CellShape::Square
+        || frame.block_pixels < square_cells::MIN_PATTERN_PIXELS
+    {
+        square_cells::draw(&mut out, data, frame)?;
+    } else {
+        writeln!(out, r#"<rect width="{across}" height="{down}" fill="{}"/>"#, square_cells::DARK)?;
+        hex_cells::draw(&mut out, data, frame)?;
+    }
+    guides::seams(&mut out, data, frame)?;
+    if coordinates {
+        guides::coordinates(&mut out, data, frame)?;
+    }
     explanation::draw(&mut out, data, frame)?;
     markers::draw(&mut out, data, frame)?;
     writeln!(
@@ -67,8 +86,7 @@ fn legend(out: &mut String, data: &MapData, frame: Frame, [width, top]: [i64; 2]
         ("contact", markers::SEEN, "army in sight"),
         ("contact", markers::REMEMBERED, "last contact"),
     ];
-    let sites =
-        data.sites.iter().filter(|(site, _)| frame.area.contains(data.grid.cell_at(site.at)));
+    let sites = data.sites.iter().filter(|(site, _)| frame.shows(site.at));
     let mut owners = Vec::from_iter(BTreeSet::from_iter(sites.flat_map(|(site, _)| &site.owner)));
     owners.sort_by_key(|owner| !data.is_own(Some(owner)));
     let players = owners.into_iter().map(|it| ("swatch", data.colour(Some(it)), data.name(it)));

@@ -1,5 +1,5 @@
-//! Terrain, fog and borders, for square cells only. Each is drawn as a few paths of runs along the
-//! rows, measured in blocks.
+//! Terrain, fog and borders, as squares, which also serve for hexagons too small to make out. Each is
+//! drawn as a few paths of runs along the rows, measured in blocks.
 
 use std::{
     collections::BTreeMap,
@@ -12,10 +12,10 @@ use super::{frame::Frame, map_data::MapData};
 
 pub const DARK: &str = "#0b0e14";
 /// Below this many pixels in a cell, trees and peaks are only noise.
-const MIN_PATTERN_PIXELS: i64 = 12;
+pub const MIN_PATTERN_PIXELS: i64 = 12;
 
 /// The colour for a terrain's symbol, and the pattern on it.
-fn terrain_style(terrain: char) -> (&'static str, &'static str) {
+pub fn terrain_style(terrain: char) -> (&'static str, &'static str) {
     match terrain {
         'f' => ("#6b9455", "trees"),
         'h' => ("#b3ac70", "hills"),
@@ -40,7 +40,8 @@ pub fn draw(out: &mut String, data: &MapData, frame: Frame) -> Result {
     let at = |block: Cell| blocks.index_of(block).map(|index| shown[index]);
     let known = |block| at(block).map(|it| it.0).filter(|it| *it != Visibility::Unexplored);
 
-    writeln!(out, r#"<g transform="scale({scale})" fill="none">"#)?;
+    let [x, y] = frame.squeeze().map(|thousandths| thousandths * scale);
+    writeln!(out, r#"<g transform="scale({x}e-3 {y}e-3)" fill="none">"#)?;
     writeln!(out, r#"<rect width="{across}" height="{down}" fill="{DARK}"/>"#)?;
     writeln!(out, r#"<mask id="fog"><g filter="url(#soft)" class="runs">"#)?;
     // It reaches past the frame, or the blur would darken the map's edge.
@@ -74,7 +75,8 @@ pub fn draw(out: &mut String, data: &MapData, frame: Frame) -> Result {
     writeln!(out, "</g>")?;
 
     let mut owners = BTreeMap::new();
-    for (cell, owner) in data.borders.iter().filter(|(cell, _)| frame.area.contains(**cell)) {
+    let held = data.borders.iter().map(|(cell, owner)| (frame.shown_copy(*cell), owner));
+    for (cell, owner) in held.filter(|(cell, _)| frame.area.contains(*cell)) {
         owners.insert(Cell::new((cell.x - west) / size, (cell.y - north) / size), owner);
     }
     borders(out, data, blocks, &owners, scale)?;

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::scenarios::STANDARD_MODULES;
 
 /// The counters that are always reported, each as its label and its key.
-const REPORTED: [(&str, &str); 18] = [
+const REPORTED: [(&str, &str); 20] = [
+    ("hex maps", "hex"),
+    ("wrapping maps", "wrapping"),
     ("commands", "accepted"),
     ("refusals", "refused"),
     ("reloads", "reloads"),

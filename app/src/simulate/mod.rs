@@ -2,6 +2,7 @@
 
 mod counters;
 mod fairness;
+mod geography;
 mod hiding;
 mod inference;
 mod invariants;

@@ -2,7 +2,7 @@
 //! anybody teaching the simulator about it.
 
 use serde_json::{Map, Value, json};
-use warfog::{CELL, Grid, MapPoint, RequestInfo};
+use warfog::{Grid, MapPoint, RequestInfo};
 
 use super::{json::items, known_values::KnownValues};
 use crate::random::RandomStream;
@@ -10,8 +10,9 @@ use crate::random::RandomStream;
 pub struct RequestGenerator<'a> {
     pub schema: &'a Value,
     pub known_values: &'a KnownValues,
-    /// The north-west and south-east corners between which points fall.
+    /// The north-west and south-east corners between which points fall. They may span a seam.
     pub bounds: [MapPoint; 2],
+    pub grid: Grid,
     pub random: &'a RandomStream,
 }
 
@@ -27,11 +28,13 @@ impl RequestGenerator<'_> {
     }
 
     pub fn point(&self) -> Value {
+        json!(self.grid.wrap_point(self.point_in_bounds()))
+    }
+
+    fn point_in_bounds(&self) -> MapPoint {
         let [min, max] = self.bounds;
-        json!([
-            self.random.within(min.x.into()..=max.x.into()),
-            self.random.within(min.y.into()..=max.y.into())
-        ])
+        let between = |min: i32, max: i32| self.random.within(min.into()..=max.into()) as i32;
+        MapPoint::new(between(min.x, max.x), between(min.y, max.y))
     }
 
     /// Some cells between the bounds.
@@ -122,14 +125,7 @@ impl RequestGenerator<'_> {
             "ArmyId" => self.name("march"),
             "SoldierId" => self.name("soldier"),
             "MapPoint" => self.point(),
-            // Any cell near the point will do. Rounding it another way would change every seed's game.
-            "Cell" => json!(
-                self.point()
-                    .as_array()?
-                    .iter()
-                    .map(|n| Some(n.as_i64()? / i64::from(CELL)))
-                    .collect::<Vec<_>>()
-            ),
+            "Cell" => json!(Grid::SQUARE.cell_at(self.point_in_bounds())),
             "FieldPoint" => {
                 let near =
                     self.known_values.pick("field point", self.random).unwrap_or(json!([0, 0, 0]));

@@ -1,23 +1,16 @@
-//! The scenarios that the simulator plays. The random ones are on a square grid.
+//! The scenarios that the simulator plays.
 //!
 //! Most random worlds have an *island* with two more players, which no march, border or sight from
 //! the mainland can reach. Such a world comes with a *shadow* scenario that differs only there.
 
 use serde_json::{Value, json};
-use warfog::{Area, CELL, Cell, Grid, MapPoint, Registration, Scenario};
+use warfog::{MapPoint, Registration, Scenario};
 
+use super::geography::Geography;
 use crate::random::RandomStream;
 
 /// Everything on the island has an id that starts with this.
 pub const ISLAND_PREFIX: &str = "hidden";
-/// The mainland's cells run from here to -10, and the island's from 18 to 25.
-const WEST: i32 = -26;
-const HALF_HEIGHT: i32 = 6;
-/// The north-west and south-east corners of the mainland.
-const MAINLAND: [MapPoint; 2] = [
-    MapPoint::new(WEST * CELL, -HALF_HEIGHT * CELL),
-    MapPoint::new(-9 * CELL - 1, HALF_HEIGHT * CELL - 1),
-];
 pub const STANDARD_MODULES: [&str; 5] =
     ["world", "intelligence", "binoculars", "city-culture", "diplomacy"];
 
@@ -36,6 +29,7 @@ impl SimulatedWorld {
     }
 
     pub fn random(seed: u64, random: &RandomStream) -> Self {
+        let geography = Geography::random(random);
         let players = &["red", "blue", "зелёный", "grey"][..2 + random.below(3)];
         let (ai_percent, team_percent) =
             (random.one_of([0, 0, 30, 30, 100]), random.one_of([0, 0, 50]));
@@ -49,14 +43,14 @@ impl SimulatedWorld {
             "rules": rules(random),
             "world": {"sites": [], "field": {"soldiers": [], "walls": []}},
             "binoculars": {"equipment": {}},
-            "city-culture": {"cities": {}, "nations": {}, "deposits": [{"luxury": "furs", "at": point(random)}]},
+            "city-culture": {"cities": {}, "nations": {}, "deposits": [{"luxury": "furs", "at": geography.mainland_point(random)}]},
             "diplomacy": {"wars": [], "weariness": []},
         });
-        add_mainland(&mut scenario, players, random);
+        add_mainland(&mut scenario, players, geography, random);
         let ids = Registration::all().into_iter().map(Registration::id);
         let modules: Vec<_> = ids.filter(|id| *id == "world" || random.chance(80)).collect();
         let with_island = |mut scenario: Value| {
-            add_island(&mut scenario, random);
+            add_island(&mut scenario, geography, random);
             scenario
         };
         // Without fog, borders are no secret.
@@ -66,15 +60,9 @@ impl SimulatedWorld {
         Self {
             scenario: with_modules(scenario, &modules),
             shadow: shadow.map(|s| with_modules(s, &modules)),
-            bounds: Some(MAINLAND),
+            bounds: Some(geography.bounds()),
         }
     }
-}
-
-fn point(random: &RandomStream) -> MapPoint {
-    let [min, max] = MAINLAND;
-    let between = |min: i32, max: i32| random.within(min.into()..=max.into()) as i32;
-    MapPoint::new(between(min.x, max.x), between(min.y, max.y))
 }
 
 fn push(list: &mut Value, item: Value) {
@@ -147,11 +135,16 @@ fn terrain_sight(random: &RandomStream) -> Value {
     json!({"bonus": bonus, "elevation": elevation, "blocks": random.below(3)})
 }
 
-fn add_mainland(scenario: &mut Value, players: &[&str], random: &RandomStream) {
-    let mut site_cells = Vec::new();
+fn add_mainland(
+    scenario: &mut Value,
+    players: &[&str],
+    geography: Geography,
+    random: &RandomStream,
+) {
+    let (Geography { grid, map, .. }, mut site_cells) = (geography, Vec::new());
     let mut add = |scenario: &mut Value, mut site: Value| {
-        let at = point(random);
-        site_cells.push(Grid::SQUARE.cell_at(at));
+        let at = geography.mainland_point(random);
+        site_cells.push(grid.cell_at(at));
         site["at"] = json!(at);
         push(&mut scenario["world"]["sites"], site);
     };
@@ -192,24 +185,26 @@ fn add_mainland(scenario: &mut Value, players: &[&str], random: &RandomStream) {
     push(&mut scenario["world"]["field"]["walls"], wall);
 
     let rough_percent = random.one_of([0, 10, 25]);
-    let terrain = Area::of_map(-WEST, HALF_HEIGHT).rows(|cell: Cell| match cell.x {
-        -9..=17 => 'o',
-        ..=-10 if !site_cells.contains(&cell) && random.chance(rough_percent) => {
+    let terrain = map.rows(|cell| match grid.covers(geography.mainland(), cell) {
+        true if !site_cells.contains(&cell) && random.chance(rough_percent) => {
             random.one_of(['f', 'f', 'h', '^', '~'])
         }
+        false if !geography.columns(44, 51).contains(cell) => 'o',
         _ => '.',
     });
-    scenario["world"]["map"] =
-        json!({"half_width": -WEST, "half_height": HALF_HEIGHT, "terrain": terrain});
+    scenario["world"]["map"] = json!({
+        "half_width": -map.min.x, "half_height": -map.min.y,
+        "grid": grid.shape(), "wrap": grid.wrap(), "terrain": terrain,
+    });
 }
 
 /// Its public facts are always the same, and its secrets are drawn anew on each call.
-fn add_island(scenario: &mut Value, random: &RandomStream) {
+fn add_island(scenario: &mut Value, geography: Geography, random: &RandomStream) {
     let players = ["hidden-a", "hidden-b"];
     for (index, player) in (0..).zip(players) {
         push(&mut scenario["players"], json!({"id": player}));
         let mut site = garrisoned_site(player, "settlement", Some(player), random);
-        site["at"] = json!([20_500 + 3000 * index, 500]);
+        site["at"] = json!(geography.island_point(2 + 3 * index as i32, 0));
         push(&mut scenario["world"]["sites"], site);
         scenario["city-culture"]["cities"][player] = city(player, random);
         let nickname = format!("{ISLAND_PREFIX}-{}", random.below(1000));
@@ -217,7 +212,7 @@ fn add_island(scenario: &mut Value, random: &RandomStream) {
         add_soldier(scenario, player, [100_000 + 50_000 * index, 900_000, 0], &nickname, random);
         set_government(scenario, player, random);
     }
-    let camp = json!({"id": "hidden-camp", "kind": "camp", "at": [22_500, 4500], "garrison": {"spearman": random.one_of([1, 900])}});
+    let camp = json!({"id": "hidden-camp", "kind": "camp", "at": geography.island_point(4, 4), "garrison": {"spearman": random.one_of([1, 900])}});
     push(&mut scenario["world"]["sites"], camp);
     add_war(scenario, players, random);
     push(&mut scenario["diplomacy"]["wars"], json!(["red", players[0]]));

@@ -8,7 +8,7 @@
 use std::sync::mpsc::channel;
 
 use serde_json::{Value, json};
-use warfog::{Actor, Area, Pacing, Reply, contracts::WorldMap};
+use warfog::{Actor, Area, CellShape, Pacing, Reply, Wrap, contracts::WorldMap};
 
 use super::{
     counters::Counters,
@@ -49,6 +49,9 @@ pub fn play(
     let map =
         game.inner.context().get::<dyn WorldMap>().map_or(Area::of_map(1, 1), |map| map.area());
     let grid = game.inner.context().grid();
+    let kinds =
+        [("hex", grid.shape() != CellShape::Square), ("wrapping", grid.wrap() != Wrap::None)];
+    kinds.iter().filter(|(_, holds)| *holds).for_each(|(kind, _)| counters.increment(kind));
     let bounds = world.bounds.unwrap_or([map.min, map.max].map(|cell| grid.centre(cell)));
     let shadow = world.shadow.as_ref().map(LoggedGame::start).transpose()?;
     let mut session = Session { game, twin, shadow, random, counters };
@@ -59,6 +62,7 @@ pub fn play(
             schema: &schema,
             known_values: &mainland,
             bounds,
+            grid,
             random,
         })?;
         if step % 20 == 0 || step == steps {
@@ -68,6 +72,7 @@ pub fn play(
                 schema: &schema,
                 known_values: &everything,
                 bounds,
+                grid,
                 random,
             })?;
         }

@@ -2,10 +2,10 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
-use tiled::{Orientation, PropertyValue};
-use warfog::{Area, Checker, Key, Problem, limits};
+use tiled::{Map, PropertyValue};
+use warfog::{Checker, Grid, Key, Problem, Wrap};
 
 use super::{
     format::editable_json,
@@ -13,50 +13,54 @@ use super::{
     load::load_map,
     mapping::Mapping,
     messages::Messages,
+    placement::Placement,
+    project::Project,
+    projection::Projection,
     sites::{self, Site},
     terrain,
 };
 use crate::documents::{Document, Sources, problems_of};
 
-/// The scenario as JSON text. `base` is a scenario of which all but the map and the sites is kept.
-pub fn import(
-    path: &Path,
-    mapping: Option<&Path>,
-    base: Option<&Path>,
-    on_warning: &dyn Fn(&str),
-) -> Result<String> {
-    let (map, lines) = load_map(path)?;
-    let (file, orientation) = (path.display().to_string(), map.orientation);
-    ensure!(
-        orientation == Orientation::Orthogonal,
-        "{file}: the map is {orientation}, and only an orthogonal one can be imported"
-    );
-    ensure!(map.tile_width.min(map.tile_height) > 0, "{file}: the map's tiles have no size");
-    let mut messages = Messages::new(on_warning);
-    let mapping = mapping.map(|path| Mapping::read(path, &map, &mut messages)).transpose()?;
-    let mapping = mapping.unwrap_or_default();
+pub struct Files<'a> {
+    pub map: &'a Path,
+    pub mapping: Option<&'a Path>,
+    pub project: Option<&'a Path>,
+    /// A scenario of which all but the map and the sites is kept.
+    pub base: Option<&'a Path>,
+}
 
-    let layers = Layers::of(&map, &mut |note| messages.warn(&format!("{file}: {note}")));
-    let sites = sites::read(&layers, &mapping, &lines, &file, &messages);
+/// The scenario as JSON text.
+pub fn import(files: &Files<'_>, on_warning: &dyn Fn(&str)) -> Result<String> {
+    let (path, file) = (files.map, files.map.display().to_string());
+    let (map, lines) = load_map(path)?;
+    let projection = Projection::of(&map).context(file.clone())?;
+    let mut messages = Messages::new(on_warning);
+    let mapping = files.mapping.map(|path| Mapping::read(path, &map, &mut messages)).transpose()?;
+    let mapping = mapping.unwrap_or_default();
+    let project = files.project.map(Project::read).transpose()?.unwrap_or_default();
+    let base = files.base.map(read_base).transpose()?;
+    let mut scenario = base.as_ref().map_or(json!({"format": 1}), |(_, tree)| tree.clone());
+
+    let layers = Layers::of(&map, projection, &mut |it| messages.warn(&format!("{file}: {it}")));
+    let sites = sites::read(&layers, &mapping, &project, &lines, &file, &mut messages);
+    let mut warn = |text: String| messages.warn(&format!("{file}: {text}"));
+    missing_types(&sites, files).into_iter().for_each(&mut warn);
     let bounds = layers.bounds(sites.iter().map(|site| site.tile));
-    let (width, height, most) = (bounds.width(), bounds.height(), 2 * limits::HALF_MAP as u64);
-    ensure!(
-        width.min(height) > 0 && width.max(height) <= most,
-        "{file}: the map is {width} by {height} tiles, and a side must be 1 to {most}"
-    );
-    let rows =
-        terrain::rows(&layers, bounds, &mapping, &mut |it| messages.warn(&format!("{file}: {it}")));
+    let placement = read_wrap(&map, &scenario)
+        .and_then(|wrap| Placement::new(layers.places(bounds), projection, wrap))
+        .context(file.clone())?;
+    let rows = placement.rows(&terrain::symbols(&layers, bounds, &mapping, &mut warn));
+    placement.warning().into_iter().for_each(warn);
     for site in sites.iter().filter(|site| !bounds.contains(site.tile)) {
         messages.error(&format!("{}: it lies off the map, at tile {}", site.origin, site.tile));
     }
     messages.stop_on_errors()?;
 
-    let base = base.map(read_base).transpose()?;
-    let mut scenario = base.as_ref().map_or(json!({"format": 1}), |(_, tree)| tree.clone());
     if let Some(PropertyValue::StringValue(name)) = map.properties.get("name") {
         scenario["name"] = name.as_str().into();
     }
-    insert_map(&mut scenario, rows, &sites, bounds);
+    insert_map(&mut scenario, rows, &placement);
+    insert_sites(&mut scenario, &sites, &placement, projection);
     let text = editable_json(&scenario, 0);
     let result = Sources { scenario: Document::new(file, &text), rules: None }.read()?;
     let base = base.map(|(sources, _)| sources);
@@ -82,13 +86,57 @@ fn read_base(path: &Path) -> Result<(Sources, Value)> {
     Ok((sources, tree))
 }
 
-/// Puts the map and its sites into the scenario, and their owners on its roster.
-fn insert_map(scenario: &mut Value, rows: Vec<String>, sites: &[Site], bounds: Area) {
-    let half = [bounds.width(), bounds.height()].map(|side| side.div_ceil(2) as i32);
-    let centre = [bounds.min.x + half[0], bounds.min.y + half[1]];
-    scenario["world"]["map"] =
-        json!({"half_width": half[0], "half_height": half[1], "terrain": rows});
-    scenario["world"]["sites"] = sites.iter().map(|site| site.setup(centre)).collect();
+/// A warning if sites may have defaults that were not read. A map shows that only where a property
+/// has a class or an enum, so a project beside it counts as a sign too.
+fn missing_types(sites: &[Site], files: &Files<'_>) -> Option<String> {
+    let unknown = sites.iter().find_map(|site| site.unknown_type.as_ref());
+    if let Some(project) = files.project {
+        return unknown.map(|name| format!("{} has no type {name:?}", project.display()));
+    }
+    let beside = || {
+        let folder = files.map.canonicalize().ok()?.parent()?.read_dir().ok()?;
+        let names = folder.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+        names.filter(|name| name.ends_with(".tiled-project") && !sites.is_empty()).min()
+    };
+    let sign = unknown.map(|name| format!("the type {name:?} is defined in a Tiled project"));
+    let sign =
+        sign.or_else(|| beside().map(|name| format!("{name} may define the sites' classes")));
+    sign.map(|sign| {
+        format!("{sign}; give it with --project, or their default members are left out")
+    })
+}
+
+/// The map's property `wrap`, or else that of the base's map.
+fn read_wrap(map: &Map, base: &Value) -> Result<Wrap> {
+    let wrap = match map.properties.get("wrap") {
+        Some(PropertyValue::StringValue(name)) => json!(name.trim()),
+        Some(_) => bail!(r#"wrap: expected the text "none", "x" or "xy""#),
+        None => base["world"]["map"].get("wrap").cloned().unwrap_or(json!(Wrap::None)),
+    };
+    serde_json::from_value(wrap).context("wrap")
+}
+
+fn insert_map(scenario: &mut Value, rows: Vec<String>, Placement { grid, map, .. }: &Placement) {
+    let mut setup = json!({"half_width": -map.min.x, "half_height": -map.min.y, "terrain": rows});
+    if *grid != Grid::SQUARE {
+        (setup["grid"], setup["wrap"]) = (json!(grid.shape()), json!(grid.wrap()));
+    }
+    scenario["world"]["map"] = setup;
+}
+
+/// Puts the sites into the scenario, and their owners on its roster.
+fn insert_sites(
+    scenario: &mut Value,
+    sites: &[Site],
+    placement: &Placement,
+    projection: Projection,
+) {
+    let setups = sites.iter().map(|site| {
+        let mut setup = Value::from(site.keys.clone());
+        setup["at"] = json!(placement.centre(projection.place_of(site.tile)));
+        setup
+    });
+    scenario["world"]["sites"] = setups.collect();
 
     let mut players = scenario["players"].as_array().cloned().unwrap_or_default();
     let mut listed: BTreeSet<_> = players.iter().map(|player| player["id"].to_string()).collect();

@@ -1,5 +1,6 @@
 //! Loads a map with its tilesets and templates. The `tiled` crate does not check sizes or nesting,
-//! and reports no line numbers. So each file is checked here before that crate reads it.
+//! and reports no line numbers. So each file is checked here, and rewritten by `workarounds`, before
+//! that crate reads it.
 
 use std::{
     collections::BTreeMap,
@@ -9,10 +10,14 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::{
+    escape::escape,
+    events::{BytesStart, Event},
+};
 use tiled::{Loader, Map, ResourceReader};
 use warfog::limits;
 
+use super::workarounds::{self, Attributes};
 use crate::documents::text_file;
 
 const MAX_DEPTH: usize = 64;
@@ -21,6 +26,8 @@ const MAX_DEPTH: usize = 64;
 const MAX_READS: u32 = 16;
 /// In all layers together: sixteen layers of the largest size.
 const MAX_TILES: u64 = 1 << 28;
+/// The greatest number that a layer can give a tile.
+const MAX_GID: i64 = (1 << 28) - 1;
 /// How far from the origin a chunk of an infinite map may lie, in tiles.
 const MAX_CHUNK_OFFSET: i64 = 1 << 20;
 
@@ -35,7 +42,7 @@ pub fn load_map(path: &Path) -> Result<(Map, Lines)> {
         Err(error) => {
             let others = loader.reader().reads.len() > 1;
             let place = if others { ", or a file that it refers to" } else { "" };
-            bail!("{}{place}: {error}", path.display())
+            bail!("{}{place}: {}", path.display(), workarounds::cause(&error))
         }
     }
 }
@@ -69,7 +76,7 @@ impl CheckingReader {
         let mut check = FileCheck { line: 1, ..FileCheck::default() };
         check.document(&text).with_context(|| format!("{name}:{}", check.line))?;
         self.lines.get_or_insert(check.objects);
-        Ok(text)
+        Ok(check.rewritten)
     }
 }
 
@@ -85,6 +92,9 @@ struct FileCheck {
     /// The tiles that this layer or chunk must have.
     expected: u64,
     total: u64,
+    /// Those that it has so far, if it lists them as elements.
+    listed: Vec<u32>,
+    rewritten: String,
 }
 
 impl FileCheck {
@@ -104,9 +114,13 @@ impl FileCheck {
                 Event::CData(text) => _ = content.get_or_insert(str::from_utf8(&text)?.into()),
                 Event::End(_) => {
                     let holder = if self.is_infinite { "chunk" } else { "data" };
-                    let (name, content) = (self.open.pop(), content.take().unwrap_or_default());
-                    if name.as_deref() == Some(holder) && self.is_in("layer") {
-                        self.check_tiles(&content)?;
+                    let name = self.open.pop().unwrap_or_default();
+                    let mut content = content.take().unwrap_or_default();
+                    if name == holder && self.is_in("layer") {
+                        content = workarounds::tiles_text(&self.read_tiles(&content)?);
+                    }
+                    if !self.is_listed_tile(&name) {
+                        self.rewritten += &format!("{}</{name}>", escape(&content));
                     }
                 }
                 Event::Eof => {
@@ -124,15 +138,20 @@ impl FileCheck {
         self.open.iter().any(|open| open == name)
     }
 
+    fn is_listed_tile(&self, name: &str) -> bool {
+        name == "tile" && self.is_in("layer")
+    }
+
     fn start(&mut self, element: &BytesStart<'_>) -> Result<()> {
         let name = String::from_utf8_lossy(element.local_name().as_ref()).into_owned();
-        let mut attributes = BTreeMap::new();
+        let mut attributes = Attributes::new();
         for attribute in element.attributes() {
             let attribute = attribute.map_err(|error| anyhow!("not valid XML: {error}"))?;
             let value = attribute.unescape_value().map_err(|it| anyhow!("not valid XML: {it}"))?;
-            attributes.insert(attribute.key.local_name().as_ref().to_vec(), value.into_owned());
+            let key = String::from_utf8_lossy(attribute.key.local_name().into_inner());
+            attributes.insert(key.into_owned(), value.into_owned());
         }
-        let text = |key: &str| attributes.get(key.as_bytes()).cloned();
+        let text = |key: &str| attributes.get(key).cloned();
         let number = |key: &str, least: i64, most: i64| {
             let given = text(key).unwrap_or_default();
             let number = given.parse().ok().filter(|number| (least..=most).contains(number));
@@ -155,6 +174,11 @@ impl FileCheck {
                 ))?;
                 self.expected = side("width")? * side("height")?;
             }
+            "tileset" if text("tilecount").is_some() => _ = number("tilecount", 0, MAX_GID)?,
+            "tile" if self.is_listed_tile(&name) => {
+                let gid = text("gid").map_or(Ok(0), |_| number("gid", 0, u32::MAX.into()))?;
+                self.listed.push(gid as u32);
+            }
             "data" => self.format = ["encoding", "compression"].map(text),
             "object" if !self.is_in("tileset") => {
                 let id = text("id").and_then(|id| id.parse().ok());
@@ -162,20 +186,26 @@ impl FileCheck {
             }
             _ => {}
         }
+        if !self.is_listed_tile(&name) {
+            self.rewritten += &workarounds::start_tag(&name, attributes);
+        }
         self.open.push(name);
         ensure!(self.open.len() <= MAX_DEPTH, "elements are nested more than {MAX_DEPTH} deep");
         Ok(())
     }
 
-    fn check_tiles(&mut self, content: &str) -> Result<()> {
+    fn read_tiles(&mut self, content: &str) -> Result<Vec<u32>> {
         let expected = self.expected;
         self.total += expected;
         ensure!(self.total <= MAX_TILES, "the layers hold more than {MAX_TILES} tiles");
-        let found = match self.format.each_ref().map(Option::as_deref) {
-            [Some("csv"), _] => content.split(',').try_fold(0, |count, tile| {
-                let fault = || format!("tile {} of this layer is {:?}", count + 1, tile.trim());
-                tile.trim().parse::<u32>().map(|_| count + 1).with_context(fault)
-            })?,
+        let gids = match self.format.each_ref().map(Option::as_deref) {
+            [None, _] => std::mem::take(&mut self.listed),
+            [Some("csv"), _] => {
+                let tiles = (1..).zip(content.split(',').map(str::trim)).map(|(number, tile)| {
+                    tile.parse().with_context(|| format!("tile {number} of this layer is {tile:?}"))
+                });
+                tiles.collect::<Result<_>>()?
+            }
             [Some("base64"), compression] => {
                 let bytes = BASE64_STANDARD.decode(content.trim()).context("not valid base64")?;
                 let unpacked: Box<dyn Read> = match compression {
@@ -185,13 +215,16 @@ impl FileCheck {
                     Some("zstd") => Box::new(zstd::Decoder::with_buffer(&bytes[..])?),
                     Some(other) => bail!("the compression {other:?} is none of zlib, gzip, zstd"),
                 };
-                let size = io::copy(&mut unpacked.take(4 * expected + 4), &mut io::sink());
-                size.context("this layer cannot be unpacked")? / 4
+                let mut bytes = Vec::new();
+                let read = unpacked.take(4 * expected + 4).read_to_end(&mut bytes);
+                read.context("this layer cannot be unpacked")?;
+                bytes.as_chunks().0.iter().map(|gid| u32::from_le_bytes(*gid)).collect()
             }
             _ => bail!("in Tiled's map properties, set the tile layer format to CSV or Base64"),
         };
+        let found = gids.len() as u64;
         ensure!(found <= expected, "this layer has more than the {expected} tiles of its size");
         ensure!(found == expected, "this layer has {found} tiles, and its size takes {expected}");
-        Ok(())
+        Ok(gids)
     }
 }

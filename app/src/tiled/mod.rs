@@ -1,4 +1,4 @@
-//! Turns an orthogonal Tiled map into a scenario on a square grid.
+//! Turns a Tiled map into a scenario.
 
 mod format;
 mod import;
@@ -6,7 +6,12 @@ mod layers;
 mod load;
 mod mapping;
 mod messages;
+mod middle;
+mod placement;
+mod project;
+mod projection;
 mod sites;
 mod terrain;
+mod workarounds;
 
-pub use import::import;
+pub use import::{Files, import};

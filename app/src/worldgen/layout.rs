@@ -1,7 +1,7 @@
 //! Where each player's area lies, and who its neighbours are.
 
 use anyhow::{Result, ensure};
-use warfog::limits;
+use warfog::{Area, CellShape, Grid, Wrap, limits};
 
 use crate::random::RandomStream;
 
@@ -17,11 +17,12 @@ pub struct Layout {
     pub(super) side: usize,
     /// Half the map's width and height, in cells.
     pub(super) half: [usize; 2],
+    pub(super) grid: Grid,
 }
 
 impl Layout {
     /// For at least one player, and a `spacing` of at least 8 cells.
-    pub fn new(players: u32, spacing: u32) -> Result<Self> {
+    pub fn new(players: u32, spacing: u32, shape: CellShape, wrap: Wrap) -> Result<Self> {
         let (players, side) = (players as usize, spacing as usize);
         let columns = (players - 1).isqrt() + 1;
         let (width, most) = (columns * side, 2 * limits::HALF_MAP as usize);
@@ -32,7 +33,8 @@ impl Layout {
             most / columns
         );
         let half = [columns, players.div_ceil(columns)].map(|areas| (areas * side).div_ceil(2));
-        Ok(Self { players, columns, side, half })
+        let grid = Grid::new(shape, wrap, Area::of_map(half[0] as i32, half[1] as i32));
+        Ok(Self { players, columns, side, half, grid })
     }
 
     /// The neighbour that a player is at war with.

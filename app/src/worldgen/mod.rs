@@ -1,4 +1,4 @@
-//! A seeded world of any size on a square grid, with a square area of land for each player.
+//! A seeded world of any size on any grid, with a square area of land for each player.
 
 mod layout;
 mod scenario;

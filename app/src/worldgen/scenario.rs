@@ -44,13 +44,17 @@ pub fn scenario_json(layout: &Layout, seed: &str) -> String {
     head.insert("rules".into(), json!({"world": {"field": {"sight_range_m": 400}}}));
     head.insert("diplomacy".into(), json!({"wars": wars}));
     let head: String = head.iter().map(|(key, value)| format!("\"{key}\":{value},\n")).collect();
+    let grid = match layout.grid {
+        Grid::SQUARE => String::new(),
+        grid => format!(r#""grid":{},"wrap":{},"#, json!(grid.shape()), json!(grid.wrap())),
+    };
     format!(
         r#"{{{head}"players":[{players}],
 "binoculars":{{"equipment":{{{equipment}}}}},
 "city-culture":{{"cities":{{{cities}}}}},
 "world":{{"sites":[{sites}],
 "field":{{"soldiers":[{soldiers}],"walls":[{walls}]}},
-"map":{{"half_width":{},"half_height":{},"terrain":[
+"map":{{"half_width":{},"half_height":{},{grid}"terrain":[
 {terrain}]}}}}}}"#,
         layout.half[0],
         layout.half[1],
@@ -79,7 +83,8 @@ fn sites_of(layout: &Layout, player: usize, rows: &[Vec<u8>], random: &RandomStr
                 break [x, y];
             }
         };
-        Grid::SQUARE
+        layout
+            .grid
             .centre(Cell::new(x as i32 - layout.half[0] as i32, y as i32 - layout.half[1] as i32))
     });
     let (owner, id) = (format!("p{player}"), |kind| format!("{kind}{player}"));

@@ -1,4 +1,4 @@
-//! The terrain of one player's area, painted as ellipses into rows of square cells.
+//! The terrain of one player's area, painted as ellipses into rows of cells.
 
 use warfog::contracts::Terrain;
 

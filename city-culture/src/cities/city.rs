@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Cell, Checker, Code, Context, PlayerId, Refusal, Roster, SiteId, contracts::Sites,
+    Cell, Checker, Code, Context, Grid, PlayerId, Refusal, Roster, SiteId, contracts::Sites,
 };
 
 use super::population::Population;
@@ -142,10 +142,16 @@ impl City {
             .fold(self.yields.extra_culture, capped_add)
     }
 
-    pub fn claim(&self, rules: &CityCultureRules) -> Option<Claim> {
+    pub fn claim(&self, rules: &CityCultureRules, grid: Grid) -> Option<Claim> {
         let holder = Holder { owner: self.owner.clone()?, city: self.id.clone() };
         let culture = self.own_culture();
-        Some(Claim { holder, cell: self.cell, level: culture::level(culture, rules), culture })
+        Some(Claim {
+            holder,
+            cell: self.cell,
+            grid,
+            level: culture::level(culture, rules),
+            culture,
+        })
     }
 
     pub fn police_units(&self, rules: &CityCultureRules, ctx: &Context<'_>) -> u64 {

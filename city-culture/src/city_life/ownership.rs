@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use warfog_core::{
-    Context, Effects, PlayerId, SiteId,
+    Context, Effects, Grid, PlayerId, SiteId,
     contracts::{Landmark, SiteKind, Sites},
 };
 
@@ -46,7 +46,7 @@ pub(crate) fn update_owner(
     let index = known.unwrap_or_else(|| add_city(cities, site));
     set_place(cities, index, site, fx);
     let is_founded = cities[index].awaits_first_owner();
-    set_owner(cities, territory, rules, index, owner);
+    set_owner(cities, territory, rules, index, owner, fx.grid());
     if is_founded {
         CityFounded::announce(&cities[index], fx);
     }
@@ -78,7 +78,7 @@ pub(crate) fn remove_player(
     fx: &mut Effects<'_>,
 ) {
     for index in Vec::from_iter(cities.indices_of(player)) {
-        set_owner(cities, territory, rules, index, None);
+        set_owner(cities, territory, rules, index, None, fx.grid());
     }
     territory.redraw(rules, fx);
     // After the redraw: `Sight` may not have handled the removal yet, and still list the player.
@@ -103,7 +103,7 @@ pub(crate) fn fit_to_map(
             None => continue,
         };
         set_place(cities, index, &site, fx);
-        set_owner(cities, territory, rules, index, owner);
+        set_owner(cities, territory, rules, index, owner, fx.grid());
     }
     unmatched.into_values().for_each(|index| remove_city(cities, territory, index));
     cities.rebuild_caches(rules);
@@ -135,7 +135,8 @@ fn set_owner(
     rules: &CityCultureRules,
     index: CityIndex,
     owner: Option<PlayerId>,
+    grid: Grid,
 ) {
     cities.set_owner(index, owner);
-    territory.set_claim(index, cities[index].claim(rules));
+    territory.set_claim(index, cities[index].claim(rules, grid));
 }

@@ -72,14 +72,18 @@ impl TerritoryMap {
         })
     }
 
-    /// Each player's cells in `area` as far as `viewer` knows, row by row from the north.
+    /// Each player's cells in `areas` as far as `viewer` knows, row by row from the north.
     pub fn known_cells(
         &self,
-        area: Area,
+        areas: &[Area],
         viewer: Option<Viewer<'_>>,
     ) -> BTreeMap<PlayerId, Vec<Cell>> {
-        let outdated = viewer.into_iter().flat_map(|v| self.remembered.outdated_in(v.player, area));
-        let mut candidates: Vec<_> = self.borders.held_in(area).chain(outdated).collect();
+        let mut candidates = Vec::new();
+        for &area in areas {
+            let outdated =
+                viewer.iter().flat_map(|it| self.remembered.outdated_in(it.player, area));
+            candidates.extend(self.borders.held_in(area).chain(outdated));
+        }
         candidates.sort_unstable_by_key(|cell| (cell.y, cell.x));
         candidates.dedup();
         let mut cells = BTreeMap::<PlayerId, Vec<Cell>>::new();

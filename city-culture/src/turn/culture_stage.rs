@@ -51,7 +51,7 @@ fn add_income(
         territory.set_culture(index, after);
     } else {
         CultureLevelChanged::announce(city, level, after, fx);
-        territory.set_claim(index, city.claim(rules));
+        territory.set_claim(index, city.claim(rules, fx.grid()));
     }
 }
 

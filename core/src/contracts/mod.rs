@@ -8,6 +8,7 @@ mod battlefield;
 mod cities;
 mod diplomacy;
 mod intelligence;
+mod map_shape;
 mod marches;
 mod sensors;
 mod sites;
@@ -24,6 +25,7 @@ pub use intelligence::{
     Contact, Estimate, Garrison, Intelligence, KnownForces, KnownSites, ReconSubject, Report,
     Sight, SightConditions, TrackCells, TrackedCellsSeen, Visibility,
 };
+pub use map_shape::MapShape;
 pub use marches::{MarchPlan, Marches, Odds, Quarry, WatchOrder, WatchTarget};
 pub use sensors::Sensors;
 pub use sites::{Landmarks, SiteState, Sites, Snapshot};
@@ -38,6 +40,7 @@ pub use self::{
     intelligence::{
         MockIntelligence, MockKnownForces, MockKnownSites, MockSight, MockSightConditions,
     },
+    map_shape::MockMapShape,
     marches::MockMarches,
     sites::{MockLandmarks, MockSites},
     territory::MockTerritory,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Contract, Sensors};
-use crate::{Area, ArmyId, Cell, Checker, Leg, MapPoint, Millis, PlayerId, SiteId};
+use crate::{Area, ArmyId, Cell, Checker, Grid, Leg, MapPoint, Millis, PlayerId, SiteId};
 
 /// The map, and what stands and moves on it. Four methods are enough; the others make it faster.
 #[cfg_attr(feature = "mocks", mockall::automock)]
@@ -251,10 +251,17 @@ impl Army {
         Self { hero, ..self }
     }
 
-    /// The same army where `leg` has it at `time`.
+    /// The same army where `leg` has it at `time`, on a map that does not wrap.
     #[must_use]
     pub fn on_leg(self, leg: Leg, time: Millis) -> Self {
-        Self { at: leg.position(time), to: leg.to, leg: Some(leg), ..self }
+        self.on_leg_in(Grid::SQUARE, leg, time)
+    }
+
+    /// The same on any grid.
+    #[must_use]
+    #[inline]
+    pub fn on_leg_in(self, grid: Grid, leg: Leg, time: Millis) -> Self {
+        Self { at: grid.position(leg, time), to: leg.to, leg: Some(leg), ..self }
     }
 }
 

@@ -60,7 +60,7 @@ impl Area {
         )
     }
 
-    /// Says what is wrong with `point` on a map of these cells.
+    /// Says what is wrong with `point` on a map of these square cells. See [`Grid::check_point`].
     ///
     /// # Errors
     /// If it is off the map.

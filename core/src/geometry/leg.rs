@@ -26,7 +26,8 @@ impl Leg {
     }
 
     /// The position at `time`: `from` before the leg, `to` after it, and in between
-    /// `from + (to - from) * elapsed / duration`, the quotient truncated toward zero.
+    /// `from + (to - from) * elapsed / duration`, the quotient truncated toward zero. On a map that
+    /// wraps, use [`Grid::position`](crate::Grid::position).
     ///
     /// ```
     /// use warfog_core::{Leg, MapPoint};

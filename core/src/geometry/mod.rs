@@ -9,7 +9,7 @@ mod terrain_grid;
 
 pub use area::Area;
 pub use battlefield::{FieldBox, FieldPoint};
-pub use grid::Grid;
+pub use grid::{CellShape, Grid, Wrap};
 pub use leg::Leg;
 pub use points::{CELL, Cell, MapPoint};
 pub use terrain_grid::TerrainGrid;

@@ -1,6 +1,6 @@
-//! A map's size, and the terrain of each cell.
+//! A map's size and grid, and the terrain of each cell.
 
-use crate::{Area, Cell, Checker, Grid, MapPoint, contracts::Terrain, limits};
+use crate::{Area, Cell, CellShape, Checker, Grid, MapPoint, Wrap, contracts::Terrain, limits};
 
 /// The terrain of a whole map, for a provider of [`WorldMap`](crate::contracts::WorldMap) to keep.
 /// A map that is all plains takes no memory.
@@ -16,6 +16,7 @@ use crate::{Area, Cell, Checker, Grid, MapPoint, contracts::Terrain, limits};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TerrainGrid {
     area: Area,
+    grid: Grid,
     /// Row by row from the north. Empty if it is all plains.
     cells: Vec<Terrain>,
 }
@@ -36,13 +37,27 @@ impl TerrainGrid {
         }
         let area = Area::of_map(half_width, half_height);
         let cells = rows.and_then(|rows| Terrain::read_rows(rows, area, &check.at("terrain")));
-        Self { area, cells: cells.unwrap_or_default() }
+        Self { area, grid: Grid::SQUARE, cells: cells.unwrap_or_default() }
     }
 
-    /// The shape of its cells.
+    /// The same map on another grid than squares that do not wrap.
+    #[must_use]
+    pub fn with_grid(self, shape: CellShape, wrap: Wrap) -> Self {
+        Self { grid: Grid::new(shape, wrap, self.area), ..self }
+    }
+
+    /// How its cells lie.
     #[inline]
     pub fn grid(&self) -> Grid {
-        Grid::SQUARE
+        self.grid
+    }
+
+    /// Says what is wrong with `point`.
+    ///
+    /// # Errors
+    /// If it is off the map.
+    pub fn check_point(&self, point: MapPoint) -> Result<(), String> {
+        self.grid.check_point(self.area, point)
     }
 
     /// All cells of the map.
@@ -61,7 +76,7 @@ impl TerrainGrid {
     #[inline]
     pub fn get(&self, cell: Cell) -> Terrain {
         self.area
-            .index_of(cell)
+            .index_of(self.grid.wrap_cell(cell))
             .and_then(|index| self.cells.get(index))
             .copied()
             .unwrap_or_default()
@@ -83,22 +98,30 @@ impl TerrainGrid {
         let (check, cells) = match (at, area) {
             (Some(at), None) => {
                 let cell = self.grid().cell_at(at);
-                (check.at("at"), self.area.check_point(at).map(|()| Area::new(cell, cell)))
+                (check.at("at"), self.check_point(at).map(|()| Area::new(cell, cell)))
             }
-            (None, Some(area)) => (check.at("area"), self.area.check_area(area).map(|()| area)),
+            (None, Some(area)) => {
+                (check.at("area"), self.grid.check_area(self.area, area).map(|()| area))
+            }
             _ => (check.at("at"), Err("give either this or \"area\"".to_owned())),
         };
         check.accept(cells.and_then(|cells| {
-            cells.cells().find(|cell| !can_change(self.get(*cell))).map_or(Ok(cells), |cell| {
-                Err(format!("the cell {cell} is {}, which never changes", self.get(cell).name()))
-            })
+            self.cells_in(cells).find(|cell| !can_change(self.get(*cell))).map_or(
+                Ok(cells),
+                |cell| {
+                    Err(format!(
+                        "the cell {cell} is {}, which never changes",
+                        self.get(cell).name()
+                    ))
+                },
+            )
         }))
     }
 
     /// Sets the terrain of the cells of `area` that are on the map.
     pub fn set(&mut self, area: Area, terrain: Terrain) {
         self.cells.resize((self.area.width() * self.area.height()) as usize, Terrain::Plains);
-        for index in area.intersect(self.area).cells().filter_map(|cell| self.area.index_of(cell)) {
+        for index in self.cells_in(area).filter_map(|cell| self.area.index_of(cell)) {
             self.cells[index] = terrain;
         }
         if terrain == Terrain::Plains && self.cells.iter().all(|cell| *cell == terrain) {
@@ -109,5 +132,9 @@ impl TerrainGrid {
     /// The rows that [`read`](Self::read) takes, or `None` if it is all plains.
     pub fn to_rows(&self) -> Option<Vec<String>> {
         (!self.is_all_plains()).then(|| self.area.rows(|cell| self.get(cell).symbol()))
+    }
+
+    fn cells_in(&self, area: Area) -> impl Iterator<Item = Cell> + use<> {
+        self.grid.parts(area, self.area).flat_map(Area::cells)
     }
 }

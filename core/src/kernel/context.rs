@@ -19,6 +19,8 @@ pub(crate) struct KernelState {
     pub seed: String,
     pub rolls: Rolls,
     pub roster: Roster,
+    /// What the providers of the map say, as of the last start, load or reset.
+    pub grid: Grid,
     pub now: Millis,
     pub turn: u64,
     /// The seat whose turn it is, in `turns` pacing.
@@ -53,10 +55,10 @@ impl<'a> Context<'a> {
         &self.kernel.rules
     }
 
-    /// The shape of the map's cells.
+    /// The shape of the map's cells, and which of its edges are joined.
     #[inline]
     pub fn grid(&self) -> Grid {
-        Grid::SQUARE
+        self.kernel.grid
     }
 
     /// The players.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::audit::{Ids, audit_module, promise, same};
 use crate::{
-    Area, ArmyId, Cell, Context, Millis, PlayerId,
+    Area, ArmyId, Cell, Context, Grid, Millis, PlayerId,
     contracts::{Army, Landmark, MapChange, Terrain, WorldMap},
     events::TerrainChanged,
     limits,
@@ -34,7 +34,7 @@ pub struct WorldMapAudit {
 
 audit_module!(WorldMapAudit, "world-map-audit", WorldMap, |audit, change: &TerrainChanged, fx| {
     let land = audit.last.iter_mut().flat_map(|last| &mut last.land);
-    for (cell, terrain) in land.filter(|(cell, _)| change.area.contains(*cell)) {
+    for (cell, terrain) in land.filter(|(cell, _)| fx.grid().covers(change.area, *cell)) {
         *terrain = fx.require::<dyn WorldMap>().terrain(*cell);
     }
 });
@@ -56,7 +56,7 @@ impl WorldMapAudit {
         for time in [now, Millis::new(now.get().midpoint(to.get())), to] {
             let reading = self.read(map, time, ctx)?;
             if let Some(last) = self.last.take() {
-                last.leads_to(&reading, map, time)?;
+                last.leads_to(&reading, map, time, ctx.grid())?;
             }
             self.last = Some(reading);
         }
@@ -76,7 +76,7 @@ impl WorldMapAudit {
         let listed = listed.split_off(1);
         self.ids.note("army", listed.iter().map(|army| army.id.as_str()))?;
         let armies = by_id(listed);
-        let placed = armies.values().map(|army| moved(army, time));
+        let placed = armies.values().map(|army| moved(army, time, ctx.grid()));
         same("an army must be where its leg has it", placed, armies.values().cloned())?;
 
         let players = || ctx.roster().iter().map(|member| &member.id);
@@ -104,7 +104,13 @@ impl WorldMapAudit {
 
 impl Reading {
     /// Whether an observer that trusts the revision gets from this reading to the next.
-    fn leads_to(mut self, next: &Self, map: &dyn WorldMap, time: Millis) -> Result<(), String> {
+    fn leads_to(
+        mut self,
+        next: &Self,
+        map: &dyn WorldMap,
+        time: Millis,
+        grid: Grid,
+    ) -> Result<(), String> {
         let promise = "the size and the terrain must never change, but as TerrainChanged says";
         same(promise, &self.land, &next.land)?;
         let (Some(before), Some(after)) = (self.revision, next.revision) else { return Ok(()) };
@@ -124,7 +130,7 @@ impl Reading {
         } else {
             "changes_since must list every change"
         };
-        let armies = self.armies.values().map(|army| moved(army, time));
+        let armies = self.armies.values().map(|army| moved(army, time, grid));
         same(promise, armies, next.armies.values().cloned())?;
         for (player, sites) in &self.sites {
             next.sites.get(player).map_or(Ok(()), |found| same(promise, sites, found))?;
@@ -137,8 +143,8 @@ fn by_id(armies: Vec<Army>) -> BTreeMap<ArmyId, Army> {
     armies.into_iter().map(|army| (army.id.clone(), army)).collect()
 }
 
-fn moved(army: &Army, time: Millis) -> Army {
-    Army { at: army.leg.map_or(army.at, |leg| leg.position(time)), ..army.clone() }
+fn moved(army: &Army, time: Millis, grid: Grid) -> Army {
+    Army { at: army.leg.map_or(army.at, |leg| grid.position(leg, time)), ..army.clone() }
 }
 
 /// Up to 16 by 16 cells spread over the map, since it is read at every step.

@@ -13,7 +13,7 @@ use warfog_workloads::crowd::{ARMIES, CASES, HALF, PLAYERS, Workload};
 pub fn bench(criterion: &mut Criterion) {
     for (name, spread) in CASES {
         let (workload, mut surface) =
-            (Workload::new(spread), Surface::new(Area::of_map(HALF, HALF)));
+            (Workload::new(spread), Surface::new(Area::of_map(HALF, HALF), Grid::SQUARE));
         let mut fogs: Vec<_> = (0..PLAYERS).map(|_| Fog::default()).collect();
         let (mut index, mut found) = (ArmyIndex::default(), vec![Vec::new(); PLAYERS]);
         let of_player = |circles: &Vec<_>| {

@@ -83,7 +83,8 @@ pub fn bench(criterion: &mut Criterion) {
 
 /// The bytes of a player's fog after 200 marches to points within 40 cells of home.
 pub fn bytes_after_marches() -> usize {
-    let (mut fog, mut surface) = (Fog::default(), Surface::new(Area::of_map(HALF, HALF)));
+    let (mut fog, mut surface) =
+        (Fog::default(), Surface::new(Area::of_map(HALF, HALF), Grid::SQUARE));
     let home = MapPoint::new(123_500, -77_500);
     let target = |number| {
         let roll = Rolls::new("bench").roll("target").number(number);

@@ -1,6 +1,6 @@
 //! Fog as the bytes of a texture: 0 unexplored, 128 explored, 255 observed.
 
-use warfog_core::{Area, Refusal};
+use warfog_core::{Area, Grid, Refusal};
 
 use super::pass::Fog;
 
@@ -26,9 +26,11 @@ pub(crate) fn bytes_for(area: Area, buffer: &mut [u8]) -> Result<&mut [u8], Refu
 
 impl Fog {
     /// Writes a byte for each cell of `area`, in rows from the north.
-    pub(super) fn write_bytes(&self, area: Area, bytes: &mut [u8]) {
+    pub(super) fn write_bytes(&self, area: Area, grid: Grid, bytes: &mut [u8]) {
         bytes.fill(0);
-        self.explored.fill_bytes(area, bytes, EXPLORED);
-        self.observed.fill_bytes(area, bytes, OBSERVED);
+        for copy in grid.copies(area) {
+            self.explored.fill_bytes(copy, bytes, EXPLORED);
+            self.observed.fill_bytes(copy, bytes, OBSERVED);
+        }
     }
 }

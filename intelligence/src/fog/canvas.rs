@@ -1,4 +1,4 @@
-//! A dense bitmap of a square grid, laid out so that a stamp is two short runs of memory.
+//! A dense bitmap of a map, laid out so that a stamp is two short runs of memory.
 //!
 //! It is cut into strips 16 cells wide. A strip has a word for each row, and consecutive rows are
 //! adjacent, so a stamp of 16 by 16 cells is OR-ed into two runs of 16 words, and a [`Chunk`] is one
@@ -185,7 +185,15 @@ impl Canvas {
         }
     }
 
-    /// The same for a column, 16 rows at a time.
+    /// The same for up to 17 cells from `west`, which is at most 8 cells off the map.
+    #[inline]
+    pub(super) fn mark_17(&mut self, west: Cell, bits: u32) {
+        let (index, bits) = (self.index(west.x, west.y), bits << (west.x & 15));
+        self.words[index] |= bits as u16;
+        self.words[index + self.height] |= (bits >> 16) as u16;
+    }
+
+    /// Like `mark_row` for a column, 16 rows at a time.
     #[inline]
     pub(super) fn mark_column(&mut self, x: i32, [north, south]: [i32; 2], bits: u64) {
         let (index, column) = (self.index(x, north), 1 << (x & 15));

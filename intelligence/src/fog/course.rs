@@ -1,7 +1,7 @@
 //! Where an army is on its leg, and when it comes near another, for code that asks many times.
-//! Distances are those of the square grid.
+//! A course does not wrap: across a seam it leads on to a copy of the leg's end.
 
-use warfog_core::{Grid, Leg, MapPoint, Millis};
+use warfog_core::{CELL, Grid, Leg, MapPoint, Millis, Wrap};
 
 /// What rounding can add to the gap between two courses: under one milli-cell for each of them,
 /// both at the moment in question and at the ends between which it is estimated.
@@ -24,6 +24,13 @@ impl Course {
         let duration = (leg.ends_ms - leg.starts_ms).get();
         let is_short = span < 1 << 28 && (1..1 << 32).contains(&duration);
         Self { leg, pace: if is_short { (1 << 62) / duration } else { 0 } }
+    }
+
+    /// The shorter way between the ends of a leg.
+    #[inline]
+    pub(crate) fn on(grid: Grid, leg: Leg) -> Self {
+        let from = grid.wrap_point(leg.from);
+        Self::new(Leg { from, to: grid.nearest_copy(from, leg.to), ..leg })
     }
 
     pub(crate) fn standing(at: MapPoint) -> Self {
@@ -72,17 +79,45 @@ impl Course {
 
     /// The earliest moment, from `time` on, at which the two may be within `reach` along both axes;
     /// or `None` if they never are. It can be too early, and is never too late.
-    ///
-    /// Until either of them starts or stops, the one moves along a straight line as seen from the
-    /// other. So each such phase is a test of a segment against a square.
+    #[inline]
     pub(crate) fn earliest_approach(
         &self,
         other: &Self,
         reach: u32,
+        time: Millis,
+        grid: Grid,
+    ) -> Option<Millis> {
+        if grid.wrap() == Wrap::None {
+            return self.earliest_approach_to_copy(other, [0, 0], reach, time);
+        }
+        let shifts = |axis: usize| {
+            let span = |Self { leg, .. }: &Self| {
+                let [from, to] = [leg.from, leg.to].map(|it| i64::from([it.x, it.y][axis]));
+                [from.min(to), from.max(to)]
+            };
+            let period = grid.period()[axis].map_or(0, |cells| i64::from(cells * CELL));
+            let (mine, theirs, reach) = (span(self), span(other), (period / 2).min(reach.into()));
+            let laps = |gap: i64| (gap + reach).checked_div_euclid(period).unwrap_or(0);
+            (-laps(theirs[1] - mine[0])..laps(mine[1] - theirs[0]) + 1).map(move |lap| lap * period)
+        };
+        let shifts = shifts(0).flat_map(|x| shifts(1).map(move |y| [x, y]));
+        shifts.filter_map(|shift| self.earliest_approach_to_copy(other, shift, reach, time)).min()
+    }
+
+    /// Until either of them starts or stops, the one moves along a straight line as seen from the
+    /// other. So each such phase is a test of a segment against a square.
+    fn earliest_approach_to_copy(
+        &self,
+        other: &Self,
+        shift: [i64; 2],
+        reach: u32,
         mut time: Millis,
     ) -> Option<Millis> {
         let reach = i64::from(reach) + ROUNDING;
-        let apart = |time| Grid::SQUARE.offset(self.position(time), other.position(time));
+        let apart = |time| {
+            let [x, y] = Grid::SQUARE.offset(self.position(time), other.position(time));
+            [x + shift[0], y + shift[1]]
+        };
         let (mine, theirs, mut from) = (&self.leg, &other.leg, apart(time));
         loop {
             let turns = [mine.starts_ms, mine.ends_ms, theirs.starts_ms, theirs.ends_ms];
@@ -116,6 +151,7 @@ fn touches_square([ax, ay]: [i64; 2], [bx, by]: [i64; 2], reach: i64) -> bool {
 #[cfg(test)]
 mod tests {
     use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+    use warfog_core::{Area, CellShape};
 
     use super::*;
 
@@ -161,15 +197,17 @@ mod tests {
                 [leg(any_coordinate(), 0..60u64), leg(any_coordinate(), 0..60u64)].boxed(),
             ],
             reach in select(vec![0, 3, 500, 1500, 1_024_500]), now in 0..60u64,
+            wrap in select(vec![Wrap::None, Wrap::X, Wrap::Xy]),
         ) {
+            let grid = Grid::new(CellShape::Square, wrap, Area::of_map(3, 2));
             let is_near = |time: &Millis| {
-                let apart = Grid::SQUARE.offset(legs[0].position(*time), legs[1].position(*time));
+                let apart = grid.offset(grid.position(legs[0], *time), grid.position(legs[1], *time));
                 apart.iter().all(|along| along.abs() <= reach.into())
             };
             if let Some(first) = (now..61).map(Millis::new).find(is_near) {
-                let [a, b] = legs.map(Course::new);
-                prop_assert!(a.may_approach(&b, reach));
-                prop_assert!(a.earliest_approach(&b, reach, now.into()).is_some_and(|time| time <= first));
+                let [a, b] = legs.map(|leg| Course::on(grid, leg));
+                prop_assert!(wrap != Wrap::None || a.may_approach(&b, reach));
+                prop_assert!(a.earliest_approach(&b, reach, now.into(), grid).is_some_and(|time| time <= first));
             }
         }
     }

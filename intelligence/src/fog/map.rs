@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use warfog_core::{Area, Cell, Refusal, contracts::Visibility, limits};
+use warfog_core::{Area, Cell, CellShape, Grid, Refusal, Wrap, contracts::Visibility, limits};
 
 use super::{
     bytes::bytes_for,
@@ -55,6 +55,8 @@ struct ViewerFog {
 #[derive(Serialize, Deserialize)]
 struct Saved {
     corners: [[i32; 2]; 2],
+    shape: CellShape,
+    wrap: Wrap,
     /// A byte for each cell, or none if no cell has ever blocked.
     heights: Vec<u8>,
     /// Each with its explored, its observed and its previously observed cells.
@@ -64,13 +66,36 @@ struct Saved {
 type SavedCells = Vec<([i32; 2], Chunk)>;
 
 impl FogMap {
-    /// A map of these cells, none of which blocks sight.
+    /// A map of these square cells, none of which blocks sight.
     ///
     /// # Errors
     /// `bad_request` if the corners are swapped, or lie outside the cells from -2048 to 2047.
     pub fn new(area: Area) -> Result<Self, Refusal> {
-        check_area(Area::of_map(limits::HALF_MAP, limits::HALF_MAP), area)?;
-        Ok(Self { surface: Surface::new(area), viewers: BTreeMap::new() })
+        Self::with_grid(area, CellShape::Square, Wrap::None)
+    }
+
+    /// The same on any grid. Where it wraps, a source or an area may lie past the edge.
+    ///
+    /// # Errors
+    /// Those of [`new`](Self::new), and `bad_request` if an odd number of shifted rows or columns
+    /// would wrap.
+    pub fn with_grid(area: Area, shape: CellShape, wrap: Wrap) -> Result<Self, Refusal> {
+        check_area(Grid::SQUARE, Area::of_map(limits::HALF_MAP, limits::HALF_MAP), area)?;
+        let grid = Grid::new(shape, wrap, area);
+        match (shape, grid.period()) {
+            (CellShape::HexRows, [_, Some(lines)]) | (CellShape::HexColumns, [Some(lines), _])
+                if lines % 2 == 1 =>
+            {
+                let fault = format!("area: {lines} lines of hexes cannot wrap, since that is odd");
+                Err(Refusal::bad_request(fault))
+            }
+            _ => Ok(Self { surface: Surface::new(area, grid), viewers: BTreeMap::new() }),
+        }
+    }
+
+    /// How its cells lie.
+    pub fn grid(&self) -> Grid {
+        self.surface.grid
     }
 
     /// All cells of the map.
@@ -85,11 +110,11 @@ impl FogMap {
     /// # Errors
     /// `bad_request` if the corners are swapped or off the map.
     pub fn set_blocks(&mut self, area: Area, blocks: u8) -> Result<(), Refusal> {
-        let map = self.area();
-        check_area(map, area)?;
+        let (grid, map) = (self.grid(), self.area());
+        check_area(grid, map, area)?;
         if blocks > 0 || self.surface.obstacles.is_some() {
             let obstacles = self.surface.obstacles.get_or_insert_with(|| Obstacles::new(map));
-            obstacles.set(area, |_| blocks.into());
+            grid.parts(area, map).for_each(|part| obstacles.set(part, |_| blocks.into()));
         }
         Ok(())
     }
@@ -103,6 +128,7 @@ impl FogMap {
 
     /// How well a viewer knows a cell. Off the map it is unexplored.
     pub fn visibility(&self, viewer: u32, cell: Cell) -> Visibility {
+        let cell = self.grid().wrap_cell(cell);
         self.viewers.get(&viewer).map_or(Visibility::Unexplored, |it| it.fog.visibility(cell))
     }
 
@@ -123,7 +149,7 @@ impl FogMap {
     pub fn copy_bytes(&self, viewer: u32, area: Area, buffer: &mut [u8]) -> Result<(), Refusal> {
         let bytes = bytes_for(area, buffer)?;
         match self.viewers.get(&viewer) {
-            Some(viewer) => viewer.fog.write_bytes(area, bytes),
+            Some(viewer) => viewer.fog.write_bytes(area, self.grid(), bytes),
             None => bytes.fill(0),
         }
         Ok(())
@@ -138,6 +164,8 @@ impl FogMap {
         });
         let saved = Saved {
             corners: [map.min, map.max].map(Into::into),
+            shape: self.grid().shape(),
+            wrap: self.grid().wrap(),
             heights: obstacles
                 .flat_map(|it| map.cells().map(|cell| it.height(cell) as u8))
                 .collect(),
@@ -159,10 +187,11 @@ impl FogMap {
             }
             _ => return Err(fault("these bytes were not saved by a fog map")),
         };
-        let (Saved { corners: [min, max], heights, viewers }, rest) =
+        let (Saved { corners: [min, max], shape, wrap, heights, viewers }, rest) =
             postcard::take_from_bytes(body).map_err(|_| fault("it is cut short or damaged"))?;
         let map = Area::new(min, max);
-        let mut loaded = Self::new(map).map_err(|refusal| fault(&refusal.message))?;
+        let mut loaded =
+            Self::with_grid(map, shape, wrap).map_err(|refusal| fault(&refusal.message))?;
         if !rest.is_empty() || ![0, map.width() * map.height()].contains(&(heights.len() as u64)) {
             return Err(fault("its length does not fit its map"));
         }
@@ -179,8 +208,8 @@ impl FogMap {
     }
 }
 
-fn check_area(map: Area, area: Area) -> Result<(), Refusal> {
-    map.check_area(area).map_err(|fault| Refusal::bad_request(format!("area: {fault}")))
+fn check_area(grid: Grid, map: Area, area: Area) -> Result<(), Refusal> {
+    grid.check_area(map, area).map_err(|fault| Refusal::bad_request(format!("area: {fault}")))
 }
 
 fn read_viewer(sets: [SavedCells; 3], map: Area) -> Option<ViewerFog> {

@@ -2,13 +2,17 @@
 //!
 //! [`FogSource::sees`] is the rule of sight. The stamps in `canvas` and `disc`, the shadowcaster and
 //! the band in `trail` are quicker ways to apply it to many cells at once, and `tests` holds each
-//! of them equal to it. They are written for square cells.
+//! of them equal to it. They are written for square cells that do not wrap. `any_grid` brings
+//! other maps to them, or to `hex` and `hex_shadow`.
 
+mod any_grid;
 mod bytes;
 mod canvas;
 mod cells;
 mod course;
 mod disc;
+mod hex;
+mod hex_shadow;
 mod map;
 mod narrow_scan;
 mod obstacles;

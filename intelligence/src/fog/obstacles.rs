@@ -70,13 +70,23 @@ impl Obstacles {
     }
 
     /// A cell that hides `cell` from a source that has it within its radius and does not see it.
-    pub(super) fn hiding(&self, cell: Cell, source: FogSource) -> Option<Cell> {
-        let from = Some(Grid::SQUARE.cell_at(source.at)).filter(|from| self.map.contains(*from))?;
-        let (_, walls) = self.levels.iter().find(|(height, _)| *height > source.elevation)?;
-        walls.first_between(from, cell)
+    pub(super) fn hiding(&self, cell: Cell, source: FogSource, grid: Grid) -> Option<Cell> {
+        let from = Some(grid.cell_at(source.at)).filter(|from| self.map.contains(*from))?;
+        let to = grid.nearest_copy(grid.wrap_point(source.eye(grid)), grid.centre(cell));
+        self.walls_above(source.elevation)?.first_between(
+            from,
+            grid.without_wrap().cell_at(to),
+            grid,
+        )
     }
 
-    /// Marks the cells that a source observes. One that is off the map observes none.
+    /// The cells that block a source, if any do.
+    #[inline]
+    pub(super) fn walls_above(&self, elevation: u16) -> Option<&Walls> {
+        self.levels.iter().find(|(height, _)| *height > elevation).map(|(_, walls)| walls)
+    }
+
+    /// Marks the squares that a source observes. One that is off the map observes none.
     #[inline]
     pub(super) fn mark(&mut self, source: FogSource, canvas: &mut Canvas) {
         let cell = Grid::SQUARE.cell_at(source.at);

@@ -4,25 +4,31 @@
 //! set, and merges that into `explored`. Recomputing in full is faster than keeping counters up to
 //! date, and leaves nothing that could drift.
 
-use warfog_core::{Area, Cell, contracts::Visibility};
+use warfog_core::{Area, Cell, Grid, contracts::Visibility};
 
-use super::{canvas::Canvas, cells::CellSet, obstacles::Obstacles, source::FogSource};
+use super::{any_grid, canvas::Canvas, cells::CellSet, obstacles::Obstacles, source::FogSource};
 
 /// A map as a pass needs it. It holds nothing of a viewer's between two passes.
 pub struct Surface {
+    pub(super) grid: Grid,
     pub(super) canvas: Canvas,
     /// `None` if terrain does not block sight.
     pub(crate) obstacles: Option<Obstacles>,
+    /// A buffer for `any_grid`.
+    copies: Vec<FogSource>,
 }
 
 impl Surface {
     /// One on which nothing blocks sight.
-    pub fn new(map: Area) -> Self {
-        Self { canvas: Canvas::new(map), obstacles: None }
+    pub fn new(map: Area, grid: Grid) -> Self {
+        Self { grid, canvas: Canvas::new(map), obstacles: None, copies: Vec::new() }
     }
 
     /// Replaces `cells` with those that `sources` observe.
     pub(super) fn observe(&mut self, sources: &[FogSource], cells: &mut CellSet) {
+        if self.grid != Grid::SQUARE {
+            return self.observe_on_any_grid(sources, cells);
+        }
         match &mut self.obstacles {
             None => self.canvas.stamp(sources),
             Some(it) => sources.iter().for_each(|source| it.mark(*source, &mut self.canvas)),
@@ -30,9 +36,19 @@ impl Surface {
         self.canvas.drain(sources, cells);
     }
 
+    #[inline(never)]
+    fn observe_on_any_grid(&mut self, sources: &[FogSource], cells: &mut CellSet) {
+        let Self { grid, canvas, obstacles, copies } = self;
+        copies.clear();
+        for source in sources {
+            any_grid::mark(*source, *grid, obstacles.as_mut(), canvas, copies);
+        }
+        canvas.drain(copies, cells);
+    }
+
     /// A cell that hides `cell` from a source that has it within its radius and does not see it.
     pub(crate) fn hiding(&self, cell: Cell, source: FogSource) -> Option<Cell> {
-        self.obstacles.as_ref()?.hiding(cell, source)
+        self.obstacles.as_ref()?.hiding(cell, source, self.grid)
     }
 }
 

@@ -1,6 +1,6 @@
 //! One player's fog. Drawing it writes nothing but that player's fog and a scratch buffer.
 
-use warfog_core::{Area, Cell, contracts::Visibility};
+use warfog_core::{Area, Cell, Grid, contracts::Visibility};
 
 use super::{
     cells::{CellSet, ChunkKey},
@@ -18,8 +18,8 @@ pub(crate) struct FogScratch {
 }
 
 impl FogScratch {
-    pub(crate) fn new(map: Area) -> Self {
-        Self { surface: Surface::new(map), cells: CellSet::default(), new_chunks: Vec::new() }
+    pub(crate) fn new(map: Area, grid: Grid) -> Self {
+        Self { surface: Surface::new(map, grid), cells: CellSet::default(), new_chunks: Vec::new() }
     }
 
     /// The cells that one source observes.
@@ -69,8 +69,8 @@ impl PlayerFog {
         self.fog.visibility(cell)
     }
 
-    pub(crate) fn write_bytes(&self, area: Area, bytes: &mut [u8]) {
-        self.fog.write_bytes(area, bytes);
+    pub(crate) fn write_bytes(&self, area: Area, grid: Grid, bytes: &mut [u8]) {
+        self.fog.write_bytes(area, grid, bytes);
     }
 
     /// Observes `scanned` and from `sources`, and nothing else. Returns whether those have changed.
@@ -123,7 +123,7 @@ impl PlayerFog {
     }
 
     /// Draws the same sources again, after the terrain has changed, and observes `scan` too.
-    pub(crate) fn refresh(&mut self, scan: Option<Area>, scratch: &mut FogScratch) {
+    pub(crate) fn refresh(&mut self, scan: &[Area], scratch: &mut FogScratch) {
         self.scanned.extend(scan);
         self.pass(&mut scratch.surface);
         scratch.new_chunks.extend(self.fog.observed.keys());

@@ -7,10 +7,11 @@
 
 use std::array;
 
-use warfog_core::{Area, CELL, Cell, Grid, MapPoint};
+use warfog_core::{Area, CELL, Cell, CellShape, Grid, MapPoint};
 
 use super::{
     canvas::Canvas,
+    hex,
     narrow_scan::NarrowScan,
     quarter::{Lines, Quarter},
     source::FogSource,
@@ -50,18 +51,28 @@ impl Walls {
         }
     }
 
-    /// The nearest wall on the line between the centres of two cells of the map. If `to` cannot be
-    /// seen from `from`, there is one.
-    pub(super) fn first_between(&self, from: Cell, to: Cell) -> Option<Cell> {
-        let way = [to.x - from.x, to.y - from.y];
-        let depths = way[0].abs().max(way[1].abs());
-        // Where the line runs along the edge of two cells, `tie` picks one of them.
-        let crossed = |depth: i32, tie: i32| {
-            let [x, y] = way.map(|far| (2 * far * depth + depths - tie).div_euclid(2 * depths));
-            Some(Cell::new(from.x + x, from.y + y)).filter(|cell| self.contains(*cell))
+    /// The walls of a row as bits, from `west` on. It is less than 64 cells west of the map.
+    #[inline]
+    pub(super) fn row_from(&self, west: Cell) -> u64 {
+        let Area { min, max } = self.map;
+        if !(min.y..=max.y).contains(&west.y) {
+            return 0;
+        }
+        self.rows.window(west.y - min.y, (west.x - min.x).max(0)) << (min.x - west.x).max(0)
+    }
+
+    /// The nearest wall on the line from the centre of a cell of the map to that of another, or of
+    /// a copy of one. If `to` cannot be seen from `from`, there is one.
+    pub(super) fn first_between(&self, from: Cell, to: Cell, grid: Grid) -> Option<Cell> {
+        let pairs = match grid.shape() {
+            CellShape::Square => Vec::from_iter(squares_between(from, to)),
+            shape => Vec::from_iter(hex::cells_between(from, to, shape)),
         };
-        let through = (1..depths).find_map(|depth| crossed(depth, 0).and(crossed(depth, 1)));
-        through.or_else(|| (1..depths).find_map(|depth| crossed(depth, 0).or(crossed(depth, 1))))
+        let wall = |cell: Cell| {
+            Some(grid.wrap_cell(cell)).filter(|it| self.map.contains(*it) && self.contains(*it))
+        };
+        let through = pairs.iter().find_map(|[a, b]| wall(*a).and(wall(*b)));
+        through.or_else(|| pairs.iter().find_map(|[a, b]| wall(*a).or(wall(*b))))
     }
 
     /// What can be seen from a cell of the map, up to a radius below 9 cells from its centre.
@@ -149,4 +160,38 @@ impl Walls {
             });
         }
     }
+
+    /// The same within a `window` that runs past an edge that wraps.
+    pub(super) fn cast_across_seam(
+        &self,
+        source: FogSource,
+        window: Area,
+        grid: Grid,
+        canvas: &mut Canvas,
+    ) {
+        let (cell, mut near) = (Grid::SQUARE.cell_at(source.at), Self::new(window));
+        window.cells().for_each(|it| near.set(it, self.contains(grid.wrap_cell(it))));
+        canvas.mark(cell, source.sees(grid, cell));
+        let mut wedges = Default::default();
+        for (number, quarter) in near.quarters(source, cell, window).iter().enumerate() {
+            quarter.scan(&mut wedges, |line, first, last| {
+                for along in first..=last {
+                    let [x, y] = if number < 2 { [along, line] } else { [line, along] };
+                    canvas.mark(grid.wrap_cell(Cell::new(cell.x + x, cell.y + y)), true);
+                }
+            });
+        }
+    }
+}
+
+/// Like [`hex::cells_between`].
+fn squares_between(from: Cell, to: Cell) -> impl Iterator<Item = [Cell; 2]> {
+    let way = [to.x - from.x, to.y - from.y];
+    let depths = way[0].abs().max(way[1].abs());
+    (1..depths).map(move |depth| {
+        [0, 1].map(|tie| {
+            let [x, y] = way.map(|far| (2 * far * depth + depths - tie).div_euclid(2 * depths));
+            Cell::new(from.x + x, from.y + y)
+        })
+    })
 }

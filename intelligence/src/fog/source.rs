@@ -1,9 +1,9 @@
 //! A source of sight, and the rule of what it sees.
 
-use warfog_core::{Cell, Grid, MapPoint};
+use warfog_core::{Cell, CellShape, Grid, MapPoint};
 
 /// Something that sees, at one moment. It observes the cells whose centres are within its radius,
-/// the edge included.
+/// the edge included. On hexagons it measures from the centre of its own cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FogSource {
     pub(crate) at: MapPoint,
@@ -31,9 +31,15 @@ impl FogSource {
         Self { elevation, ..self }
     }
 
+    /// The point that its radius is measured from.
+    #[inline]
+    pub(crate) fn eye(self, grid: Grid) -> MapPoint {
+        if grid.shape() == CellShape::Square { self.at } else { grid.centre(grid.cell_at(self.at)) }
+    }
+
     /// The rule of sight. Terrain that blocks sight can only take such cells away.
     #[inline]
     pub(crate) fn sees(self, grid: Grid, cell: Cell) -> bool {
-        grid.is_within(self.at, grid.centre(cell), self.radius)
+        grid.is_within(self.eye(grid), grid.centre(cell), self.radius)
     }
 }

@@ -17,7 +17,7 @@ fn plain_pass(map: Area, sources: &[FogSource]) -> BTreeSet<Cell> {
 }
 
 fn surface(map: Area, height: Option<impl Fn(Cell) -> u16>) -> Surface {
-    let mut surface = Surface::new(map);
+    let mut surface = Surface::new(map, GRID);
     if let Some(height) = height {
         surface.obstacles.insert(Obstacles::new(map)).set(map, height);
     }
@@ -90,7 +90,7 @@ proptest! {
         passes in prop::collection::vec(prop::collection::vec(source(), 0..7), 1..4),
     ) {
         let map = Area::of_map(half[0], half[1]);
-        let (mut fog, mut surface, mut explored) = (Fog::default(), Surface::new(map), BTreeSet::new());
+        let (mut fog, mut surface, mut explored) = (Fog::default(), Surface::new(map, GRID), BTreeSet::new());
         for sources in passes {
             fog.pass(&sources, &mut surface);
             let observed = plain_pass(map, &sources);
@@ -142,7 +142,7 @@ fn the_corners_of_the_largest_map_and_points_far_beyond_it_are_safe() {
     let at =
         [[-2_048_000, -2_048_000], [2_047_999, 2_047_999], [i32::MIN, i32::MAX], [0, i32::MIN]];
     let mut fog = Fog::default();
-    fog.pass(&at.map(|at| FogSource::new(at, 1000)), &mut Surface::new(map));
+    fog.pass(&at.map(|at| FogSource::new(at, 1000)), &mut Surface::new(map, GRID));
     assert_eq!(fog.observed.cells().collect::<Vec<_>>(), [map.min, map.max]);
 }
 

@@ -1,11 +1,12 @@
-//! All the square cells that a moving source observes over many samples, in one pass along its way.
+//! All the cells that a moving source observes over many samples, in one pass along its way.
 //!
 //! The samples lie evenly along a line, but for rounding, so their circles make a band with
 //! scalloped edges. A cell well inside the band is observed, whichever sample does it. Only a cell
 //! at an edge or an end is tried with [`FogSource::sees`], and only with the samples nearest to it. So the
-//! cost follows the length of the way, and not the time that it takes.
+//! cost follows the length of the way, and not the time that it takes. On hexagons, across a seam or
+//! among walls, each sample is drawn by itself.
 
-use warfog_core::{CELL, Cell, Grid, Leg, Millis};
+use warfog_core::{Area, CELL, Cell, Grid, Leg, Millis};
 
 use super::{
     canvas::{Canvas, centres_within},
@@ -53,8 +54,18 @@ impl Trail<'_> {
 
         // The cells around the two ends are all tried exactly, which a short trail does not repay.
         let is_long = samples > u64::from(self.radius / CELL as u32 + 1).pow(2) * 4;
-        let Surface { canvas, obstacles } = surface;
-        if is_long && obstacles.is_none() && moving.mark_band(samples as i64 - 1, canvas) {
+        let Surface { grid, canvas, obstacles, .. } = surface;
+        let (grid, reach) = (*grid, self.radius / CELL as u32 + 1);
+        let is_inside = |end: &FogSource| {
+            let cell = GRID.cell_at(end.at);
+            canvas.map().check_area(Area::new(cell, cell).grown(reach)).is_ok()
+        };
+        let is_plain = grid == GRID || grid.without_wrap() == GRID && ends.iter().all(is_inside);
+        if is_long
+            && is_plain
+            && obstacles.is_none()
+            && moving.mark_band(samples as i64 - 1, canvas)
+        {
             canvas.stamp(&ends);
             canvas.drain_between(ends, cells);
             return take(cells);
@@ -65,7 +76,7 @@ impl Trail<'_> {
             sources.clear();
             sources.extend(numbers.map(|number| self.source(first + every.times(number))));
             sources.extend(ends);
-            sources.dedup();
+            sources.dedup_by_key(|source| source.eye(grid));
             surface.observe(&sources, cells);
             take(cells);
         }

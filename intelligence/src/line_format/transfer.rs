@@ -51,7 +51,8 @@ pub(crate) fn check_fits(
         return Err(LineError { line, message });
     }
     for &(line, ContactLine { at, to, .. }) in &section.contacts {
-        if let Some(point) = [at, to].into_iter().find(|at| !map.contains(ctx.grid().cell_at(*at)))
+        if let Some(point) =
+            [at, to].into_iter().find(|at| ctx.grid().check_point(map, *at).is_err())
         {
             let message =
                 format!("{point} is off the map; positions are milli-cells from its centre");

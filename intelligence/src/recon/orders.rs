@@ -53,7 +53,8 @@ impl ReconOrder<'_> {
         let pace = Pace { ms_per_cell: self.marches.ms_per_cell(), grid: ctx.grid() };
         let known_as = Some(contact.army.clone()).filter(|known| known != true_army);
         let meet_at = |course: Leg, time: Millis| {
-            let mut quarry = Quarry::new(true_army.clone(), course.position(time), time, reach);
+            let mut quarry =
+                Quarry::new(true_army.clone(), pace.grid.position(course, time), time, reach);
             quarry.known_as.clone_from(&known_as);
             self.plan(ReconSubject::Army, WatchTarget::Army(quarry), None, ctx)
         };
@@ -102,12 +103,16 @@ pub(super) fn known_id(target: &WatchTarget) -> &str {
     }
 }
 
-/// The last point of the map that a contact under `bearing` reaches if it keeps its direction.
+/// The last point of the map that a contact under `bearing` reaches if it keeps its direction, up to
+/// halfway round a map that wraps.
 fn edge_ahead(contact: &Contact, map: Area, grid: Grid) -> MapPoint {
-    let direction = grid.offset(contact.at, contact.to);
-    let step = |cell: &Cell| Some(grid.neighbour_toward(*cell, direction)).filter(|it| it != cell);
-    let ahead = std::iter::successors(Some(grid.cell_at(contact.to)), step);
-    ahead.take_while(|cell| map.contains(*cell)).last().map_or(contact.to, |cell| grid.centre(cell))
+    let (direction, plane) = (grid.offset(contact.at, contact.to), grid.without_wrap());
+    let step = |cell: &Cell| Some(plane.neighbour_toward(*cell, direction)).filter(|it| it != cell);
+    let ahead =
+        std::iter::successors(Some(plane.cell_at(grid.nearest_copy(contact.at, contact.to))), step);
+    let ahead = ahead.take_while(|cell| grid.covers(map, *cell)).map(|cell| plane.centre(cell));
+    let ahead = ahead.take_while(|point| grid.nearest_copy(contact.at, *point) == *point);
+    ahead.last().map_or(contact.to, |point| grid.wrap_point(point))
 }
 
 /// How long scouts must watch, without the way there and back.
@@ -158,7 +163,7 @@ impl Pace {
         let (mut early, mut late) = (now.min(course.ends_ms).get(), course.ends_ms.get());
         while early < late {
             let middle = Millis::new(early.midpoint(late));
-            if now + self.travel_time(home, course.position(middle)) <= middle {
+            if now + self.travel_time(home, self.grid.position(course, middle)) <= middle {
                 late = middle.get();
             } else {
                 early = middle.get() + 1;

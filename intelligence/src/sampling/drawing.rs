@@ -26,7 +26,7 @@ pub(super) struct FogDrawer {
 
 impl Default for FogDrawer {
     fn default() -> Self {
-        let scratch = FogScratch::new(TerrainCache::default().area).into();
+        let scratch = FogScratch::new(TerrainCache::default().area, Grid::SQUARE).into();
         Self { fogs: Vec::new(), scratch, explorers: RefCell::default() }
     }
 }
@@ -59,7 +59,7 @@ impl FogDrawer {
     }
 
     /// Draws a player's sources again, and observes `scan` too.
-    pub(super) fn refresh(&self, seat: Seat, scan: Option<Area>) {
+    pub(super) fn refresh(&self, seat: Seat, scan: &[Area]) {
         self.change(seat, |fog, scratch| fog.refresh(scan, scratch));
     }
 
@@ -108,7 +108,7 @@ impl FogDrawer {
         obstacles.take_if(|_| !terrain.blocks_sight);
         if terrain.blocks_sight {
             let obstacles = obstacles.get_or_insert_with(|| Obstacles::new(terrain.area));
-            obstacles.set(area, |cell| terrain.height(map, cell));
+            terrain.parts(area).for_each(|it| obstacles.set(it, |cell| terrain.height(map, cell)));
         }
     }
 
@@ -123,18 +123,20 @@ impl FogDrawer {
 
     /// Draws every player's sources again, on a map that may be another than before.
     pub(super) fn redraw(&mut self, map: &dyn WorldMap, terrain: &TerrainCache) {
-        (self.scratch, self.explorers) = (FogScratch::new(terrain.area).into(), RefCell::default());
+        (self.scratch, self.explorers) =
+            (FogScratch::new(terrain.area, terrain.grid).into(), RefCell::default());
         self.read_obstacles(map, terrain.area, terrain);
         for seat in 0..self.fogs.len() {
             self.change(seat, PlayerFog::redraw);
         }
     }
 
-    /// The seats that have explored a chunk of `area`, which lies on the map.
-    pub(super) fn explorers(&self, area: Area) -> BTreeSet<Seat> {
+    /// The seats that have explored a chunk of `areas`, which lie on the map.
+    pub(super) fn explorers(&self, areas: impl Iterator<Item = Area>) -> BTreeSet<Seat> {
         let explorers = self.explorers.borrow();
-        let near =
-            ChunkKey::covering(area).flat_map(|key| explorers.range((key, 0)..=(key, Seat::MAX)));
+        let near = areas
+            .flat_map(ChunkKey::covering)
+            .flat_map(|key| explorers.range((key, 0)..=(key, Seat::MAX)));
         near.map(|(_, seat)| *seat).collect()
     }
 

@@ -30,6 +30,7 @@ pub(super) fn explain(
     ctx: &Context<'_>,
 ) -> Result<SightExplanation, Refusal> {
     let (now, mut map) = (ctx.now(), MapCache::default());
+    map.terrain.grid = ctx.grid();
     map.read_all(ctx.require::<dyn WorldMap>(), now, ctx.roster());
     let sharing = Sharing::new(ctx.roster(), stages.rules.share_vision);
     let (at, army, stealth, is_own) = match subject {
@@ -38,12 +39,17 @@ pub(super) fn explain(
             let army = map.find_army(&id).and_then(|slot| map.army(slot));
             let army = army.ok_or_else(|| Refusal::not_found("army", &id))?;
             let is_own = sharing.side(army.seat) == sharing.side(Some(seat));
-            (army.course.position(now), Some(id), army.sensors.stealth, is_own)
+            (
+                ctx.grid().wrap_point(army.course.position(now)),
+                Some(id),
+                army.sensors.stealth,
+                is_own,
+            )
         }
     };
     let (cell, owners) = (ctx.grid().cell_at(at), sharing.sources_for(seat));
     let scans = owners.iter().flat_map(|owner| stages.resolver.scans.of(*owner, now));
-    let scan = scans.map(|scan| scan.area).find(|area| area.contains(cell));
+    let scan = scans.map(|scan| scan.area).find(|area| ctx.grid().covers(*area, cell));
     let sources = sources(seat, owners, cell, &map, stages, ctx);
     let any = |holds: &dyn Fn(&ExplainedSource) -> bool| sources.iter().any(holds);
     let reason = match () {
@@ -87,8 +93,9 @@ fn sources(
         let (source, centre) = (sensor.at(at, terrain), grid.centre(cell));
         let is_in_range = terrain.area.contains(cell) && source.sees(grid, cell);
         let observes = is_in_range && drawer.observes(source, cell, grid);
-        let whole = grid.distance(at, centre);
-        let is_whole = u32::try_from(whole).is_ok_and(|whole| grid.is_within(at, centre, whole));
+        let eye = source.eye(grid);
+        let whole = grid.distance(eye, centre);
+        let is_whole = u32::try_from(whole).is_ok_and(|whole| grid.is_within(eye, centre, whole));
         sources.push(ExplainedSource {
             id: id.to_owned(),
             owner: id_of(owner).clone(),
@@ -111,7 +118,7 @@ fn sources(
             if let Origin::Army(slot) = origin
                 && let Some(army) = map.army(slot)
             {
-                let at = army.course.position(ctx.now());
+                let at = grid.wrap_point(army.course.position(ctx.now()));
                 add(map.army_id(slot).as_str(), owner, at, Sensor::of_army(army, scale, rules));
             }
         }

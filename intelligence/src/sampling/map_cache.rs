@@ -197,7 +197,7 @@ impl MapCache {
                 self.holdings[seat].armies.push(slot);
             }
         }
-        let course = leg.map_or(Course::standing(at), Course::new);
+        let course = leg.map_or(Course::standing(at), |leg| Course::on(self.terrain.grid, leg));
         self.slots[slot].army =
             Some(CachedArmy { owner, seat, course, heading, soldiers, hero, sensors, since });
     }

@@ -258,7 +258,8 @@ fn has_vanished(
 
 #[inline]
 fn place(sighting: &mut Sighting, army: &CachedArmy, at: MapPoint, map: &MapCache) {
-    let position = Position { from: army.course.leg.from, at, to: army.heading };
+    let [at, to] = [at, army.heading].map(|point| map.terrain.grid.wrap_point(point));
+    let position = Position { from: army.course.leg.from, at, to };
     sighting.place(position, map.terrain.grid, map.terrain.area);
 }
 

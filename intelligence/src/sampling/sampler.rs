@@ -332,7 +332,7 @@ impl Sampler {
         self.stages.map.cursor.invalidate();
         let Stages { rules, map, resolver, drawer, .. } = &mut self.stages;
         map.terrain.read_all(world, ctx.grid(), rules);
-        resolver.scans.retain(|_, scan| map.terrain.area.check_area(scan.area).is_ok());
+        resolver.scans.retain(|_, scan| map.terrain.parts(scan.area).next().is_some());
         drawer.redraw(world, &map.terrain);
     }
 }
@@ -349,14 +349,10 @@ impl Sampler {
 
     /// The seats that have explored a cell of `area`, and perhaps some that have come near it.
     pub(crate) fn explorers(&self, area: Area) -> BTreeSet<Seat> {
-        let area = area.intersect(self.map_area());
-        if area.width().min(area.height()) == 0 {
-            return BTreeSet::new();
-        }
         if let Prediction::Encounters(predictor) = &self.prediction {
             predictor.flush_all_fog(&self.stages);
         }
-        self.stages.drawer.explorers(area)
+        self.stages.drawer.explorers(self.stages.map.terrain.parts(area))
     }
 
     pub(crate) fn level(&self, seat: Seat) -> u8 {

@@ -10,6 +10,7 @@ use crate::indexes::Seat;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Scan {
+    /// It may run past an edge that wraps.
     pub area: Area,
     /// The samples before this observe the area.
     pub until_ms: Millis,

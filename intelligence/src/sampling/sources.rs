@@ -62,12 +62,12 @@ impl SourceResolver {
 
     /// The areas that are scanned for `viewer` at `time`.
     #[inline]
-    pub(super) fn scanned(&self, viewer: Seat, time: Millis) -> Vec<Area> {
+    pub(super) fn scanned(&self, viewer: Seat, time: Millis, map: &MapCache) -> Vec<Area> {
         if self.scans.is_empty() {
             return Vec::new();
         }
         let scans = self.sharing.sources_for(viewer).iter().flat_map(|it| self.scans.of(*it, time));
-        scans.map(|scan| scan.area).collect()
+        scans.flat_map(|scan| map.terrain.parts(scan.area)).collect()
     }
 
     /// Replaces `sources` with all that `viewer` sees with at `time`.

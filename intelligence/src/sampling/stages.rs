@@ -85,7 +85,7 @@ impl Stages {
                 drawer.copy(seat, other)
             } else {
                 resolver.resolve(seat, time, map, rules, sources);
-                drawer.draw(seat, sources, &resolver.scanned(seat, time))
+                drawer.draw(seat, sources, &resolver.scanned(seat, time, map))
             };
             let fog = drawer.fog_mut(seat);
             source_count += fog.sources().len();

@@ -36,9 +36,14 @@ impl TerrainCache {
             self.area.cells().take_while(|_| is_needed).map(|cell| map.terrain(cell)).collect();
     }
 
+    /// The cells of the map that `area` covers.
+    pub(super) fn parts(&self, area: Area) -> impl Iterator<Item = Area> + use<> {
+        self.grid.parts(area, self.area)
+    }
+
     /// Reads the cells of an area again.
     pub(super) fn read(&mut self, map: &dyn WorldMap, area: Area) {
-        for cell in area.intersect(self.area).cells() {
+        for cell in self.parts(area).flat_map(Area::cells) {
             let kept = self.area.index_of(cell).and_then(|index| self.cells.get_mut(index));
             kept.into_iter().for_each(|terrain| *terrain = map.terrain(cell));
         }

@@ -1,7 +1,7 @@
 //! `attack_warnings`: which of a player's sites a contact is heading for, and when it will be there.
 //! Both follow from what the contact shows and from its speed.
 
-use warfog_core::{CELL, Grid, Leg, MapPoint, Millis, PlayerId};
+use warfog_core::{CELL, CellShape, Grid, Leg, MapPoint, Millis, PlayerId};
 
 use super::map_cache::{CachedArmy, CachedSite};
 use crate::{contacts::Sighting, events::AttackWarning};
@@ -44,7 +44,8 @@ pub(super) fn new_warning(
 /// Whether an army somewhere in the cell with the centre `at` shows the next centre `to` if it
 /// marches straight at `site`.
 fn lies_ahead(site: MapPoint, at: MapPoint, to: MapPoint, grid: Grid) -> bool {
-    let (cell, [x, y], half) = (grid.cell_at(at), grid.offset(at, site), i64::from(CELL / 2));
+    let (cell, [x, y]) = (grid.cell_at(at), grid.offset(at, site));
+    let half = i64::from(if grid.shape() == CellShape::Square { CELL / 2 } else { CELL * 2 / 3 });
     let places = [[0, 0], [-half, -half], [-half, half], [half, -half], [half, half]];
     places
         .into_iter()

@@ -112,7 +112,7 @@ pub(crate) fn list(
     let hidden_from = observer.filter(|it| it.rules.hide_unexplored_objects && it.memory.is_none());
     let listed = landmarks.into_iter().filter(|site| {
         let cell = ctx.grid().cell_at(site.at);
-        area.is_none_or(|area| area.contains(cell))
+        area.is_none_or(|area| ctx.grid().covers(area, cell))
             && hidden_from.is_none_or(|it| it.fog.explored().contains(cell) || it.owns(site))
     });
     Ok(listed.map(|landmark| known_site(observer, landmark, ctx)).collect())

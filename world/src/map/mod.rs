@@ -1,9 +1,14 @@
 //! The map: its terrain, its continents, and routes across it.
 
+mod cell_path;
 mod commands;
+mod corner_route;
+mod hex_line;
+mod line;
+mod regions;
 mod route;
 mod setup;
-mod square;
+mod square_line;
 mod terrain;
 
 pub use commands::SetTerrain;

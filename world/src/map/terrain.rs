@@ -2,11 +2,13 @@
 
 use std::sync::OnceLock;
 
-use warfog_core::{Area, Cell, Checker, Grid, TerrainGrid, contracts::Terrain};
+use warfog_core::{
+    Area, Cell, CellShape, Checker, Grid, MapPoint, TerrainGrid, contracts::Terrain,
+};
 
 use super::{
+    regions::{Connectivity, Regions},
     setup::MapSetup,
-    square::{Connectivity, Regions},
 };
 
 /// Water and mountains never change during a game, so its regions are worked out once, on first use.
@@ -26,13 +28,15 @@ impl Default for Map {
 impl Map {
     pub fn read(setup: &MapSetup, check: &Checker) -> Self {
         let rows = setup.terrain.as_deref();
-        let terrain = TerrainGrid::read(setup.half_width, setup.half_height, rows, check);
+        let terrain = TerrainGrid::read(setup.half_width, setup.half_height, rows, check)
+            .with_grid(setup.grid, setup.wrap);
         Self { terrain, continents: OnceLock::new(), passable_regions: OnceLock::new() }
     }
 
     pub fn to_setup(&self) -> MapSetup {
         let (half_width, half_height) = (self.half_width(), self.half_height());
-        MapSetup { half_width, half_height, terrain: self.terrain.to_rows() }
+        let (grid, wrap) = (self.grid().shape(), self.grid().wrap());
+        MapSetup { half_width, half_height, grid, wrap, terrain: self.terrain.to_rows() }
     }
 
     pub fn grid(&self) -> Grid {
@@ -51,9 +55,20 @@ impl Map {
         -self.area().min.y
     }
 
+    /// Whether a cell is on the map, or past an edge that wraps.
+    fn contains(&self, cell: Cell) -> bool {
+        self.area().contains(self.grid().wrap_cell(cell))
+    }
+
+    /// The edge of a map of hexes is not straight, so an army can turn round just outside it.
+    pub fn check_leg_end(&self, point: MapPoint) -> Result<(), String> {
+        let margin = u32::from(self.grid().shape() != CellShape::Square);
+        self.grid().check_point(self.area().grown(margin), point)
+    }
+
     /// The terrain of `area` as text. Cells off the map are spaces.
     pub fn rows(&self, area: Area) -> Vec<String> {
-        area.rows(|cell| if self.area().contains(cell) { self.terrain(cell).symbol() } else { ' ' })
+        area.rows(|cell| if self.contains(cell) { self.terrain(cell).symbol() } else { ' ' })
     }
 
     pub fn is_all_plains(&self) -> bool {
@@ -66,22 +81,26 @@ impl Map {
 
     pub fn is_passable(&self, cell: Cell) -> bool {
         let terrain = self.terrain(cell);
-        self.area().contains(cell) && !terrain.is_water() && terrain != Terrain::Mountain
+        self.contains(cell) && !terrain.is_water() && terrain != Terrain::Mountain
     }
 
     pub fn continent(&self, cell: Cell) -> Option<u32> {
         if self.is_all_plains() {
-            return self.area().contains(cell).then_some(0);
+            return self.contains(cell).then_some(0);
         }
         let is_land = |cell| !self.terrain(cell).is_water();
-        let build = || Regions::new(self.area(), Connectivity::EdgesAndCorners, is_land);
-        self.continents.get_or_init(build).region_of(cell)
+        let build =
+            || Regions::new(self.area(), self.grid(), Connectivity::EdgesAndCorners, is_land);
+        self.continents.get_or_init(build).region_of(self.grid().wrap_cell(cell))
     }
 
     /// Whether an army can get from one cell to the other at all.
     pub fn connects(&self, a: Cell, b: Cell) -> bool {
-        let build =
-            || Regions::new(self.area(), Connectivity::Edges, |cell| self.is_passable(cell));
+        let build = || {
+            Regions::new(self.area(), self.grid(), Connectivity::Edges, |cell| {
+                self.is_passable(cell)
+            })
+        };
         let regions = self.passable_regions.get_or_init(build);
         regions.region_of(a).is_some_and(|region| Some(region) == regions.region_of(b))
     }

@@ -80,7 +80,7 @@ pub(super) fn remove_march(
             marches.unfollow(follower);
         }
     }
-    fx.send(ArmyLeftMap::new(marches[key].army(rules, fx.now())));
+    fx.send(ArmyLeftMap::new(marches[key].army(rules, map.grid(), fx.now())));
     marches.remove(key)
 }
 

@@ -141,7 +141,7 @@ pub(crate) fn plan(
         }
         Destination::Point(point) => (None, point),
     };
-    map.area().check_point(to).map_err(|fault| Refusal::bad_request(format!("to: {fault}")))?;
+    map.terrain.check_point(to).map_err(|fault| Refusal::bad_request(format!("to: {fault}")))?;
     let waypoints = find_route(map, from, to)?;
     let trip = trip_name(order.from, target.as_ref(), to);
     let is_patrol = matches!(order.errand, Errand::Patrol { .. });

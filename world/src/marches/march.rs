@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use warfog_core::{
-    ArmyId, Counts, Leg, MapPoint, Millis, PlayerId, SiteId,
+    ArmyId, Counts, Grid, Leg, MapPoint, Millis, PlayerId, SiteId,
     contracts::{Army, MarchPlan, Snapshot, WatchTarget},
     events::WatchEnded,
 };
@@ -127,9 +127,9 @@ impl March {
         }
     }
 
-    pub fn army(&self, rules: &WorldRules, time: Millis) -> Army {
+    pub fn army(&self, rules: &WorldRules, grid: Grid, time: Millis) -> Army {
         let army = Army::new(&self.id, &self.owner, self.leg().to, self.troops.total());
-        army.hero(self.hero).sensors(rules.sensors(&self.troops)).on_leg(self.leg(), time)
+        army.hero(self.hero).sensors(rules.sensors(&self.troops)).on_leg_in(grid, self.leg(), time)
     }
 
     /// Its id, and when its route ends.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use warfog_core::{Leg, MapPoint, Millis};
+use warfog_core::{Grid, Leg, MapPoint, Millis};
 
 use super::{
     march::{Errand, March, MarchKey, Phase},
@@ -24,7 +24,7 @@ pub(super) fn go_home(
     now: Millis,
 ) {
     let march = &marches[key];
-    let from = march.leg().position(now);
+    let from = map.grid().position(march.leg(), now);
     let waypoints = if let Errand::Patrol { origin } = march.errand {
         find_route(map, from, origin).unwrap_or_else(|_| vec![origin])
     } else if !sites.has_any(&march.owner) {
@@ -56,14 +56,19 @@ fn route_home(
 }
 
 /// The rest of a march's route from where it is `now`, at `speed_percent` of its present speed.
-pub(crate) fn faster_legs(march: &March, speed_percent: u32, now: Millis) -> VecDeque<Leg> {
+pub(crate) fn faster_legs(
+    march: &March,
+    speed_percent: u32,
+    grid: Grid,
+    now: Millis,
+) -> VecDeque<Leg> {
     let mut starts_ms = now;
     let faster = march.legs.iter().map(|leg| {
         let left = (leg.ends_ms - leg.starts_ms.max(now)).get();
         let duration = (left * 100).div_ceil(speed_percent.into()).max(1);
         let ends_ms = starts_ms + duration.into();
         let starts_ms = std::mem::replace(&mut starts_ms, ends_ms);
-        Leg { from: leg.position(now), to: leg.to, starts_ms, ends_ms }
+        Leg { from: grid.position(*leg, now), to: leg.to, starts_ms, ends_ms }
     });
     faster.collect()
 }

@@ -140,11 +140,11 @@ fn check_march(
         "it has no leg",
     )?;
     for leg in &march.legs {
-        map.area().check_point(leg.from).and(map.area().check_point(leg.to))?;
+        map.check_leg_end(leg.from).and(map.check_leg_end(leg.to))?;
         ensure(leg.starts_ms <= leg.ends_ms, "a leg ends before it starts")?;
     }
     if let Errand::Patrol { origin } = march.errand {
-        map.area().check_point(origin)?;
+        map.terrain.check_point(origin)?;
     }
     let fits = match march.phase {
         Phase::Outbound | Phase::Returning => true,

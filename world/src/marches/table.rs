@@ -6,7 +6,7 @@ use std::{
 };
 
 use warfog_core::{
-    Actor, ArmyId, Counts, Leg, Millis, PlayerId, Refusal, SiteId, contracts::MapChange,
+    Actor, ArmyId, Counts, Grid, Leg, Millis, PlayerId, Refusal, SiteId, contracts::MapChange,
 };
 
 use super::{
@@ -97,12 +97,13 @@ impl MarchTable {
         &self,
         revision: u64,
         rules: &WorldRules,
+        grid: Grid,
         time: Millis,
     ) -> Option<impl Iterator<Item = MapChange>> {
         Some(self.changes.since(revision)?.map(move |change| match change {
             Change::SitesOf(player) => MapChange::SitesOf(player.clone()),
             Change::Army(key, id) => match self.marches.get(key) {
-                Some(march) => MapChange::Army(march.army(rules, time)),
+                Some(march) => MapChange::Army(march.army(rules, grid, time)),
                 None => MapChange::ArmyLeft(id.clone()),
             },
         }))

@@ -118,7 +118,7 @@ fn army_in_reach(
         return None;
     };
     let army = marches.key(&quarry.army).filter(|army| *army != key)?;
-    let distance = grid.distance(marches[army].leg().position(now), scouts.leg().to);
+    let distance = grid.distance(grid.position(marches[army].leg(), now), scouts.leg().to);
     let is_detected =
         rules.sensors(&scouts.troops).detect >= rules.sensors(&marches[army].troops).stealth;
     (distance <= quarry.reach.into() && is_detected).then_some((army, *duration_ms))

@@ -38,7 +38,7 @@ pub(crate) fn check_site(
 ) {
     check.at("id").accept(check_id(site.id.as_str()));
     check.at("name").accept(check_name(site.name.as_deref().unwrap_or_default()));
-    check.at("at").accept(map.area().check_point(site.at));
+    check.at("at").accept(map.terrain.check_point(site.at));
     site.sensors().check(check);
     if let Some(owner) = &site.owner {
         ctx.roster().check(owner, &check.at("owner"));

@@ -89,7 +89,7 @@ struct Watched {
 
 pub(super) fn check_update(update: Update, map: &TerrainGrid) -> Result<CheckedUpdate, Refusal> {
     let check = Checker::default();
-    check_lists(&update.sites, &update.marches, map.area(), &check);
+    check_lists(&update.sites, &update.marches, map, &check);
     let land = update.terrain.iter().enumerate().filter_map(|(index, change)| {
         let (&TerrainChange { at, area, terrain }, check) = (change, check.at("terrain").at(index));
         Some((map.check_change(at, area, terrain, &check)?, terrain))

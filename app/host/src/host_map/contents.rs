@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use warfog_core::{
-    Area, ArmyId, Checker, Effects, Millis, PlayerId, SiteId,
+    ArmyId, Checker, Effects, Grid, Millis, PlayerId, SiteId, TerrainGrid,
     contracts::{Army, Landmark, MapChange},
     events::ArmyLeftMap,
 };
@@ -16,6 +16,7 @@ use super::{
 
 #[derive(Default)]
 pub(super) struct Contents {
+    grid: Grid,
     sites: BTreeMap<SiteId, Site>,
     marches: BTreeMap<ArmyId, March>,
     owned: BTreeMap<PlayerId, BTreeSet<SiteId>>,
@@ -29,7 +30,7 @@ pub(super) struct Contents {
 }
 
 /// Reports the faults of the lists under the keys `sites` and `marches`.
-pub(super) fn check_lists(sites: &[Site], marches: &[March], map: Area, check: &Checker) {
+pub(super) fn check_lists(sites: &[Site], marches: &[March], map: &TerrainGrid, check: &Checker) {
     let mut listed = BTreeSet::new();
     let mut check_once = |list, id: &str, check: &Checker| {
         let is_first = listed.insert((list, id.to_owned()));
@@ -48,6 +49,10 @@ pub(super) fn check_lists(sites: &[Site], marches: &[March], map: Area, check: &
 }
 
 impl Contents {
+    pub(super) fn new(grid: Grid) -> Self {
+        Self { grid, ..Self::default() }
+    }
+
     pub(super) fn next_due(&self) -> Option<Millis> {
         self.due.first().map(|(time, _)| *time)
     }
@@ -90,7 +95,7 @@ impl Contents {
 
     pub(super) fn remove_march(&mut self, id: &ArmyId, now: Millis) {
         if let Some(march) = self.take_march(id) {
-            self.departed.extend(march.army(now, now));
+            self.departed.extend(march.army(self.grid, now, now));
             self.changes.push(Changed::March(march.id));
         }
     }
@@ -106,7 +111,7 @@ impl Contents {
     fn insert_march(&mut self, march: March) {
         self.changes.push(Changed::March(march.id.clone()));
         if march.has_left(self.changed_ms) {
-            self.departed.extend(march.army(self.changed_ms, self.changed_ms));
+            self.departed.extend(march.army(self.grid, self.changed_ms, self.changed_ms));
         } else {
             let next = march.next_change(self.changed_ms);
             self.due.extend(next.map(|time| (time, march.id.clone())));
@@ -136,7 +141,7 @@ impl Contents {
     }
 
     pub(super) fn armies_at(&self, time: Millis) -> impl Iterator<Item = Army> {
-        self.marches().filter_map(move |march| march.army(self.changed_ms, time))
+        self.marches().filter_map(move |march| march.army(self.grid, self.changed_ms, time))
     }
 
     pub(super) fn revision(&self) -> u64 {
@@ -151,7 +156,10 @@ impl Contents {
         Some(self.changes.since(revision)?.into_iter().map(move |changed| match changed {
             Changed::SitesOf(player) => MapChange::SitesOf(player.clone()),
             Changed::March(id) => {
-                let army = self.marches.get(id).and_then(|march| march.army(self.changed_ms, time));
+                let army = self
+                    .marches
+                    .get(id)
+                    .and_then(|march| march.army(self.grid, self.changed_ms, time));
                 army.map_or_else(|| MapChange::ArmyLeft(id.clone()), MapChange::Army)
             }
         }))

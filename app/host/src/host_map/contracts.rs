@@ -1,8 +1,8 @@
 //! The host's map as Intelligence reads it.
 
 use warfog_core::{
-    Cell, Millis, PlayerId,
-    contracts::{Army, Landmark, Landmarks, MapChange, Terrain, WorldMap},
+    Cell, CellShape, Millis, PlayerId, Wrap,
+    contracts::{Army, Landmark, Landmarks, MapChange, MapShape, Terrain, WorldMap},
 };
 
 use super::{module::HostMapModule, site::Site};
@@ -34,6 +34,16 @@ impl WorldMap for HostMapModule {
 
     fn changes_since(&self, revision: u64, time: Millis, changes: &mut Vec<MapChange>) -> bool {
         self.contents.changes_since(revision, time).map(|found| changes.extend(found)).is_some()
+    }
+}
+
+impl MapShape for HostMapModule {
+    fn cell_shape(&self) -> CellShape {
+        self.terrain.grid().shape()
+    }
+
+    fn wrap(&self) -> Wrap {
+        self.terrain.grid().wrap()
     }
 }
 

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, ArmyId, Checker, Leg, MapPoint, Millis, PlayerId, check_id,
+    ArmyId, Checker, Grid, Leg, MapPoint, Millis, PlayerId, TerrainGrid, check_id,
     contracts::{Army, Sensors},
     is_default, limits,
 };
@@ -21,7 +21,8 @@ pub(super) struct March {
     /// Whether the hero is with it.
     #[serde(default)]
     hero: bool,
-    /// It appears at the first, goes straight from each to the next, and stands at the last.
+    /// It appears at the first, goes straight from each to the next by the shorter way, and stands
+    /// at the last.
     way: Vec<Waypoint>,
     /// When it leaves the map; never, by default.
     leaves_ms: Option<Millis>,
@@ -50,7 +51,7 @@ struct Waypoint {
 }
 
 impl March {
-    pub(super) fn check(&self, map: Area, check: &Checker) {
+    pub(super) fn check(&self, map: &TerrainGrid, check: &Checker) {
         check.at("id").accept(check_id(self.id.as_str()));
         check.at("owner").accept(check_id(self.owner.as_str()));
         let (soldiers, most) = (self.soldiers, limits::COUNT);
@@ -78,7 +79,7 @@ impl March {
     }
 
     /// The army at `time` on the leg that it is on `now`, if it has appeared by now.
-    pub(super) fn army(&self, now: Millis, time: Millis) -> Option<Army> {
+    pub(super) fn army(&self, grid: Grid, now: Millis, time: Millis) -> Option<Army> {
         let passed = self.passed(now);
         let last = self.way[passed.checked_sub(1)?];
         let leg = self.way.get(passed).map_or(Leg::standing(last.at), |next| Leg {
@@ -89,7 +90,7 @@ impl March {
         });
         Some(
             Army::new(&self.id, &self.owner, last.at, self.soldiers)
-                .on_leg(leg, time)
+                .on_leg_in(grid, leg, time)
                 .hero(self.hero)
                 .sensors(self.sensors()),
         )

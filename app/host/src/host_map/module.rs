@@ -3,7 +3,7 @@
 use serde::Serialize;
 use warfog_core::{
     Checker, Context, Declaration, Effects, Host, Module, Section, Stage, Stateful, TerrainGrid,
-    contracts::{Landmarks, WorldMap},
+    contracts::{Landmarks, MapShape, WorldMap},
 };
 
 use super::{
@@ -36,6 +36,7 @@ impl Module for HostMapModule {
         module
             .stateful()
             .provides::<dyn WorldMap>(|m| m)
+            .provides::<dyn MapShape>(|m| m)
             .provides::<dyn Landmarks>(|m| m)
             .command(
                 |m, _: &Host, update, _| commands::check_update(update, &m.terrain),

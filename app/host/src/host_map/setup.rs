@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Checker, Millis, Setup, TerrainGrid};
+use warfog_core::{CellShape, Checker, Millis, Setup, TerrainGrid, Wrap, is_default};
 
 use super::{
     contents::{Contents, check_lists},
@@ -19,6 +19,12 @@ pub struct HostMapSetup {
     half_width: i32,
     /// Half the height in cells.
     half_height: i32,
+    /// The shape of the cells.
+    #[serde(skip_serializing_if = "is_default")]
+    grid: CellShape,
+    /// Which edges are joined.
+    #[serde(skip_serializing_if = "is_default")]
+    wrap: Wrap,
     /// One string for each row, north first; all plains by default.
     terrain: Option<Vec<String>>,
     /// The sites.
@@ -33,18 +39,28 @@ impl Setup for HostMapSetup {
 
 impl Default for HostMapSetup {
     fn default() -> Self {
-        Self { half_width: 32, half_height: 32, terrain: None, sites: vec![], marches: vec![] }
+        Self {
+            half_width: 32,
+            half_height: 32,
+            grid: CellShape::Square,
+            wrap: Wrap::None,
+            terrain: None,
+            sites: vec![],
+            marches: vec![],
+        }
     }
 }
 
 impl HostMapSetup {
     pub(super) fn read_terrain(&self, check: &Checker) -> TerrainGrid {
         TerrainGrid::read(self.half_width, self.half_height, self.terrain.as_deref(), check)
+            .with_grid(self.grid, self.wrap)
     }
 
     pub(super) fn read(self, now: Millis, check: &Checker) -> (TerrainGrid, Contents) {
-        let (terrain, mut contents) = (self.read_terrain(check), Contents::default());
-        check_lists(&self.sites, &self.marches, terrain.area(), check);
+        let terrain = self.read_terrain(check);
+        let mut contents = Contents::new(terrain.grid());
+        check_lists(&self.sites, &self.marches, &terrain, check);
         contents.put(self.sites, self.marches, now);
         (terrain, contents)
     }
@@ -53,6 +69,8 @@ impl HostMapSetup {
         Self {
             half_width: -terrain.area().min.x,
             half_height: -terrain.area().min.y,
+            grid: terrain.grid().shape(),
+            wrap: terrain.grid().wrap(),
             terrain: terrain.to_rows(),
             sites: contents.sites().cloned().collect(),
             marches: contents.marches().cloned().collect(),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, Checker, MapPoint, PlayerId, SiteId, check_id,
+    Checker, MapPoint, PlayerId, SiteId, TerrainGrid, check_id,
     contracts::{Landmark, Sensors, SiteKind},
     is_default,
 };
@@ -41,7 +41,7 @@ impl Site {
         sensors
     }
 
-    pub(super) fn check(&self, map: Area, check: &Checker) {
+    pub(super) fn check(&self, map: &TerrainGrid, check: &Checker) {
         check.at("id").accept(check_id(self.id.as_str()));
         check.at("at").accept(map.check_point(self.at));
         self.sensors().check(check);

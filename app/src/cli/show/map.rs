@@ -6,7 +6,7 @@ use std::{
 };
 
 use warfog::{
-    Actor, Area, Cell, Game, MapPoint, Module,
+    Actor, Area, Cell, CellShape, Game, Grid, MapPoint, Module,
     city_culture::{CityCultureModule, CityCultureView},
     contracts::{Contact, Landmark, SiteKind, WorldMap},
     intelligence::{IntelligenceModule, IntelligenceView},
@@ -41,15 +41,18 @@ fn window_view(game: &Game, viewer: &Actor) -> Option<(Area, GameView)> {
         Ok(sites) => sites.into_iter().map(|site| site.landmark).collect(),
         Err(_) => viewer.player().map(|player| provider.sites_of(player)).unwrap_or_default(),
     };
-    let home = sites.first().map(|site| game.context().grid().cell_at(site.at)).unwrap_or_default();
-    let first = |centre: i32, size: i32, min: i32, max: i32| {
-        (centre - size / 2).min(max + 1 - size).max(min)
+    let grid = game.context().grid();
+    let home = sites.first().map(|site| grid.cell_at(site.at)).unwrap_or_default();
+    let span = |centre: i32, size: i32, min: i32, max: i32, period: Option<i32>| {
+        let (size, first) = (size.min(max - min + 1), centre - size.min(max - min + 1) / 2);
+        let first = if period.is_some() { first } else { first.min(max + 1 - size).max(min) };
+        [first, first + size - 1]
     };
-    let min = [
-        first(home.x, WINDOW[0], map.min.x, map.max.x),
-        first(home.y, WINDOW[1], map.min.y, map.max.y),
-    ];
-    let window = Area::new(min, [min[0] + WINDOW[0] - 1, min[1] + WINDOW[1] - 1]).intersect(map);
+    // A row of hex columns takes two lines.
+    let rows = if grid.shape() == CellShape::HexColumns { WINDOW[1] / 2 } else { WINDOW[1] };
+    let [west, east] = span(home.x, WINDOW[0], map.min.x, map.max.x, grid.period()[0]);
+    let [north, south] = span(home.y, rows, map.min.y, map.max.y, grid.period()[1]);
+    let window = Area::new([west, north], [east, south]);
     game.query(viewer, GetView::new().area(window)).ok().map(|view| (window, view))
 }
 
@@ -63,7 +66,7 @@ pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> 
     let grid = game.context().grid();
 
     let mut marks: BTreeMap<Cell, Mark> = BTreeMap::new();
-    for (index, cell) in area.cells().enumerate() {
+    for (index, cell) in area.cells().map(|cell| grid.wrap_cell(cell)).enumerate() {
         let (row, column) = (index / area.width() as usize, index % area.width() as usize);
         let terrain = char::from(own.terrain[row].as_bytes()[column]);
         match known.as_ref().map_or(b'.', |known| known.fog.rows[row].as_bytes()[column]) {
@@ -93,7 +96,8 @@ pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> 
     armies.extend(
         known.iter().flat_map(|known| &known.contacts).map(|contact| contact_entry(contact, game)),
     );
-    let things = armies.iter().chain(&sites).filter(|(at, ..)| area.contains(grid.cell_at(*at)));
+    let things =
+        armies.iter().chain(&sites).filter(|(at, ..)| grid.covers(area, grid.cell_at(*at)));
     marks.extend(things.map(|(at, mark, _)| (grid.cell_at(*at), *mark)));
 
     writeln!(
@@ -102,7 +106,7 @@ pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> 
         format_time(view.game.time_ms),
         view.game.turn
     )?;
-    draw(out, &marks, area)?;
+    draw(out, &marks, area, grid)?;
     for list in [sites, armies] {
         for (at, (symbol, colour), text) in list.iter().take(LISTED) {
             writeln!(
@@ -120,20 +124,36 @@ pub fn map(out: &mut impl Write, game: &Game, viewer: &Actor) -> io::Result<()> 
 }
 
 /// Draws the part of `area` that holds the marks.
-fn draw(out: &mut impl Write, marks: &BTreeMap<Cell, Mark>, area: Area) -> io::Result<()> {
-    let around = marks.keys().map(|&cell| Area::new(cell, cell).grown(1));
+fn draw(
+    out: &mut impl Write,
+    marks: &BTreeMap<Cell, Mark>,
+    area: Area,
+    grid: Grid,
+) -> io::Result<()> {
+    let mark = |cell| marks.get(&grid.wrap_cell(cell));
+    let marked = area.cells().filter(|cell| mark(*cell).is_some());
+    let around = marked.map(|cell| Area::new(cell, cell).grown(1));
     let Some(Area { min, max }) = around.reduce(Area::hull).map(|shown| shown.intersect(area))
     else {
         return writeln!(out, "  nothing has been explored");
     };
-    for y in min.y..=max.y {
-        write!(out, " ")?;
+    // Each line has the columns of one parity, or all of them.
+    let lines: &[_] =
+        if grid.shape() == CellShape::HexColumns { &[Some(0), Some(1)] } else { &[None] };
+    for (y, parity) in (min.y..=max.y).flat_map(|y| lines.iter().map(move |parity| (y, parity))) {
+        write!(
+            out,
+            "{}",
+            if grid.shape() == CellShape::HexRows && y & 1 == 1 { "  " } else { " " }
+        )?;
         for x in min.x..=max.x {
-            let (symbol, colour) = marks.get(&Cell::new(x, y)).unwrap_or(&('#', "2;90"));
+            let (symbol, colour) = mark(Cell::new(x, y)).unwrap_or(&('#', "2;90"));
+            let symbol = if parity.is_none_or(|it| it == x & 1) { *symbol } else { ' ' };
             write!(out, " \x1b[{colour}m{symbol}\x1b[0m")?;
         }
         writeln!(out)?;
     }
+    let [min, max] = [min, max].map(|cell| grid.wrap_cell(cell));
     writeln!(
         out,
         "  Cells {min} to {max}: # unexplored, - explored, . in sight, f forest, h hills, ^ mountain, ~ o water,\n  + own land, x foreign land\n"

@@ -1,5 +1,5 @@
 //! Holds what the inferring player works out against the truth, and against what
-//! `docs/guarantees.md` says that a contact reveals: a cell, one of eight directions and a range.
+//! `docs/guarantees.md` says that a contact reveals: a cell, the direction to a neighbour and a range.
 
 use serde::Serialize;
 use warfog::{

@@ -6,10 +6,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use warfog_core::{Area, Cell, Grid};
+use warfog_core::{Area, Cell, Grid, Wrap};
 
 use super::{
-    claim::{BorderMap, CityIndex, Claim, Holder, area_around, fill_gap},
+    claim::{BorderMap, CityIndex, Claim, Holder, areas_around, fill_gap},
     tiles::{DirectClaims, Tile, TileKey, tile_area, tile_key, tile_keys},
 };
 
@@ -41,14 +41,19 @@ impl Borders {
             self.claims.resize(index + 1, None);
         }
         let old = self.claims[index].take();
-        if let Some(bounds) = old.as_ref().map(Claim::bounds) {
+        for bounds in old.iter().flat_map(Claim::bounds) {
             for key in tile_keys(bounds) {
                 self.tile(key).cities.retain(|&other| other != index);
             }
             self.mark_dirty(bounds);
         }
-        if let Some(bounds) = claim.as_ref().map(Claim::bounds) {
-            tile_keys(bounds).for_each(|key| self.tile(key).cities.push(index));
+        for bounds in claim.iter().flat_map(Claim::bounds) {
+            for key in tile_keys(bounds) {
+                let cities = &mut self.tile(key).cities;
+                if cities.last() != Some(&index) {
+                    cities.push(index);
+                }
+            }
             self.mark_dirty(bounds);
         }
         self.previous_holders.entry(index).or_insert(old.map(|old| old.holder));
@@ -71,7 +76,7 @@ impl Borders {
             };
             let stands = a.precedence(winner) < b.precedence(loser);
             if !stands {
-                overturned.push(a.bounds().intersect(b.bounds()));
+                overturned.extend(a.bounds().flat_map(|a| b.bounds().map(move |b| a.intersect(b))));
             }
             stands
         });
@@ -87,8 +92,8 @@ impl Borders {
             let claim_on =
                 |cell| direct.city(cell).and_then(|index| Some((index, self.claim(index)?)));
             for cell in area.cells() {
-                let fill = || map.area.contains(cell).then(|| fill_gap(cell, map, claim_on))?;
-                let city = direct.city(cell).or_else(fill);
+                let holder = || direct.city(cell).or_else(|| fill_gap(cell, map, claim_on));
+                let city = map.area.contains(cell).then(holder).flatten();
                 let (before, after) = (self.previous_holder(tile.city(cell)), self.holder_of(city));
                 if before != after {
                     changes.push(Change { cell, before: before.cloned(), after: after.cloned() });
@@ -122,7 +127,8 @@ impl Borders {
 
     /// The cities that are exactly `rank` from `cell`, whether or not their level lets them claim it.
     pub fn cities_at_rank(&self, cell: Cell, rank: u32, grid: Grid) -> BTreeMap<CityIndex, &Claim> {
-        let near = self.tiles_in(area_around(cell, rank)).flat_map(|(_, tile)| &tile.cities);
+        let tiles = areas_around(cell, rank, grid).flat_map(|area| self.tiles_in(area));
+        let near = tiles.flat_map(|(_, tile)| &tile.cities);
         near.filter_map(|&index| Some((index, self.claim(index)?)))
             .filter(|(_, claim)| grid.ring(claim.cell, cell) == rank)
             .collect()
@@ -173,9 +179,10 @@ impl Borders {
         let mut direct = DirectClaims::new(area.min);
         let claim_of = |index: CityIndex| self.claims[index].as_ref();
         for (index, claim) in cities.iter().filter_map(|&index| Some((index, claim_of(index)?))) {
-            for cell in
-                area_around(claim.cell, claim.level).intersect(area).intersect(map.area).cells()
-            {
+            // Across a seam, a city reaches the margin through one of its copies.
+            let reach = Area::new(claim.cell, claim.cell).grown(claim.level);
+            let cells = if map.grid.wrap() == Wrap::None { reach.intersect(area) } else { area };
+            for cell in cells.cells().filter(|cell| map.contains(*cell)) {
                 let rank = map.grid.ring(claim.cell, cell);
                 let best = direct.best_mut(cell);
                 let outranked = best.is_some_and(|(lowest, _)| lowest < rank);

@@ -19,6 +19,7 @@ pub(crate) struct Holder {
 pub(crate) struct Claim {
     pub holder: Holder,
     pub cell: Cell,
+    pub grid: Grid,
     pub level: u32,
     pub culture: u64,
 }
@@ -33,21 +34,26 @@ pub(crate) struct BorderMap<'a> {
 }
 
 impl BorderMap<'_> {
+    /// Whether `cell` is on the map, or past an edge that wraps.
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.area.contains(self.grid.wrap_cell(cell))
+    }
+
     /// Whether the terrain lets a city that is `rank` away hold `cell`.
     pub fn admits(&self, cell: Cell, rank: u32) -> bool {
-        rank <= self.ocean_rank || !(self.is_ocean)(cell)
+        rank <= self.ocean_rank || !(self.is_ocean)(self.grid.wrap_cell(cell))
     }
 }
 
-/// A rectangle that holds every cell up to `rank` from `centre`.
-pub(super) fn area_around(centre: Cell, rank: u32) -> Area {
-    Area::new(centre, centre).grown(rank)
+/// Rectangles that hold every cell up to `rank` from `centre`. It is one, unless it crosses a seam.
+pub(super) fn areas_around(centre: Cell, rank: u32, grid: Grid) -> impl Iterator<Item = Area> {
+    grid.copies(Area::new(centre, centre).grown(rank))
 }
 
 impl Claim {
     /// Every cell whose holder can depend on this city: its claim, and the gaps beside that.
-    pub fn bounds(&self) -> Area {
-        area_around(self.cell, self.level + 1)
+    pub fn bounds(&self) -> impl Iterator<Item = Area> + use<> {
+        areas_around(self.cell, self.level + 1, self.grid)
     }
 
     /// Of two claims of equal rank, the one with the lower precedence wins.
@@ -62,7 +68,7 @@ pub(super) fn fill_gap<'c>(
     map: &BorderMap<'_>,
     direct: impl Fn(Cell) -> Option<(CityIndex, &'c Claim)>,
 ) -> Option<CityIndex> {
-    map.grid.opposite_neighbours(cell).find_map(|[one_side, other_side]| {
+    map.grid.without_wrap().opposite_neighbours(cell).find_map(|[one_side, other_side]| {
         let ((a_index, a), (b_index, b)) = (direct(one_side)?, direct(other_side)?);
         let rank_from = |claim: &Claim| map.grid.ring(claim.cell, cell);
         let (rank, nearer) = (rank_from(a), a_index).min((rank_from(b), b_index));

@@ -9,7 +9,13 @@ use super::{
 
 fn claim(owner: &str, at: [i32; 2], culture: u64) -> Claim {
     let holder = Holder { owner: owner.into(), city: format!("{at:?}").into() };
-    Claim { holder, cell: at.into(), level: culture.max(1).ilog10() + 1, culture }
+    Claim {
+        holder,
+        cell: at.into(),
+        grid: Grid::SQUARE,
+        level: culture.max(1).ilog10() + 1,
+        culture,
+    }
 }
 
 fn map(is_ocean: &dyn Fn(Cell) -> bool) -> BorderMap<'_> {

@@ -31,7 +31,7 @@ use super::{
     wiring::Wiring,
 };
 use crate::{
-    Actor, Code, Context, Effects, Filed, GameRules, Millis, Problem, Refusal, Rolls, Roster,
+    Actor, Code, Context, Effects, Filed, GameRules, Grid, Millis, Problem, Refusal, Rolls, Roster,
     Standing,
     events::{PlayerEliminated, PlayerRevived},
 };
@@ -52,8 +52,8 @@ impl State {
     fn new(seed: &str, roster: Roster, rules: GameRules) -> Self {
         let events = EventStore::new(roster.seats().len());
         let (rolls, seed) = (Rolls::new(seed), seed.to_owned());
-        let kernel =
-            KernelState { rules, seed, rolls, roster, now: Millis::ZERO, turn: 1, active: None };
+        let (grid, now) = (Grid::SQUARE, Millis::ZERO);
+        let kernel = KernelState { rules, seed, rolls, roster, grid, now, turn: 1, active: None };
         Self { kernel, events, rules: BTreeMap::new(), kept: BTreeMap::new(), halted: None }
     }
 }

@@ -143,6 +143,7 @@ impl Game {
             .map(|(slot, _, l)| (slot, std::mem::replace(&mut self.modules[slot], l.empty())))
             .collect();
         for (slot, id, lifecycle) in wiring.stateful() {
+            self.read_grid();
             self.restore_module(slot, id, lifecycle, &check);
             if check.errors() > 0 {
                 self.state = old_state;

@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use super::{Game, State};
 use crate::{
-    BuildError, Checker, GameRules, Millis, Pacing, Registration, Roster, Rules, Scenario,
-    Standing, json,
+    BuildError, Checker, GameRules, Grid, Millis, Pacing, Registration, Roster, Rules, Scenario,
+    Standing,
+    contracts::{MapShape, WorldMap},
+    json,
 };
 
 impl Game {
@@ -42,6 +44,7 @@ impl Game {
             let read = rules.filter(|_| ready).is_some_and(|rules| {
                 let text = lifecycle.set_rules(self.modules[slot].as_mut(), rules);
                 self.state.rules.insert(id.to_owned(), text);
+                self.read_grid();
                 let section = scenario.sections.get(id).cloned().unwrap_or_default();
                 self.run(slot, |module, fx| lifecycle.set_up(module, section, fx, &check.at(id)))
             });
@@ -80,8 +83,18 @@ impl Game {
         }
     }
 
+    /// Call it before a module is set up or restored, since an earlier one may have brought the map.
+    pub(super) fn read_grid(&mut self) {
+        let ctx = self.context();
+        let providers = ctx.get::<dyn MapShape>().zip(ctx.get::<dyn WorldMap>());
+        self.state.kernel.grid = providers.map_or(Grid::SQUARE, |(shape, map)| {
+            Grid::new(shape.cell_shape(), shape.wrap(), map.area())
+        });
+    }
+
     /// Events are delivered only once every module has its caches back.
     pub(super) fn fit_all(&mut self) {
+        self.read_grid();
         for (slot, _, lifecycle) in Arc::clone(&self.wiring).stateful() {
             self.run(slot, |module, fx| lifecycle.fit(module, fx));
         }

@@ -7,7 +7,10 @@ use warfog_core::{Area, CELL, Millis};
 
 use crate::{
     fog::ChunkKey,
-    sampling::{context::SampleContext, map_cache::Origin, sources::each_longest_source},
+    sampling::{
+        context::SampleContext, map_cache::Origin, sources::each_longest_source,
+        terrain_cache::TerrainCache,
+    },
 };
 
 /// It only grows until the next sample drops it, so it may name things that have gone.
@@ -39,21 +42,21 @@ impl Nearby {
     pub fn add(&mut self, origin: Origin, now: &SampleContext<'_>) {
         let terrain = &now.map.terrain;
         each_longest_source(origin, now.map, now.rules, |course, radius| {
-            let [first, last] = self.times.map(|time| terrain.grid.cell_at(course.position(time)));
+            let [first, last] =
+                self.times.map(|time| terrain.grid.without_wrap().cell_at(course.position(time)));
             let way = Area::new(first, first).hull(Area::new(last, last));
-            for key in chunks(way.grown(radius / CELL as u32 + 1), terrain.area) {
+            for key in chunks(way.grown(radius / CELL as u32 + 1), terrain) {
                 self.origins.entry(key).or_default().push(origin);
             }
         });
     }
 
     /// All that may be in `cells`, or see into them.
-    pub(super) fn within(&self, cells: Area, map: Area) -> BTreeSet<Origin> {
+    pub(super) fn within(&self, cells: Area, map: &TerrainCache) -> BTreeSet<Origin> {
         chunks(cells, map).filter_map(|key| self.origins.get(&key)).flatten().copied().collect()
     }
 }
 
-fn chunks(cells: Area, map: Area) -> impl Iterator<Item = ChunkKey> {
-    let on_map = Some(cells.intersect(map)).filter(|it| it.width().min(it.height()) > 0);
-    on_map.into_iter().flat_map(ChunkKey::covering)
+fn chunks(cells: Area, map: &TerrainCache) -> impl Iterator<Item = ChunkKey> {
+    map.parts(cells).flat_map(ChunkKey::covering)
 }

@@ -64,7 +64,7 @@ impl Checkpoint<'_> {
     fn find_viewers(&self, seen: &mut Seen) {
         let SampleContext { rules, map, resolver, .. } = *self.now;
         let (cell, sharing) = (map.terrain.grid.cell_at(self.at), resolver.sharing());
-        for origin in self.nearby.within(Area::new(cell, cell), map.terrain.area) {
+        for origin in self.nearby.within(Area::new(cell, cell), &map.terrain) {
             let viewers = map.owner_of(origin).into_iter().flat_map(|it| sharing.viewers_of(it));
             for &viewer in viewers.filter(|it| self.is_foreign(self.army, **it)) {
                 resolver.each_source(viewer, origin, map, rules, |course, sensor| {
@@ -80,7 +80,10 @@ impl Checkpoint<'_> {
                 });
             }
         }
-        let scans = resolver.scans.all(self.now.time).filter(|(_, scan)| scan.area.contains(cell));
+        let scans = resolver
+            .scans
+            .all(self.now.time)
+            .filter(|(_, scan)| map.terrain.grid.covers(scan.area, cell));
         for &viewer in scans.flat_map(|(owner, _)| sharing.viewers_of(owner)) {
             if self.army.sensors.stealth == 0 && self.is_foreign(self.army, viewer) {
                 seen.entry(viewer).or_default().armies.insert(self.slot, self.at);
@@ -99,7 +102,7 @@ impl Checkpoint<'_> {
                 let observed = self.drawer.cells_of(source);
                 let around = Area::new(cell, cell).grown(source.radius / CELL as u32 + 1);
                 seen.cells.merge(&observed);
-                for origin in self.nearby.within(around, map.terrain.area) {
+                for origin in self.nearby.within(around, &map.terrain) {
                     let Origin::Army(slot) = origin else { continue };
                     let other = map.army(slot).filter(|it| {
                         self.is_foreign(it, viewer) && it.sensors.stealth <= source.detect

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use warfog_core::{Effects, Grid, Millis};
+use warfog_core::{Effects, Millis};
 
 use super::{deferred_fog::DeferredFog, encounters::Encounters};
 use crate::{
@@ -61,11 +61,9 @@ fn can_predict(sample: &SampleContext<'_>) -> bool {
         recon_hours: _,
         reports_kept: _,
     } = sample.rules;
-    // Encounters and trails take armies to stay on their legs, with one radius, across square cells.
-    let terrain = &sample.map.terrain;
+    // Encounters and trails take armies to stay on their legs, with one radius.
     sample.map.cursor.has_revision()
-        && terrain.grid == Grid::SQUARE
-        && !terrain.changes_sources()
+        && !sample.map.terrain.changes_sources()
         && sample.resolver.scans.is_empty()
         && *site_knowledge == SiteKnowledge::Public
 }

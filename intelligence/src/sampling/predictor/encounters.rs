@@ -4,7 +4,7 @@
 //! come near each other, and are forgotten. Each of the rest is an [`Encounter`]. It waits until the
 //! two may be near, and then tries the rule of sight sample by sample to find when the answer changes.
 
-use warfog_core::{CELL, Millis};
+use warfog_core::{CellShape, Millis, Wrap};
 
 use crate::{
     fog::{Course, FogSource},
@@ -26,6 +26,8 @@ const SAMPLES_AHEAD: u32 = 64;
 struct MovingSource {
     course: Course,
     radius: u32,
+    /// How far along an axis an army can be, with the centre of its cell still within the radius.
+    reach: u32,
     detect: u16,
     viewer: Seat,
     side: Side,
@@ -35,11 +37,6 @@ struct MovingSource {
 }
 
 impl MovingSource {
-    /// How far along an axis an army can be, with the centre of its cell still within the radius.
-    fn reach(&self) -> u32 {
-        self.radius + CELL as u32 / 2
-    }
-
     /// Its encounter with an army of `side`, if it detects that and the two can ever come near.
     #[inline(always)]
     fn encounter(
@@ -49,13 +46,14 @@ impl MovingSource {
         side: Side,
         sample: &SampleContext<'_>,
     ) -> Option<Encounter> {
+        let grid = sample.map.terrain.grid;
         if side == self.side
-            || !self.course.may_approach(army, self.reach())
+            || !self.course.may_approach(army, self.reach) && grid.wrap() == Wrap::None
             || sensors.stealth > self.detect
         {
             return None;
         }
-        let near = self.course.earliest_approach(army, self.reach(), sample.time)?;
+        let near = self.course.earliest_approach(army, self.reach, sample.time, grid)?;
         let due = first_sample_from(near, sample);
         Some(Encounter { source: *self, slot, army: *army, is_inside: false, due })
     }
@@ -83,7 +81,7 @@ impl Encounter {
         let source = FogSource::new(self.source.course.position(time), self.source.radius);
         let (army, grid) = (self.army.position(time), map.terrain.grid);
         let [x, y] = grid.offset(source.at, army);
-        (x.abs().max(y.abs()) <= self.source.reach().into()).then(|| {
+        (x.abs().max(y.abs()) <= self.source.reach.into()).then(|| {
             let cell = grid.cell_at(army);
             source.sees(grid, cell) && map.terrain.area.contains(cell)
         })
@@ -111,7 +109,12 @@ impl Encounter {
             match self.is_inside_at(time, sample.map) {
                 Some(is_inside) if is_inside == self.is_inside => {}
                 None if !self.is_inside => {
-                    let near = course.earliest_approach(&self.army, self.source.reach(), time);
+                    let near = course.earliest_approach(
+                        &self.army,
+                        self.source.reach,
+                        time,
+                        sample.map.terrain.grid,
+                    );
                     return near.map_or(Millis::MAX, |near| first_sample_from(near, sample));
                 }
                 _ => return time,
@@ -186,8 +189,19 @@ impl Encounters {
             resolver.each_source(viewer, origin, map, rules, |&course, sensor| {
                 let (radius, detect) = (sensor.radius(0), sensor.detect);
                 let (side, rests_from) = (sharing.side(Some(viewer)), course.leg.ends_ms.max(time));
-                let source =
-                    MovingSource { course, radius, detect, viewer, side, origin, rests_from };
+                // On hexagons both are up to two thirds of a cell from their centres.
+                let reach =
+                    radius + if map.terrain.grid.shape() == CellShape::Square { 500 } else { 1334 };
+                let source = MovingSource {
+                    course,
+                    radius,
+                    reach,
+                    detect,
+                    viewer,
+                    side,
+                    origin,
+                    rests_from,
+                };
                 self.encounters.extend(map.armies().filter_map(|(slot, army)| {
                     source.encounter(slot, army, sharing.side(army.seat), sample)
                 }));

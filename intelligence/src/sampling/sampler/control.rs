@@ -40,7 +40,7 @@ impl Sampler {
     ) {
         self.invalidate();
         let mut cells = CellSet::default();
-        cells.insert_area(area);
+        self.stages.map.terrain.parts(area).for_each(|part| cells.insert_area(part));
         self.stages.drawer.explore(seat, &cells);
         announce_tracked_cells(&mut self.stages.drawer, seat, &player.id, fx);
         if let Some(sight) = self.stages.site_sight(fx.now()) {
@@ -66,7 +66,7 @@ impl Sampler {
             let Stages { rules, map, resolver, drawer, publisher, .. } = &mut self.stages;
             let (now, player) =
                 (SampleContext { time, rules, map, resolver }, &mut players[viewer]);
-            drawer.refresh(viewer, Some(area));
+            drawer.refresh(viewer, &Vec::from_iter(map.terrain.parts(area)));
             publisher.publish_between_samples(
                 viewer,
                 player,
@@ -99,5 +99,6 @@ fn armies_in(area: Area, viewer: Seat, now: &SampleContext<'_>) -> BTreeMap<Army
         army.sensors.stealth == 0 && sharing.side(army.seat) != sharing.side(Some(viewer))
     });
     let placed = foreign.map(|(slot, army)| (slot, army.course.position(now.time)));
-    placed.filter(|(_, at)| area.contains(now.map.terrain.grid.cell_at(*at))).collect()
+    let grid = now.map.terrain.grid;
+    placed.filter(|(_, at)| grid.covers(area, grid.cell_at(*at))).collect()
 }

@@ -34,13 +34,14 @@ impl Sampler {
         stages.map.terrain.read(world, area);
         stages.drawer.read_obstacles(world, area, &stages.map.terrain);
         let grid = stages.map.terrain.grid;
-        let is_near =
-            |it: &FogSource| area.grown(it.radius / CELL as u32 + 1).contains(grid.cell_at(it.at));
+        let is_near = |it: &FogSource| {
+            grid.covers(area.grown(it.radius / CELL as u32 + 1), grid.cell_at(it.at))
+        };
         for (seat, player) in players.iter_mut().enumerate() {
             if stages.map.terrain.blocks_sight
                 && stages.drawer.fog(seat).sources().iter().any(is_near)
             {
-                stages.drawer.refresh(seat, None);
+                stages.drawer.refresh(seat, &[]);
                 announce_tracked_cells(&mut stages.drawer, seat, &player.id, fx);
                 stages.look_at_sites(seat, player, fx.now(), fx);
             }

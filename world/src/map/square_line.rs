@@ -4,7 +4,7 @@ use warfog_core::{CELL, Cell, Grid, MapPoint};
 
 /// Whether the straight line crosses only passable cells. It may graze a corner, but not squeeze
 /// between two cells that touch at one.
-pub(crate) fn is_line_passable(
+pub(super) fn is_passable(
     from: MapPoint,
     to: MapPoint,
     grid: Grid,
