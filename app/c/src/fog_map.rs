@@ -16,7 +16,7 @@ use crate::{
     WarfogArea, WarfogStatus,
     arguments::{items, output, value, writable},
     failure::{guarded, internal},
-    fog,
+    fog, grid,
 };
 
 /// The fog of any number of viewers on one map, without a game. A viewer is any number, and starts
@@ -61,7 +61,7 @@ unsafe fn locked<'a>(map: *const WarfogFogMap) -> Result<MutexGuard<'a, FogMap>,
     map.map_err(|_| internal("an earlier call on this fog map did not finish"))
 }
 
-/// Makes a fog map of these cells, none of which blocks sight. They lie from -2048 to 2047. Free it
+/// Makes a fog map of these square cells, none of which blocks sight. They lie from -2048 to 2047. Free it
 /// with `warfog_free_fog_map`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn warfog_fog_map_new(
@@ -72,6 +72,23 @@ pub unsafe extern "C" fn warfog_fog_map_new(
         // SAFETY: the header's rule for pointers.
         let (map, area) = unsafe { (output("map", map)?, *value("area", area)?) };
         *map = new_handle(FogMap::new(area.into())?);
+        Ok(())
+    })
+}
+
+/// The same on any grid. `shape` is `WARFOG_SQUARE`, `WARFOG_HEX_ROWS` or `WARFOG_HEX_COLUMNS`, and
+/// `wrap` is `WARFOG_WRAP_NONE`, `WARFOG_WRAP_X` or `WARFOG_WRAP_XY`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn warfog_fog_map_with_grid(
+    area: *const WarfogArea,
+    shape: u32,
+    wrap: u32,
+    map: *mut *mut WarfogFogMap,
+) -> WarfogStatus {
+    guarded(|| {
+        // SAFETY: the header's rule for pointers.
+        let (map, area) = unsafe { (output("map", map)?, *value("area", area)?) };
+        *map = new_handle(FogMap::with_grid(area.into(), grid::shape(shape)?, grid::wrap(wrap)?)?);
         Ok(())
     })
 }

@@ -203,6 +203,13 @@ static void a_fog_map_needs_no_game(void) {
     EXPECT(bytes[0] == WARFOG_UNEXPLORED && bytes[2] == WARFOG_EXPLORED);
     warfog_free_fog_map(loaded);
 
+    OK(warfog_fog_map_with_grid(&whole, WARFOG_HEX_ROWS, WARFOG_WRAP_X, &loaded));
+    OK(warfog_fog_map_update(loaded, 7, &unit, 1));
+    OK(warfog_fog_map_changed_cells(loaded, 7, NULL, 0, &count));
+    EXPECT(count == 7 + 6 + 5 + 4);
+    warfog_free_fog_map(loaded);
+    BAD(warfog_fog_map_with_grid(&whole, 3, WARFOG_WRAP_X, &loaded), "shape: ");
+
     REFUSED(warfog_fog_map_new(&swapped, &loaded), "bad_request", "area: ");
     BAD(warfog_fog_map_update(map, 7, NULL, 1), "sources: ");
     BAD(warfog_fog_map_update(map, 7, &unit, SIZE_MAX / 8), "sources: ");

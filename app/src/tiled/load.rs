@@ -10,10 +10,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use quick_xml::{
-    escape::escape,
-    events::{BytesStart, Event},
-};
+use quick_xml::events::{BytesStart, Event};
 use tiled::{Loader, Map, ResourceReader};
 use warfog::limits;
 
@@ -120,7 +117,7 @@ impl FileCheck {
                         content = workarounds::tiles_text(&self.read_tiles(&content)?);
                     }
                     if !self.is_listed_tile(&name) {
-                        self.rewritten += &format!("{}</{name}>", escape(&content));
+                        workarounds::end_tag(&mut self.rewritten, &name, &content);
                     }
                 }
                 Event::Eof => {

@@ -58,6 +58,16 @@ pub fn start_tag(name: &str, mut attributes: Attributes) -> String {
     format!("<{name}{}>{inside}", String::from_iter(attributes))
 }
 
+/// Closes the element that is open in `xml`.
+pub fn end_tag(xml: &mut String, name: &str, text: &str) {
+    // It loses its place after a reference to a tileset that has a closing tag.
+    if name == "tileset" && xml.rsplit('<').next().is_some_and(|tag| tag.starts_with("tileset ")) {
+        xml.insert(xml.len() - 1, '/');
+    } else {
+        *xml += &format!("{}</{name}>", escape(text));
+    }
+}
+
 /// The text of a layer's or a chunk's tiles. The crate does not read them as XML elements.
 pub fn tiles_text(gids: &[u32]) -> String {
     let mut text = String::from_iter(gids.iter().map(|gid| format!("{},", gid & GID)));

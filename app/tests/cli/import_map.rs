@@ -158,14 +158,14 @@ fn a_fault_is_reported_at_its_place_and_nothing_is_printed() {
     sandbox.write("loop.tx", r#"<template><object template="./loop.tx"/></template>"#);
     let nested = "<group>".repeat(100_000) + "<objectgroup";
     for (right, wrong, message) in [
-        ("orthogonal", "isometric", "valley.tmx: the map is isometric"),
+        ("orthogonal", "oblique", "valley.tmx: the map is oblique"),
         ("<?xml", "{", "save maps as TMX"),
         ("</map>", "", "the file ends inside <map>"),
         ("overworld.tsx", "lost.tsx", "lost.tsx: "),
         ("\">\n1,1,", "\">\n1,", "this layer has 239 tiles, and its size takes 240"),
         ("\">\n1,1,", "\">\n1,1,1,", "more than the 240 tiles"),
         ("\">\n1,1,", "\">\n1,x,", r#"tile 2 of this layer is "x""#),
-        (r#" encoding="csv""#, "", "set the tile layer format"),
+        (r#" encoding="csv""#, r#" encoding="hex""#, "set the tile layer format"),
         (r#"down" width="20""#, r#"down" width="4000000000""#, "a side must be 1 to 4096"),
         (r#"tilewidth="16""#, r#"tilewidth="0""#, "tiles have no size"),
         ("<objectgroup", &nested, "nested more than 64 deep"),

@@ -9,3 +9,4 @@ mod play;
 mod render;
 mod replay_and_simulate;
 mod sandbox;
+mod tiled_maps;

@@ -128,3 +128,28 @@ fn an_explanation_draws_the_cell_that_blocks_and_names_the_stealth() {
     assert_has(&sandbox.run("render a.json --explain u-2", 2).err, &["--explain", "u-2"]);
     assert_has(&sandbox.run("render a.json --explain u-1 --as host", 2).err, &["name a player"]);
 }
+
+#[test]
+fn a_generated_world_of_any_grid_is_drawn_with_its_cells_and_seams() {
+    let sandbox = Sandbox::new();
+    for (grid, wrap, seams) in
+        [("hex_rows", "x", 3), ("hex_columns", "none", 0), ("square", "xy", 9)]
+    {
+        let scenario =
+            sandbox.json(&format!("generate --players 4 --spacing 8 --grid {grid} --wrap {wrap}"));
+        let svg = render(&scenario, "--as p0 --coordinates --explain 0,0");
+        let hexagons = svg.lines().filter(|line| line.contains(r#" hexes""#));
+        let hexagons: usize = hexagons.map(|line| line.matches(" z").count()).sum();
+        assert_eq!(hexagons, if grid == "square" { 0 } else { 256 });
+        assert_eq!(svg.matches(r#"class="seam""#).count(), seams);
+        assert_has(&svg, &[">-8,-8</text>", ">7,7</text>"]);
+    }
+}
+
+#[test]
+fn a_large_round_world_is_framed_across_its_seam() {
+    let mut scenario = scouting();
+    scenario["world"]["map"] = json!({"half_width": 100, "half_height": 4, "wrap": "x"});
+    (scenario["world"]["sites"][0]["at"], scenario["script"]) = (json!([99_500, 500]), json!([]));
+    assert_has(&render(&scenario, ""), &["cells [76, -4] to [-78, 3]"]);
+}

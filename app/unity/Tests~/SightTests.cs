@@ -38,6 +38,19 @@ namespace Warfog.Tests
             Expect.Refused("bad_request", "saved fog: ", () => FogMap.Load(new byte[0]));
         }
 
+        public static void SightCrossesTheSeamOfHexes()
+        {
+            var east = new MapPoint(8000, 1500);
+            var map = new HostMap(8, 8) { Grid = CellShape.HexRows, Wrap = Wrap.X, Sites = { new HostSite("buoy", SiteKind.Camp, east, "red") { Sight = 1000 } } };
+            using (var game = WarfogGame.Start(map, new[] { "red" }, "7", null))
+            using (var fog = new FogMap(new Area(-8, -8, 7, 7), CellShape.HexRows, Wrap.X))
+            {
+                fog.Update(0, new[] { new FogSource(east, 1000) }, 1);
+                Expect.Equal(Visibility.Observed, fog.GetVisibility(0, -8, 2));
+                Expect.Equal(Visibility.Observed, game.IntelligenceOf("red").GetVisibility(new MapPoint(-7500, 2500)));
+            }
+        }
+
         public static void SensorsTerrainAndMemoryReachTheHostsMap()
         {
             MapPoint home = new MapPoint(500, 500), away = new MapPoint(2500, 500);

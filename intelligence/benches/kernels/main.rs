@@ -4,11 +4,13 @@ mod blocked;
 mod catch_up;
 mod crowd;
 mod fog;
+mod hex;
 mod rts;
 
 fn main() {
     let mut criterion = criterion::Criterion::default().configure_from_args();
-    for bench in [fog::bench, blocked::bench, catch_up::bench, crowd::bench, rts::bench] {
+    for bench in [fog::bench, blocked::bench, hex::bench, catch_up::bench, crowd::bench, rts::bench]
+    {
         bench(&mut criterion);
     }
     criterion.final_summary();

@@ -132,9 +132,10 @@ impl FogDrawer {
     }
 
     /// The seats that have explored a chunk of `areas`, which lie on the map.
-    pub(super) fn explorers(&self, areas: impl Iterator<Item = Area>) -> BTreeSet<Seat> {
+    pub(super) fn explorers(&self, areas: impl IntoIterator<Item = Area>) -> BTreeSet<Seat> {
         let explorers = self.explorers.borrow();
         let near = areas
+            .into_iter()
             .flat_map(ChunkKey::covering)
             .flat_map(|key| explorers.range((key, 0)..=(key, Seat::MAX)));
         near.map(|(_, seat)| *seat).collect()

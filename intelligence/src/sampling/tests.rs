@@ -168,7 +168,7 @@ fn drawing_changes_one_players_fog_and_a_copy_shares_only_what_is_in_sight() {
     assert_eq!(known(RED), [Visibility::Explored, Visibility::Observed]);
     assert_eq!(known(PINK), [Visibility::Unexplored, Visibility::Observed]);
     assert_eq!(known(BLUE), [Visibility::Unexplored; 2]);
-    let explorers = |x| Vec::from_iter(drawer.explorers(Area::new([x, 0], [x, 0])));
+    let explorers = |x| Vec::from_iter(drawer.explorers([Area::new([x, 0], [x, 0])]));
     assert_eq!([0, 20, -20].map(explorers), [vec![RED], vec![RED, PINK], vec![]]);
     assert_eq!(drawer.fog_mut(PINK).take_tracked_seen(), [Cell::new(20, 0)]);
 }

@@ -9,6 +9,7 @@ mod fixture;
 mod fog;
 mod fog_bytes;
 mod fog_map;
+mod grids;
 mod line_format;
 mod memory;
 mod oracle;

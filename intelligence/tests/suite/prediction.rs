@@ -6,7 +6,10 @@ use serde_json::json;
 use warfog_core::{contracts::*, testing::scenario, *};
 use warfog_intelligence::IntelligenceModule;
 
-use crate::timetables::{PLAYERS, point, timetable};
+use crate::{
+    grids::random_grid,
+    timetables::{PLAYERS, point, timetable},
+};
 
 /// Writes down each tracked cell that comes into sight, with the step in which it is told.
 #[derive(Clone)]
@@ -45,7 +48,7 @@ impl Module for Haze {
 #[test]
 fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
     let (mut spotted, mut tracked) = (0, 0);
-    for seed in 0..200 {
+    for seed in 0..320 {
         let roll = Rolls::new("skipping").roll("game").number(seed);
         let pick = |what: &str, choices: &[u64]| *roll.id(what).pick(choices).unwrap();
         let (half, every) = (pick("half", &[6, 20, 60]) as i32, pick("step", &[7, 10_000]));
@@ -67,8 +70,13 @@ fn skipping_changes_no_event_no_save_and_no_tracked_cell() {
         let mut games = [map.promising_nothing(), map].map(|map| {
             let (sender, told) = mpsc::channel();
             let haze = Haze(flag("haze").then_some(roll), 0);
+            let (mut grid, plain) = (MockMapShape::new(), (CellShape::Square, Wrap::None));
+            let (shape, wrap) = if seed < 160 { plain } else { random_grid(roll) };
+            grid.expect_cell_shape().return_const(shape);
+            grid.expect_wrap().return_const(wrap);
             (
                 map.observed_by(IntelligenceModule::default())
+                    .provider::<dyn MapShape>(Box::new(grid))
                     .module(Tracker(sender))
                     .module(haze)
                     .start(&scenario)

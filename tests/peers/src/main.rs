@@ -14,9 +14,10 @@ use criterion::Criterion;
 type Bench = fn(&mut Criterion);
 
 /// Each workload's name, whether Intelligence's benchmark has it, and the peer's benchmark.
-const WORKLOADS: [(&str, bool, Option<Bench>); 7] = [
+const WORKLOADS: [(&str, bool, Option<Bench>); 8] = [
     ("fog", true, Some(peers::adam_fov)),
     ("blocked", true, Some(peers::shadowcast)),
+    ("hex", true, Some(peers::hexx)),
     ("sight_line", false, Some(peers::parry)),
     ("catch_up", true, None),
     ("crowd", true, Some(peers::rstar)),

@@ -99,6 +99,26 @@ pub fn shadowcast(criterion: &mut Criterion) {
     }
 }
 
+/// It returns the set of hexes in sight, and keeps nothing explored. Off the map all hexes block.
+pub fn hexx(criterion: &mut Criterion) {
+    use hexx::{Hex, HexOrientation::Pointy, OffsetHexMode::Odd};
+    let map = Area::of_map(blocked::HALF, blocked::HALF);
+    for percent in blocked::HEX_PERCENTS {
+        let walls = Vec::from_iter(map.cells().map(|cell| blocked::blocks(percent, cell)));
+        let blocks = |hex: Hex| {
+            map.index_of(hex.to_offset_coordinates(Odd, Pointy).into()).is_none_or(|it| walls[it])
+        };
+        let origins = blocked::origins(percent).into_iter();
+        let mut origins =
+            origins.map(|it| Hex::from_offset_coordinates(it.into(), Odd, Pointy)).cycle();
+        criterion.benchmark_group(format!("hex_{percent}")).bench_function("hexx", |b| {
+            b.iter(|| {
+                hexx::algorithms::range_fov(origins.next().unwrap(), blocked::HEX_RADIUS, blocks)
+            })
+        });
+    }
+}
+
 /// Warfog searches its walls, directly and through the query `world.sight_line`. Parry walks its
 /// tree and stops at any hit.
 pub fn parry(criterion: &mut Criterion) {

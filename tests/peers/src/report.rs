@@ -18,6 +18,8 @@ const ROWS: &[(&str, &str, &str)] = &[
     ("blocked_1", "warfog", "shadowcast"),
     ("blocked_30", "warfog", "shadowcast"),
     ("blocked_10", "warfog", "symmetric-shadowcasting"),
+    ("hex_0", "warfog", "hexx"),
+    ("hex_10", "warfog", "hexx"),
     ("sight_line", "warfog", "parry3d"),
     ("sight_line", "query", "parry3d"),
     ("sight_line_towns", "warfog", "parry3d"),

@@ -7,6 +7,7 @@ mod city;
 mod diplomacy;
 mod fixtures;
 mod fuzz;
+mod grids;
 mod licences;
 mod opponent;
 mod skirmish;

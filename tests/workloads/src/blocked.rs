@@ -1,4 +1,4 @@
-//! One source of radius 16 among cells that block sight, on 256 by 256.
+//! One source among cells that block sight, on 256 by 256.
 
 use warfog_core::{Cell, Rolls};
 
@@ -8,6 +8,10 @@ pub const HALF: i32 = 128;
 pub const RADIUS: i32 = 16;
 /// The shares of cells that block sight.
 pub const PERCENTS: [u32; 3] = [1, 10, 30];
+/// The radius on hexes.
+pub const HEX_RADIUS: u32 = 8;
+/// The shares of hexes that block sight.
+pub const HEX_PERCENTS: [u32; 2] = [0, 10];
 
 /// Whether a cell blocks sight.
 pub fn blocks(percent: u32, cell: Cell) -> bool {

@@ -14,9 +14,9 @@ namespace Warfog
         private int[] changed = new int[0];
 
         /// <summary>A map of these cells, none of which blocks sight. They lie from -2048 to 2047.</summary>
-        public FogMap(Area area)
+        public FogMap(Area area, CellShape shape = CellShape.Square, Wrap wrap = Wrap.None)
         {
-            Interop.Check(NativeMethods.NewFogMap(Interop.Corners(area), out var map));
+            Interop.Check(NativeMethods.NewFogMap(Interop.Corners(area), (uint)shape, (uint)wrap, out var map));
             handle = new FogMapHandle(map);
         }
 

@@ -15,6 +15,12 @@ namespace Warfog
             this.halfHeight = halfHeight;
         }
 
+        /// <summary>The shape of the cells.</summary>
+        public CellShape Grid { get; set; }
+
+        /// <summary>Which edges are joined.</summary>
+        public Wrap Wrap { get; set; }
+
         /// <summary>A string of . f h ^ ~ o for each row, north first; none for plains everywhere.</summary>
         public IList<string> Terrain { get; } = new List<string>();
 
@@ -27,6 +33,8 @@ namespace Warfog
         internal Json ToJson() => Json.Object()
             .With("half_width", halfWidth)
             .With("half_height", halfHeight)
+            .With("grid", Wire.CellShapes.ElementAtOrDefault((int)Grid) ?? Grid.ToString())
+            .With("wrap", Wire.Wraps.ElementAtOrDefault((int)Wrap) ?? Wrap.ToString())
             .With("terrain", Terrain.Count == 0 ? null : Wire.Texts(Terrain))
             .With("sites", Json.Array(Sites.Select(site => site?.ToJson())))
             .With("marches", Json.Array(Marches.Select(march => march?.ToJson())));

@@ -47,8 +47,8 @@ namespace Warfog
         [DllImport(Library, EntryPoint = "warfog_copy_fog", CallingConvention = CallingConvention.Cdecl)]
         public static extern int CopyFog(GameHandle game, byte[] player, int[] area, uint flags, [In, Out] byte[] buffer, UIntPtr length);
 
-        [DllImport(Library, EntryPoint = "warfog_fog_map_new", CallingConvention = CallingConvention.Cdecl)]
-        public static extern int NewFogMap(int[] area, out IntPtr map);
+        [DllImport(Library, EntryPoint = "warfog_fog_map_with_grid", CallingConvention = CallingConvention.Cdecl)]
+        public static extern int NewFogMap(int[] area, uint shape, uint wrap, out IntPtr map);
 
         [DllImport(Library, EntryPoint = "warfog_fog_map_load", CallingConvention = CallingConvention.Cdecl)]
         public static extern int LoadFogMap(byte[] save, UIntPtr length, out IntPtr map);

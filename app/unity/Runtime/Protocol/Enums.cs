@@ -11,6 +11,28 @@ namespace Warfog
         Observed,
     }
 
+    /// <summary>The shape of a map's cells.</summary>
+    public enum CellShape
+    {
+        /// <summary>Squares.</summary>
+        Square,
+        /// <summary>Hexagons in rows. A row with an odd y is shifted half a cell east.</summary>
+        HexRows,
+        /// <summary>Hexagons in columns. A column with an odd x is shifted half a cell south.</summary>
+        HexColumns,
+    }
+
+    /// <summary>Which edges of a map are joined.</summary>
+    public enum Wrap
+    {
+        /// <summary>None.</summary>
+        None,
+        /// <summary>The east and the west.</summary>
+        X,
+        /// <summary>Those, and the north and the south.</summary>
+        XY,
+    }
+
     /// <summary>Which row of cells comes first in a texture's bytes.</summary>
     public enum RowOrder
     {

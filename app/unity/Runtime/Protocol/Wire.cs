@@ -13,6 +13,8 @@ namespace Warfog
 
         // Each in the order of its enum, whose first value stands for a name that a later engine adds.
         public static readonly string[] Visibilities = { "unexplored", "explored", "observed" };
+        public static readonly string[] CellShapes = { "square", "hex_rows", "hex_columns" };
+        public static readonly string[] Wraps = { "none", "x", "xy" };
         public static readonly string[] SiteKinds = { "other", "settlement", "castle", "tower", "camp", "resource" };
         public static readonly string[] Knowledges = { "unknown", "own", "sight", "report", "battle", "memory" };
         public static readonly string[] Purposes = { "other", "scout", "attack", "gather", "reinforce", "recon", "patrol" };

@@ -50,7 +50,8 @@ impl Grid {
     /// [`Leg::position`] has it.
     #[inline]
     pub fn position(self, leg: Leg, time: Millis) -> MapPoint {
-        self.wrap_point(Leg { to: self.nearest_copy(leg.from, leg.to), ..leg }.position(time))
+        let from = self.wrap_point(leg.from);
+        self.wrap_point(Leg { from, to: self.nearest_copy(from, leg.to), ..leg }.position(time))
     }
 
     /// Whether `area` holds `cell`, or a copy of it.
