@@ -94,7 +94,7 @@ fn legend(out: &mut String, data: &MapData, frame: Frame, [width, top]: [i64; 2]
         let mut x = MARGIN + 10;
         for (index, (symbol, colour, text)) in row.iter().enumerate() {
             let text = shortened(text, 24);
-            if x + width_of(&text) > width - 160 {
+            if y > top && x + width_of(&text) > width - 160 {
                 let (y, more) = (y + 4, row.len() - index);
                 writeln!(out, r#"<text class="aside" x="{x}" y="{y}">and {more} more</text>"#)?;
                 break;

@@ -75,11 +75,19 @@ impl TerrainGrid {
     /// The terrain of a cell. Off the map it is plains.
     #[inline]
     pub fn get(&self, cell: Cell) -> Terrain {
-        self.area
-            .index_of(self.grid.wrap_cell(cell))
-            .and_then(|index| self.cells.get(index))
-            .copied()
-            .unwrap_or_default()
+        self.on_map(cell).unwrap_or_default()
+    }
+
+    /// The terrain of a cell of the map, or of one past an edge that wraps.
+    #[inline]
+    pub fn on_map(&self, cell: Cell) -> Option<Terrain> {
+        let index = self.area.index_of(cell).or_else(|| self.index_past_edge(cell))?;
+        Some(self.cells.get(index).copied().unwrap_or_default())
+    }
+
+    #[cold]
+    fn index_past_edge(&self, cell: Cell) -> Option<usize> {
+        self.area.index_of(self.grid.wrap_cell(cell))
     }
 
     /// The cells that an order to turn the cell under `at`, or else `area`, into `terrain` covers.

@@ -101,11 +101,16 @@ impl Sighting {
 
     /// Notes as much of the army's position as the player may see.
     #[inline]
-    pub(crate) fn place(&mut self, Position { from, at, to }: Position, grid: Grid, map: Area) {
+    pub(crate) fn place(&mut self, position: Position, grid: Grid, map: Area) {
         if self.secrets.army.is_none() {
-            (self.at, self.to) = (at, to);
-            return;
+            (self.at, self.to) = (position.at, position.to);
+        } else {
+            self.place_by_bearing(position, grid, map);
         }
+    }
+
+    #[inline(never)]
+    fn place_by_bearing(&mut self, Position { from, at, to }: Position, grid: Grid, map: Area) {
         let cell = grid.cell_at(at);
         let next = grid.neighbour_toward(cell, grid.offset(from, to));
         let next = if at != to && map.contains(next) { next } else { cell };

@@ -87,7 +87,7 @@ impl Obstacles {
     }
 
     /// Marks the squares that a source observes. One that is off the map observes none.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark(&mut self, source: FogSource, canvas: &mut Canvas) {
         let cell = Grid::SQUARE.cell_at(source.at);
         if !self.map.contains(cell) {

@@ -197,7 +197,9 @@ impl MapCache {
                 self.holdings[seat].armies.push(slot);
             }
         }
-        let course = leg.map_or(Course::standing(at), |leg| Course::on(self.terrain.grid, leg));
+        let grid = self.terrain.grid;
+        let heading = grid.wrap_point(heading);
+        let course = leg.map_or(Course::standing(at), |leg| Course::on(grid, leg));
         self.slots[slot].army =
             Some(CachedArmy { owner, seat, course, heading, soldiers, hero, sensors, since });
     }

@@ -258,8 +258,8 @@ fn has_vanished(
 
 #[inline]
 fn place(sighting: &mut Sighting, army: &CachedArmy, at: MapPoint, map: &MapCache) {
-    let [at, to] = [at, army.heading].map(|point| map.terrain.grid.wrap_point(point));
-    let position = Position { from: army.course.leg.from, at, to };
+    let at = map.terrain.grid.wrap_point(at);
+    let position = Position { from: army.course.leg.from, at, to: army.heading };
     sighting.place(position, map.terrain.grid, map.terrain.area);
 }
 

@@ -58,7 +58,7 @@ impl Sensor {
     }
 
     /// The source that it is at a point.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(self, at: MapPoint, terrain: &TerrainCache) -> FogSource {
         let ground = if terrain.changes_sources() { terrain.under(at) } else { Default::default() };
         let elevation = self.elevation.saturating_add(ground.elevation);

@@ -55,11 +55,6 @@ impl Map {
         -self.area().min.y
     }
 
-    /// Whether a cell is on the map, or past an edge that wraps.
-    fn contains(&self, cell: Cell) -> bool {
-        self.area().contains(self.grid().wrap_cell(cell))
-    }
-
     /// The edge of a map of hexes is not straight, so an army can turn round just outside it.
     pub fn check_leg_end(&self, point: MapPoint) -> Result<(), String> {
         let margin = u32::from(self.grid().shape() != CellShape::Square);
@@ -68,7 +63,7 @@ impl Map {
 
     /// The terrain of `area` as text. Cells off the map are spaces.
     pub fn rows(&self, area: Area) -> Vec<String> {
-        area.rows(|cell| if self.contains(cell) { self.terrain(cell).symbol() } else { ' ' })
+        area.rows(|cell| self.terrain.on_map(cell).map_or(' ', Terrain::symbol))
     }
 
     pub fn is_all_plains(&self) -> bool {
@@ -79,14 +74,14 @@ impl Map {
         self.terrain.get(cell)
     }
 
+    #[inline]
     pub fn is_passable(&self, cell: Cell) -> bool {
-        let terrain = self.terrain(cell);
-        self.contains(cell) && !terrain.is_water() && terrain != Terrain::Mountain
+        self.terrain.on_map(cell).is_some_and(|it| !it.is_water() && it != Terrain::Mountain)
     }
 
     pub fn continent(&self, cell: Cell) -> Option<u32> {
         if self.is_all_plains() {
-            return self.contains(cell).then_some(0);
+            return self.terrain.on_map(cell).map(|_| 0);
         }
         let is_land = |cell| !self.terrain(cell).is_water();
         let build =

@@ -94,6 +94,13 @@ impl Grid {
     /// The cell under a point. Past an edge that wraps, it is the cell of the map that lies there.
     #[inline]
     pub fn cell_at(self, point: MapPoint) -> Cell {
+        let is_plain = self.shape == CellShape::Square && self.wrap == Wrap::None;
+        if is_plain { square_at(point) } else { self.cell_on_any_grid(point) }
+    }
+
+    // Here and in `wrapping`, what plain squares do not need is kept out of their callers' loops.
+    #[inline(never)]
+    fn cell_on_any_grid(self, point: MapPoint) -> Cell {
         self.wrap_cell(match self.shape {
             CellShape::Square => square_at(point),
             _ => self.turn(hex::cell_at(self.turn(point.into()))).into(),

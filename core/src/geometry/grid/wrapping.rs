@@ -32,9 +32,11 @@ impl Grid {
     /// The point of the map that `point` is a copy of.
     #[inline]
     pub fn wrap_point(self, point: MapPoint) -> MapPoint {
-        if self.wrap == Wrap::None {
-            return point;
-        }
+        if self.wrap == Wrap::None { point } else { self.point_on_map(point) }
+    }
+
+    #[inline(never)]
+    fn point_on_map(self, point: MapPoint) -> MapPoint {
         let copy = self.without_wrap().cell_at(point);
         let cell = self.wrap_cell(copy);
         moved(point, [cell.x - copy.x, cell.y - copy.y].map(|it| i64::from(it) * i64::from(CELL)))
@@ -50,6 +52,9 @@ impl Grid {
     /// [`Leg::position`] has it.
     #[inline]
     pub fn position(self, leg: Leg, time: Millis) -> MapPoint {
+        if self.wrap == Wrap::None {
+            return leg.position(time);
+        }
         let from = self.wrap_point(leg.from);
         self.wrap_point(Leg { from, to: self.nearest_copy(from, leg.to), ..leg }.position(time))
     }
@@ -117,9 +122,11 @@ impl Grid {
     /// An offset in units of which `per_cell` make a cell, less any whole maps.
     #[inline]
     pub(super) fn shorter_way(self, offset: [i64; 2], per_cell: i64) -> [i64; 2] {
-        if self.wrap == Wrap::None {
-            return offset;
-        }
+        if self.wrap == Wrap::None { offset } else { self.less_whole_maps(offset, per_cell) }
+    }
+
+    #[inline(never)]
+    fn less_whole_maps(self, offset: [i64; 2], per_cell: i64) -> [i64; 2] {
         [0, 1].map(|axis| {
             let period = i64::from(self.period[axis]) * per_cell;
             let back = (period / 2 - offset[axis]).checked_rem_euclid(period);
