@@ -2,11 +2,7 @@
 
 use warfog_core::{Actor, Area, Code, Game, Module, Refusal};
 
-use crate::{
-    fog::{OBSERVED, bytes_for},
-    module::IntelligenceModule,
-    queries::GetVisibility,
-};
+use crate::{fog::bytes_for, module::IntelligenceModule, queries::GetVisibility};
 
 /// Writes the fog over `area` into the start of `buffer`, a byte for each cell: 0 unexplored, 128
 /// explored, 255 observed. Rows run from the north, without padding. Cells off the map are
@@ -46,16 +42,6 @@ pub fn copy_fog(
         Refusal::new(Code::UNAVAILABLE, message)
     })?;
 
-    let sampler = module.sampler();
-    match reader.player().map(|player| module.players().seat(player)) {
-        Some(Some(seat)) => sampler.fog(seat).write_bytes(area, sampler.grid(), buffer),
-        Some(None) => buffer.fill(0),
-        None => {
-            let is_on_map = |cell| sampler.grid().covers(sampler.map_area(), cell);
-            for (cell, byte) in area.cells().zip(buffer) {
-                *byte = if is_on_map(cell) { OBSERVED } else { 0 };
-            }
-        }
-    }
+    module.viewer(&reader).write_fog(area, buffer);
     Ok(())
 }

@@ -8,6 +8,7 @@ use warfog_core::{
 };
 
 use crate::{
+    fog::OBSERVED,
     indexes::Seat,
     player_state::PlayerState,
     rules::IntelligenceRules,
@@ -107,13 +108,22 @@ impl<'a> Viewer<'a> {
 
     pub(crate) fn fog(self, area: Option<Area>) -> Result<FogView, Refusal> {
         let area = Area::of_query(area, self.sampler.map_area())?;
-        let visibility = self.visibility();
-        let rows = area.rows(|cell| match visibility(cell) {
-            Visibility::Observed => '.',
-            Visibility::Explored => '-',
-            _ => '#',
-        });
-        Ok(FogView { area, rows })
+        let mut bytes = vec![0; (area.width() * area.height()) as usize];
+        self.write_fog(area, &mut bytes);
+        let symbol = |byte: &u8| ['#', '-', '.'][usize::from(*byte).div_ceil(128)];
+        let rows = bytes.chunks(area.width() as usize).map(|row| row.iter().map(symbol).collect());
+        Ok(FogView { area, rows: rows.collect() })
+    }
+
+    /// Writes a byte for each cell of `area`: 0 unexplored, 128 explored, 255 observed.
+    pub(crate) fn write_fog(self, area: Area, bytes: &mut [u8]) {
+        let (grid, map) = (self.sampler.grid(), self.sampler.map_area());
+        if let Some((_, seat)) = self.player {
+            return self.sampler.fog(seat).write_bytes(area, grid, bytes);
+        }
+        for (cell, byte) in area.cells().zip(bytes) {
+            *byte = if grid.covers(map, cell) { OBSERVED } else { 0 };
+        }
     }
 
     /// The sites that the viewer knows, unless it knows them all.

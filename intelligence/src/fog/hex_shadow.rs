@@ -4,7 +4,7 @@
 //! edges needs only one of its two sides to be free. That is symmetric, whatever the two cells are.
 //! Small circles look the shadow of each wall up, and the others are scanned ring by ring.
 
-use std::{array, sync::OnceLock};
+use std::sync::OnceLock;
 
 use warfog_core::{Area, CELL, Cell, CellShape, Grid, Wrap};
 
@@ -77,7 +77,9 @@ pub(super) fn cast_near(
     for (mut bits, of_walls) in near.into_iter().zip(shadows.of_walls.chunks(64)) {
         while bits != 0 {
             let shadow = &of_walls[bits.trailing_zeros() as usize];
-            hidden = [0, 1].map(|side| array::from_fn(|row| hidden[side][row] | shadow[side][row]));
+            for (row, shadow) in hidden.as_flattened_mut().iter_mut().zip(shadow.as_flattened()) {
+                *row |= shadow;
+            }
             bits &= bits - 1;
         }
     }
