@@ -81,7 +81,7 @@ pub enum Action {
         "render game.json --as host --whole-map > all.svg",
     ]))]
     Render(Render),
-    /// Print a scenario made from an orthogonal Tiled map
+    /// Print a scenario made from a Tiled map
     #[command(after_help = examples(&[
         "import-map valley.tmx --mapping mapping.toml > valley.json",
         "import-map valley.tmx --base valley.json > next.json",

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, path::Path};
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
-use tiled::{Map, PropertyValue};
+use tiled::{Map, Orientation, PropertyValue};
 use warfog::{Checker, Grid, Key, Problem, Wrap};
 
 use super::{
@@ -113,7 +113,11 @@ fn read_wrap(map: &Map, base: &Value) -> Result<Wrap> {
         Some(_) => bail!(r#"wrap: expected the text "none", "x" or "xy""#),
         None => base["world"]["map"].get("wrap").cloned().unwrap_or(json!(Wrap::None)),
     };
-    serde_json::from_value(wrap).context("wrap")
+    let wrap = serde_json::from_value(wrap).context("wrap")?;
+    if wrap != Wrap::None && map.orientation == Orientation::Staggered {
+        bail!("wrap: a staggered map is turned by 45 degrees, so its edges cannot be joined");
+    }
+    Ok(wrap)
 }
 
 fn insert_map(scenario: &mut Value, rows: Vec<String>, Placement { grid, map, .. }: &Placement) {

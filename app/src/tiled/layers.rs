@@ -14,11 +14,14 @@ pub struct Layers<'a> {
     /// These offsets are whole tiles.
     pub tiles: Vec<(TileLayer<'a>, Screen)>,
     pub objects: Vec<(ObjectLayer<'a>, Screen)>,
+    /// How far rounding has moved the lowest layer of tiles. Sites move with it.
+    rounding: Screen,
 }
 
 impl<'a> Layers<'a> {
     pub fn of(map: &'a Map, projection: Projection, warn: &mut dyn FnMut(String)) -> Self {
-        let mut layers = Self { map, projection, tiles: Vec::new(), objects: Vec::new() };
+        let (tiles, objects) = (Vec::new(), Vec::new());
+        let mut layers = Self { map, projection, tiles, objects, rounding: [0.0; 2] };
         map.layers().for_each(|layer| layers.add(layer, [0.0; 2], warn));
         layers
     }
@@ -43,9 +46,17 @@ impl<'a> Layers<'a> {
                         "the layer {name:?} is shifted by {shift} tiles, and cut to the map"
                     ));
                 }
+                if self.tiles.is_empty() {
+                    self.rounding = [rounded[0] - offset[0], rounded[1] - offset[1]];
+                }
                 self.tiles.push((tiles, rounded));
             }
         }
+    }
+
+    /// The tile on which a point is drawn.
+    pub fn tile_under(&self, [x, y]: Screen) -> Cell {
+        self.projection.tile_under([x + self.rounding[0], y + self.rounding[1]])
     }
 
     /// The tiles that make the map. For an infinite map, the smallest area that holds all that is

@@ -93,7 +93,7 @@ pub fn read(
             }
         }
         keys.retain(|_, value| *value != "");
-        let tile = layers.projection.tile_under(middle(object, *offset, layers.projection));
+        let tile = layers.tile_under(middle(object, *offset, layers.projection));
         sites.push(Site { origin, tile, keys, unknown_type });
     }
     sites

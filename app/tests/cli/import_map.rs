@@ -153,6 +153,24 @@ fn what_is_left_out_is_named() {
 }
 
 #[test]
+fn a_site_stays_on_its_tile_when_the_layers_offset_is_rounded() {
+    let tiles = layer([2, 2], r#"offsetx="4""#, "2,3,1,1");
+    let castle = r#"<objectgroup><object id="1" type="castle" x="12" y="5"/></objectgroup>"#;
+    let (world, _) = import(&map([2, 2], "", &(tiles + castle)));
+    assert_eq!(world["map"]["terrain"][0], "fh");
+    assert_eq!(world["sites"][0]["at"], json!([-500, -500]));
+}
+
+#[test]
+fn a_staggered_map_cannot_wrap() {
+    let wrap = r#"<properties><property name="wrap" value="x"/></properties>"#;
+    let text = map([2, 2], "", &(wrap.to_owned() + &layer([2, 2], "", "1,1,1,1")));
+    let text = text.replace("orthogonal", "staggered");
+    let output = sandbox().write("a.tmx", text).run("import-map a.tmx", 2);
+    assert_has(&output.err, &["a.tmx: wrap: a staggered map is turned by 45 degrees"]);
+}
+
+#[test]
 fn a_fault_is_reported_at_its_place_and_nothing_is_printed() {
     let sandbox = sandbox();
     sandbox.write("loop.tx", r#"<template><object template="./loop.tx"/></template>"#);

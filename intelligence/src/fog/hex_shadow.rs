@@ -83,6 +83,7 @@ pub(super) fn cast_near(
             bits &= bits - 1;
         }
     }
+    #[allow(clippy::needless_range_loop, reason = "it indexes three tables")]
     for row in (NEAR - rings) as usize..(NEAR + rings) as usize + 1 {
         let seen = shadows.circles[rings as usize][row] & !(hidden[0][row] & hidden[1][row]);
         canvas.mark_17(Cell::new(from.x - NEAR, from.y - NEAR + row as i32), seen);

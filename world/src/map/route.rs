@@ -154,6 +154,23 @@ mod tests {
         assert!(find_route(&plains, from, to).unwrap().iter().any(|point| point.x < 4000));
     }
 
+    #[test]
+    fn rounding_never_puts_an_army_on_a_hex_beside_its_line() {
+        let is_mountain = |cell| cell == Cell::new(0, 0);
+        let map = map_on(CellShape::HexRows, Wrap::None, is_mountain);
+        for (from, to) in [([4000, -2500], [3999, 2500]), ([0, -500], [-1, 2500])] {
+            let route = find_route(&map, from.into(), to.into()).unwrap();
+            for leg in timed_legs(from.into(), &route, Millis::ZERO, 1000.into(), map.grid()) {
+                for ms in leg.starts_ms.get()..=leg.ends_ms.get() {
+                    assert!(
+                        map.is_passable(map.grid().cell_at(leg.position(ms.into()))),
+                        "{leg:?}"
+                    );
+                }
+            }
+        }
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { cases: 1000, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
         #[test]
