@@ -2,7 +2,7 @@
 
 use warfog_core::{
     Actor, Cell, PlayerId, SiteId,
-    contracts::{Cities, Territory},
+    contracts::{Cities, Territory, Wealth},
 };
 
 use crate::module::CityCultureModule;
@@ -21,5 +21,15 @@ impl Cities for CityCultureModule {
 
     fn weariness_mode(&self, player: &PlayerId) -> u8 {
         self.nations().get(player).map_or(0, |nation| nation.government(self.rules()).weariness)
+    }
+}
+
+impl Wealth for CityCultureModule {
+    fn gold(&self, player: &PlayerId) -> u64 {
+        self.nations().get(player).map_or(0, |nation| nation.treasury)
+    }
+
+    fn luxury_sources(&self, player: &PlayerId, luxury: &str) -> usize {
+        self.sources().count(player, luxury)
     }
 }

@@ -1,4 +1,4 @@
-//! The events that the module publishes. All but a victory go to the owner alone.
+//! The events that the module publishes. All but a flip and a victory go to the owner alone.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -116,6 +116,8 @@ warfog_core::events! {
         "{player} falls into anarchy until turn {until_turn}", notable: true;
     "city-culture.government_changed": GovernmentChanged, |e| Audience::from(&e.player),
         "{player} is now governed by {government}";
+    "city-culture.city_flipped": CityFlipped, |e| Audience::from_iter([&e.from, &e.to]),
+        "the people of {city} leave {from} for {to}", notable: true;
     "city-culture.cultural_victory": CulturalVictory, |_| Audience::Everyone,
         "{player} wins by culture", notable: true;
 }
@@ -148,4 +150,16 @@ pub struct GovernmentChanged {
 pub struct CulturalVictory {
     /// The winner.
     pub player: PlayerId,
+}
+
+/// A city passes to a rival by culture. `world.site_owner_changed` follows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CityFlipped {
+    /// The city.
+    pub city: SiteId,
+    /// Its owner until now.
+    pub from: PlayerId,
+    /// Its new owner.
+    pub to: PlayerId,
 }

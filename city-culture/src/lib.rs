@@ -16,6 +16,8 @@ mod amounts;
 mod cities;
 mod city_life;
 mod culture;
+mod flips;
+mod luxuries;
 mod mood;
 mod nations;
 mod territory;
@@ -28,6 +30,7 @@ pub use commands::{
     host::{AdjustTreasury, GrantLuxury, GrantTech, RevokeLuxury, SetDifficulty, SetYields},
 };
 pub use events::*;
+pub use flips::{FlipCause, FlipRemedy, FlipRisk, FlipThreat, RiskLevel};
 pub use module::CityCultureModule;
 pub use mood::{
     Feeling, Influence, Labourers, Mood, MoodCause, MoodSource, Origin, Pool, Transition,
@@ -36,7 +39,8 @@ pub use queries::{
     GetBorders, GetCalmingRate, GetCity, GetCityCultureRules, GetNation, GetTerritory,
 };
 pub use rules::{
-    AgeBonus, Building, CityCultureRules, Difficulty, Government, MAX_POPULATION, Payment, Relief,
+    AgeBonus, Building, CityCultureRules, Difficulty, FlipRules, Government, MAX_POPULATION,
+    Payment, Relief,
 };
 pub use setup::{BuildingSetup, CityCultureSetup, CitySetup, Foreigners, NationSetup};
 pub use territory::{ClaimReason, Deposit};

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 use warfog_core::{
-    Actor, Checker, Context, Declaration, Effects, Host, Module, PlayerId, Section, Stage,
+    Actor, Checker, Context, Declaration, Effects, Grid, Host, Module, PlayerId, Section, Stage,
     Stateful,
     contracts::{
-        Cities, Diplomacy, KnownSites, Revolt, Sight, Sites, Territory, TrackedCellsSeen, WarEnded,
-        WorldMap,
+        Cities, Diplomacy, KnownSites, Revolt, Sight, SiteTransfers, Sites, Territory,
+        TrackedCellsSeen, Treaties, WarEnded, Wealth, WorldMap,
     },
     events::{PlayerAdded, PlayerRemoved, SiteAdded, SiteOwnerChanged, SiteRazed},
 };
@@ -16,6 +16,8 @@ use crate::{
     city_life::{construction, draft, government, ownership, resistance},
     commands::{self, host},
     events::*,
+    flips,
+    luxuries::LuxurySources,
     nations::Nations,
     queries::{self, GetCalmingRate, GetCityCultureRules},
     rules::{CityCultureRules, MODULE_ID},
@@ -25,8 +27,7 @@ use crate::{
     turn, view,
 };
 
-/// The module. It requires `WorldMap` and `Sites`, uses `Sight` and `Diplomacy`, and provides
-/// `Territory` and `Cities`.
+/// The module. It requires `WorldMap` and `Sites`, and provides `Territory`, `Cities` and `Wealth`.
 #[derive(Default)]
 pub struct CityCultureModule {
     rules: CityCultureRules,
@@ -35,6 +36,8 @@ pub struct CityCultureModule {
     territory: TerritoryMap,
     /// Who has won by culture.
     winner: Option<PlayerId>,
+    /// A copy of the map's, since a contract is asked without a context.
+    grid: Grid,
 }
 
 warfog_core::register!(CityCultureModule);
@@ -52,6 +55,11 @@ impl CityCultureModule {
         &self.nations
     }
 
+    pub(crate) fn sources(&self) -> LuxurySources<'_> {
+        let Self { cities, nations, territory, grid, .. } = self;
+        LuxurySources { cities, nations, territory, grid: *grid }
+    }
+
     pub(crate) fn territory(&self) -> &TerritoryMap {
         &self.territory
     }
@@ -64,6 +72,7 @@ impl Module for CityCultureModule {
         module.stateful().requires::<dyn WorldMap>().requires::<dyn Sites>();
         module.uses::<dyn Sight>().uses::<dyn KnownSites>().uses::<dyn Diplomacy>();
         module.provides::<dyn Territory>(|m| m).provides::<dyn Cities>(|m| m);
+        module.provides::<dyn Wealth>(|m| m).uses::<dyn Treaties>().uses::<dyn SiteTransfers>();
         declare_time(module);
         declare_listeners(module);
         declare_commands(module);
@@ -83,12 +92,16 @@ impl Module for CityCultureModule {
             .publishes::<ResistanceEnded>()
             .publishes::<AnarchyStarted>()
             .publishes::<GovernmentChanged>()
+            .publishes::<CityFlipped>()
             .publishes::<CulturalVictory>();
     }
 }
 
 fn declare_time(module: &mut Declaration<'_, CityCultureModule>) {
     module
+        .each_turn(Stage::Culture, |m, fx| {
+            flips::flip_cities(&m.cities, &m.nations, &m.territory, &m.rules, fx)
+        })
         .each_turn(Stage::Culture, |m, fx| {
             turn::earn_culture(&mut m.cities, &m.nations, &mut m.territory, &m.rules, fx);
             turn::decide_victory(&mut m.winner, &m.cities, &m.rules, fx);
@@ -125,6 +138,8 @@ fn declare_listeners(module: &mut Declaration<'_, CityCultureModule>) {
         .on(|m, revolt: &Revolt, fx| {
             government::revolt(&mut m.nations, &m.rules, &revolt.player, fx);
         })
+        .on(|m, order, _| m.nations.transfer_gold(order))
+        .on(|m, shared, fx| m.territory.copy_memory(shared, fx))
         .on(|m, seen: &TrackedCellsSeen, _| m.territory.mark_seen(&seen.player, &seen.cells));
 }
 
@@ -203,7 +218,7 @@ fn declare_host_commands(module: &mut Declaration<'_, CityCultureModule>) {
 fn declare_queries(module: &mut Declaration<'_, CityCultureModule>) {
     module
         .view(|m, caller, area, ctx| {
-            let CityCultureModule { rules, cities, nations, territory, winner } = m;
+            let CityCultureModule { rules, cities, nations, territory, winner, .. } = m;
             let areas = &view::areas_on_map(area, ctx)?;
             Ok(view::CityCultureView {
                 nations: view::nations(cities, nations, caller, ctx.turn())?,
@@ -257,6 +272,7 @@ impl Stateful for CityCultureModule {
     }
 
     fn fit(&mut self, fx: &mut Effects<'_>) {
+        self.grid = fx.grid();
         let Self { rules, cities, nations, territory, .. } = self;
         nations.fit(fx.roster(), rules);
         ownership::fit_to_map(cities, nations, territory, rules, fx);

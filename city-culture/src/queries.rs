@@ -42,7 +42,7 @@ pub(crate) fn calming_rate(
 ) -> Result<Option<u32>, Refusal> {
     nations.find(player)?;
     let owned = cities.indices_of(player).filter_map(|index| cities.owned(index, nations));
-    let inputs = owned.map(|owned| MoodInputs::gather(owned, cities, territory, rules, ctx.grid()));
+    let inputs = owned.map(|owned| MoodInputs::gather(owned, cities, territory, rules, ctx));
     let tests: Vec<_> = inputs.map(|inputs| mood::calm_at_rate(inputs, ctx)).collect();
     Ok((0..=rules.max_luxury_rate).find(|&rate| tests.iter().all(|is_calm_at| is_calm_at(rate))))
 }

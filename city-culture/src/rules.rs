@@ -12,6 +12,8 @@ pub use rows::{Building, Difficulty, Government, Payment, Relief};
 
 pub(crate) const MODULE_ID: &str = "city-culture";
 
+const PALACE: &str = "palace";
+
 /// The most citizens in one city. Growth stops there.
 pub const MAX_POPULATION: u32 = 1_000_000;
 
@@ -122,6 +124,14 @@ pub struct CityCultureRules {
     /// Resisters that one police unit sends back to work each turn.
     pub quelled_per_police: u32,
 
+    /// Whether cities can pass to a rival whose land, people and culture outweigh their owner's.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub culture_flips: bool,
+    /// The numbers of those flips.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub flips: FlipRules,
     /// Turns of anarchy between two governments.
     pub anarchy_turns: u32,
     /// Whether cities in anarchy pay no taxes and build nothing.
@@ -141,6 +151,25 @@ pub struct CityCultureRules {
     pub governments: BTreeMap<String, Government>,
     /// The buildings and wonders, by name.
     pub buildings: BTreeMap<String, Building>,
+}
+
+/// The numbers of culture flips.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct FlipRules {
+    /// Turn boundaries without a flip after a founding, a flip or a gift.
+    pub safe_turns: u32,
+    /// The same after a conquest.
+    pub safe_turns_after_conquest: u32,
+    /// The pressure, less the police, from which the owner is shown a high risk.
+    pub high_risk_from: u32,
+}
+
+impl Default for FlipRules {
+    fn default() -> Self {
+        Self { safe_turns: 10, safe_turns_after_conquest: 1, high_risk_from: 5 }
+    }
 }
 
 /// How a building's age multiplies its culture.
@@ -194,6 +223,8 @@ impl Default for CityCultureRules {
             resistance_strong_percent: 40,
             resistance_ratio: 3,
             quelled_per_police: 1,
+            culture_flips: false,
+            flips: FlipRules::default(),
             anarchy_turns: 4,
             anarchy_stops_taxes_and_building: false,
             default_government: "despotism".into(),
@@ -212,7 +243,13 @@ impl warfog_core::Rules for CityCultureRules {
     fn preset(preset: Preset) -> Self {
         match preset {
             Preset::Competitive => {
-                Self { anarchy_stops_taxes_and_building: true, ..Self::default() }
+                let mut rules = Self {
+                    anarchy_stops_taxes_and_building: true,
+                    culture_flips: true,
+                    ..Self::default()
+                };
+                rules.buildings.entry(PALACE.into()).or_default().capital = Some(true);
+                rules
             }
             _ => Self::default(),
         }
@@ -235,6 +272,11 @@ impl warfog_core::Rules for CityCultureRules {
 }
 
 impl CityCultureRules {
+    /// Whether a building makes its city the capital.
+    pub(crate) fn is_capital(&self, building: &str) -> bool {
+        self.buildings.get(building).is_some_and(|row| row.capital.unwrap_or(building == PALACE))
+    }
+
     pub(crate) fn check_government(&self, name: &str, check: &Checker) {
         check_row("government", &self.governments, name, check);
     }

@@ -11,7 +11,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, Cell, Checker, Context, PlayerId, Roster, Section, SiteId, check_id, limits,
+    Area, Cell, Checker, Context, PlayerId, Roster, Section, SiteId, check_id, is_default, limits,
 };
 
 use crate::{
@@ -73,6 +73,8 @@ struct City<'a> {
     draft_timer: u64,
     drafted: u32,
     disorder: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    safe_until_turn: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -144,6 +146,7 @@ fn write_city(city: &cities::City) -> City<'_> {
         draft_timer: city.draft_timer,
         drafted: city.drafted,
         disorder: city.disorder,
+        safe_until_turn: city.safe_until_turn,
     }
 }
 
@@ -210,6 +213,7 @@ fn read_city(saved: City<'_>) -> cities::City {
     city.draft_timer = saved.draft_timer;
     city.drafted = saved.drafted;
     city.disorder = saved.disorder;
+    city.safe_until_turn = saved.safe_until_turn;
     city
 }
 

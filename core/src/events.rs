@@ -25,6 +25,8 @@ crate::events! {
         "{site.id} passes from {from} to {site.owner}", notable: true;
     "world.battle_fought": BattleFought, |e| Audience::Host, "{attacker} attacks {site}",
         notable: !(e.attacker_losses.troops.is_empty() && e.defender_losses.troops.is_empty());
+    "world.armies_fought": ArmiesFought, |_| Audience::Host,
+        "{attacker} intercepts an army of {defender} at {at}", notable: true;
 }
 
 impl Signal for WorldAdvancing {}
@@ -80,6 +82,9 @@ pub struct WatchEnded {
     pub level: u8,
     /// The target at the end of the watch, or `None` if they did not see the watch through.
     pub snapshot: Option<Snapshot>,
+    /// The scouts. No garrison catches them if this is empty.
+    #[new(default)]
+    pub scouts: crate::Counts,
 }
 
 /// The order to add soldiers of the plainest type to a garrison.
@@ -242,6 +247,34 @@ pub struct BattleFought {
     #[new(default)]
     #[serde(default, skip_serializing_if = "crate::is_default")]
     pub attacker_retreated: bool,
+}
+
+/// The server's record of a battle between two armies.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct ArmiesFought {
+    /// The army attacked, by its true id.
+    #[new(into)]
+    pub army: ArmyId,
+    /// Where it was.
+    #[new(into)]
+    pub at: MapPoint,
+    /// Who attacked.
+    #[new(into)]
+    pub attacker: PlayerId,
+    /// The army's owner, who need not be on the roster.
+    #[new(into)]
+    pub defender: PlayerId,
+    /// Whether the attacker won.
+    pub attacker_won: bool,
+    /// Whether anybody in the army could defend.
+    pub defended: bool,
+    /// What the attacker lost.
+    #[new(default)]
+    pub attacker_losses: Losses,
+    /// What the defender lost.
+    #[new(default)]
+    pub defender_losses: Losses,
 }
 
 /// What one side lost in a battle.

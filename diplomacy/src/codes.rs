@@ -8,3 +8,7 @@ pub const ALREADY_AT_WAR: Code = Code::new("already_at_war");
 pub const TREATY_ACTIVE: Code = Code::new("treaty_active");
 /// The caller has offered that opponent peace in this turn, or its last offer is still open.
 pub const ALREADY_PROPOSED: Code = Code::new("already_proposed");
+/// The caller lacks what a clause has it give.
+pub const CANNOT_GIVE: Code = Code::new("cannot_give");
+/// The offer holds more than peace, so only `diplomacy.answer` accepts it.
+pub const MORE_THAN_PEACE: Code = Code::new("more_than_peace");

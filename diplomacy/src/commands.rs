@@ -9,8 +9,9 @@ use warfog_core::{Code, Context, Effects, Floor, PlayerId, Refusal};
 use crate::{
     codes,
     peace::{self, Offers, PeaceAnswer},
-    relations::{Relations, require_two_players},
+    relations::{Agreements, Relations, require_two_players},
     rules::DiplomacyRules,
+    treaties::AnswerOffer,
     war,
     weariness::WearinessCause,
 };
@@ -40,12 +41,13 @@ pub struct DeclareWar {
 
 pub(crate) fn check_declare_war(
     relations: &Relations,
+    agreements: &Agreements,
     player: &PlayerId,
     DeclareWar { opponent, break_treaty }: DeclareWar,
     ctx: &Context<'_>,
 ) -> Result<[PlayerId; 2], Refusal> {
     require_two_players(player, &opponent, ctx.roster())?;
-    war::check_declaration(relations, [player, &opponent], break_treaty, ctx)?;
+    war::check_declaration(relations, agreements, [player, &opponent], break_treaty, ctx)?;
     Ok([player.clone(), opponent])
 }
 
@@ -99,14 +101,23 @@ pub(crate) fn check_resolve_peace(
     ResolvePeace { from, accept }: ResolvePeace,
 ) -> Result<([PlayerId; 2], bool), Refusal> {
     match offers.made_ms(&from, player) {
+        Some(_) if accept && offers.terms(&from, player).is_some_and(|it| !it.is_only_peace()) => {
+            let message =
+                format!("the offer of {from:?} holds more than peace: use diplomacy.answer");
+            Err(Refusal::new(codes::MORE_THAN_PEACE, message))
+        }
         Some(_) => Ok(([from, player.clone()], accept)),
         None => Err(Refusal::not_found("offer", from)),
     }
 }
 
-/// The player who must send [`ResolvePeace`] before play goes on, if there is one.
+/// The player who must answer an offer before play goes on, if there is one.
 pub(crate) fn awaited_answer(offers: &Offers, ctx: &Context<'_>) -> Option<Floor> {
-    offers.blocking(ctx).map(|offer| Floor::new::<ResolvePeace>(offer.to.clone()))
+    let offer = offers.blocking(ctx)?;
+    Some(match offers.terms(&offer.from, &offer.to) {
+        Some(_) => Floor::new::<AnswerOffer>(offer.to.clone()).or::<ResolvePeace>(),
+        None => Floor::new::<ResolvePeace>(offer.to.clone()).or::<AnswerOffer>(),
+    })
 }
 
 /// The host reports what its own combat did to a player.

@@ -4,7 +4,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{Audience, Millis, PlayerId};
 
-use crate::{ai::AiStance, weariness::WearinessCause};
+use crate::{
+    ai::{AiStance, Valuation},
+    terms::Terms,
+    weariness::WearinessCause,
+};
 
 fn both(a: &PlayerId, b: &PlayerId) -> Audience {
     Audience::from_iter([a, b])
@@ -24,6 +28,16 @@ warfog_core::events! {
         "the offer of {from} to {to} is void";
     "diplomacy.treaty_broken": TreatyBroken, |_| Audience::Everyone,
         "{player} breaks its treaty with {opponent}", notable: true;
+    "diplomacy.treaty_proposed": TreatyProposed, |e| both(&e.from, &e.to),
+        "{from} offers {to} a treaty";
+    "diplomacy.treaty_signed": TreatySigned, |e| both(&e.from, &e.to),
+        "{from} and {to} sign a treaty", notable: true;
+    "diplomacy.treaty_refused": TreatyRefused, |e| both(&e.from, &e.to),
+        "{to} refuses the treaty that {from} offered";
+    "diplomacy.treaty_ended": TreatyEnded, |e| both(&e.from, &e.to),
+        "a treaty of {from} and {to} ends by {cause}", notable: true;
+    "diplomacy.ai_valued": AiValued, |_| Audience::Host,
+        "{player} values the treaty of {opponent}: gains {valuation.gains}, costs {valuation.costs}";
     "diplomacy.charged": WearinessCharged, |e| Audience::from(&e.player),
         "{player} has {total} weariness points against {opponent}: {points} for {cause}";
     "diplomacy.level_changed": WearinessLevelChanged, |e| Audience::from(&e.player),
@@ -117,7 +131,8 @@ pub enum Rejection {
     Forfeited,
 }
 
-/// An offer needs no answer any more, since the war has ended in another way.
+/// An offer needs no answer any more. It was withdrawn, its sender can no longer keep it, or the two
+/// no longer stand as they did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct OfferCancelled {
@@ -127,7 +142,7 @@ pub struct OfferCancelled {
     pub to: PlayerId,
 }
 
-/// A player has declared war in spite of a treaty. Everybody hears of it.
+/// A player has cancelled a treaty, or declared war in spite of one. Everybody hears of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TreatyBroken {
@@ -179,4 +194,85 @@ pub struct AiDecided {
     pub opponent: PlayerId,
     /// The answer and the reasons.
     pub stance: AiStance,
+}
+
+/// A treaty has been offered.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TreatyProposed {
+    /// Who proposed it.
+    pub from: PlayerId,
+    /// To whom.
+    pub to: PlayerId,
+    /// What it holds.
+    pub terms: Terms,
+    /// When an unanswered offer counts as refused, or null if it never does.
+    pub expires_ms: Option<Millis>,
+}
+
+/// A treaty has been accepted, and all of it is carried out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TreatySigned {
+    /// Who proposed it.
+    pub from: PlayerId,
+    /// To whom.
+    pub to: PlayerId,
+    /// What it holds.
+    pub terms: Terms,
+    /// The first turn in which it no longer holds, or null if none of its clauses lasts.
+    pub until_turn: Option<u64>,
+}
+
+/// A treaty has been refused.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TreatyRefused {
+    /// Who proposed it.
+    pub from: PlayerId,
+    /// To whom.
+    pub to: PlayerId,
+    /// In which way.
+    pub how: Rejection,
+}
+
+/// A treaty's lasting clauses hold no longer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TreatyEnded {
+    /// Who proposed it.
+    pub from: PlayerId,
+    /// To whom.
+    pub to: PlayerId,
+    /// What it holds.
+    pub terms: Terms,
+    /// Why.
+    pub cause: TreatyEnd,
+}
+
+/// Why a treaty has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TreatyEnd {
+    /// Its term is over.
+    Expiry,
+    /// One side has cancelled it, or declared war.
+    Breach,
+    /// One has lost its last site.
+    Elimination,
+    /// The host has removed one.
+    Removal,
+}
+
+/// An AI seat has weighed a treaty. Only the host hears its reasons.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AiValued {
+    /// The seat.
+    pub player: PlayerId,
+    /// Who made the offer.
+    pub opponent: PlayerId,
+    /// The answer and the reasons.
+    pub valuation: Valuation,
 }

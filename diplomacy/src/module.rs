@@ -5,7 +5,8 @@ use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Host, Module, PlayerId, Section, Stage,
     Stateful,
     contracts::{
-        Cities, Diplomacy, Intelligence, KnownForces, KnownSites, Sites, Territory, WorldMap,
+        Cities, Diplomacy, Intelligence, KnowledgeSharing, KnownForces, KnownSites, SiteTransfers,
+        Sites, Territory, Treaties, Wealth, WorldMap,
     },
     events::{
         AiTurn, BattleFought, FloorForfeited, PlayerEliminated, PlayerRemoved, SiteOwnerChanged,
@@ -16,23 +17,20 @@ use warfog_core::{
 use crate::{
     ai, commands,
     events::*,
-    peace::{self, Offers},
-    queries::{self, GetOffers},
-    relations::{Relations, Reputations},
+    peace,
+    queries::{self, GetOffers, GetTreaties},
     rules::{DiplomacyRules, MODULE_ID},
     save,
     setup::{self, DiplomacySetup},
-    view, war,
+    state::State,
+    treaties, view, war,
 };
 
-/// The module. It provides `Diplomacy`, and reads `WorldMap`, `Sites`, `Territory`, `Cities`,
-/// `KnownForces` and `Intelligence` where they have providers.
+/// The module. It provides `Diplomacy` and `Treaties`, and requires nothing.
 #[derive(Default)]
 pub struct DiplomacyModule {
     rules: DiplomacyRules,
-    relations: Relations,
-    reputations: Reputations,
-    offers: Offers,
+    state: State,
 }
 
 warfog_core::register!(DiplomacyModule);
@@ -42,14 +40,20 @@ impl DiplomacyModule {
         &self.rules
     }
 
-    pub(crate) fn relations(&self) -> &Relations {
-        &self.relations
+    pub(crate) fn state(&self) -> &State {
+        &self.state
+    }
+
+    fn note_battle(&mut self, battle: &BattleFought, fx: &mut Effects<'_>) {
+        war::charge_for_battle(&mut self.state.relations, &self.rules, battle, fx);
+        ai::note_battle(&mut self.state.relations, battle);
     }
 
     fn follow_roster(&mut self, player: &PlayerId, fx: &mut Effects<'_>) {
-        war::end_impossible_wars(&mut self.relations, &mut self.offers, player, fx);
+        war::end_impossible_wars(&mut self.state.relations, &mut self.state.offers, player, fx);
+        treaties::follow_roster(&mut self.state, player, fx);
         if fx.roster().get(player).is_none() {
-            self.reputations.remove(player);
+            self.state.reputations.remove(player);
         }
     }
 }
@@ -58,13 +62,15 @@ impl Module for DiplomacyModule {
     const ID: &'static str = MODULE_ID;
 
     fn declare(module: &mut Declaration<'_, Self>) {
-        module.stateful().provides::<dyn Diplomacy>(|m| m);
+        module.stateful().provides::<dyn Diplomacy>(|m| m).provides::<dyn Treaties>(|m| m);
         module.uses::<dyn WorldMap>().uses::<dyn Sites>().uses::<dyn Intelligence>();
         module.uses::<dyn Territory>().uses::<dyn Cities>().uses::<dyn KnownForces>();
-        module.uses::<dyn KnownSites>();
+        module.uses::<dyn KnownSites>().uses::<dyn KnowledgeSharing>();
+        module.uses::<dyn Wealth>().uses::<dyn SiteTransfers>();
         declare_time(module);
         declare_listeners(module);
         declare_commands(module);
+        declare_treaty_commands(module);
         declare_queries(module);
         module
             .publishes::<WarDeclared>()
@@ -76,7 +82,12 @@ impl Module for DiplomacyModule {
             .publishes::<TreatyBroken>()
             .publishes::<WearinessCharged>()
             .publishes::<WearinessLevelChanged>()
-            .publishes::<AiDecided>();
+            .publishes::<AiDecided>()
+            .publishes::<TreatyProposed>()
+            .publishes::<TreatySigned>()
+            .publishes::<TreatyRefused>()
+            .publishes::<TreatyEnded>()
+            .publishes::<AiValued>();
     }
 }
 
@@ -84,37 +95,38 @@ fn declare_time(module: &mut Declaration<'_, DiplomacyModule>) {
     module
         .timer(
             Stage::World,
-            |m, ctx| m.offers.next_deadline(&m.rules, ctx),
-            |m, fx| m.offers.expire_oldest(fx),
+            |m, ctx| m.state.offers.next_deadline(&m.rules, ctx),
+            |m, fx| m.state.offers.expire_oldest(fx),
         )
         .each_turn(Stage::Weariness, |m, fx| {
-            m.reputations.recover(&m.rules);
-            war::end_turn(&mut m.relations, &m.rules, fx);
+            m.state.reputations.recover(&m.rules);
+            m.state.proposals.clear();
+            treaties::end_expired(&mut m.state, fx);
+            war::end_turn(&mut m.state.relations, &m.rules, fx);
         })
         .each_turn(Stage::Growth, |m, fx| {
-            for player in peace::realtime_ai_players(&m.relations, fx) {
-                let DiplomacyModule { relations, offers, reputations, rules } = m;
+            for player in peace::realtime_ai_players(&m.state.relations, fx) {
+                let (State { relations, offers, reputations, .. }, rules) =
+                    (&mut m.state, &m.rules);
                 peace::propose_as_ai(relations, offers, reputations, rules, &player, fx);
             }
         })
-        .interrupts(|m, ctx| commands::awaited_answer(&m.offers, ctx));
+        .interrupts(|m, ctx| commands::awaited_answer(&m.state.offers, ctx));
 }
 
 fn declare_listeners(module: &mut Declaration<'_, DiplomacyModule>) {
     module
-        .on(|m, battle: &BattleFought, fx| {
-            war::charge_for_battle(&mut m.relations, &m.rules, battle, fx);
-            ai::note_battle(&mut m.relations, battle);
-        })
-        .on(|m, refusal: &PeaceRefused, fx| ai::note_refusal(&mut m.relations, refusal, fx))
+        .on(DiplomacyModule::note_battle)
+        .on(|m, fight, fx| m.note_battle(&war::as_battle(fight), fx))
+        .on(|m, refusal: &PeaceRefused, fx| ai::note_refusal(&mut m.state.relations, refusal, fx))
         .on(|m, change: &SiteOwnerChanged, fx| {
-            war::charge_for_capture(&mut m.relations, &m.rules, change, fx);
+            war::charge_for_capture(&mut m.state.relations, &m.rules, change, fx);
         })
         .on(|m, turn: &AiTurn, fx| {
-            let DiplomacyModule { relations, offers, reputations, rules } = m;
+            let (State { relations, offers, reputations, .. }, rules) = (&mut m.state, &m.rules);
             peace::propose_as_ai(relations, offers, reputations, rules, &turn.player, fx);
         })
-        .on(|m, forfeit: &FloorForfeited, fx| m.offers.forfeit(&forfeit.player, fx))
+        .on(|m, forfeit: &FloorForfeited, fx| m.state.offers.forfeit(&forfeit.player, fx))
         .on(|m, event: &PlayerEliminated, fx| m.follow_roster(&event.player, fx))
         .on(|m, event: &PlayerRemoved, fx| m.follow_roster(&event.player, fx))
         .on(|m, event: &TeamChanged, fx| m.follow_roster(&event.player, fx));
@@ -124,48 +136,89 @@ fn declare_commands(module: &mut Declaration<'_, DiplomacyModule>) {
     module
         .command(
             |m, player: &PlayerId, command, ctx| {
-                commands::check_declare_war(&m.relations, player, command, ctx)
+                commands::check_declare_war(
+                    &m.state.relations,
+                    &m.state.agreements,
+                    player,
+                    command,
+                    ctx,
+                )
             },
             |m, players, fx| {
-                war::declare(&mut m.relations, &mut m.reputations, &m.rules, players, fx);
+                treaties::breach(&mut m.state, &m.rules, players.each_ref(), fx);
+                war::declare(&mut m.state.relations, &m.rules, players, fx);
             },
         )
         .command(
             |m, player: &PlayerId, command, ctx| {
-                commands::check_propose_peace(&m.relations, &m.offers, player, command, ctx)
+                commands::check_propose_peace(
+                    &m.state.relations,
+                    &m.state.offers,
+                    player,
+                    command,
+                    ctx,
+                )
             },
             |m, players, fx| {
-                let DiplomacyModule { relations, offers, reputations, rules } = m;
+                let (State { relations, offers, reputations, .. }, rules) =
+                    (&mut m.state, &m.rules);
                 peace::propose(relations, offers, reputations, rules, players, fx)
             },
         )
         .command(
             |m, player: &PlayerId, command, _| {
-                commands::check_resolve_peace(&m.offers, player, command)
+                commands::check_resolve_peace(&m.state.offers, player, command)
             },
-            |m, (players, accept), fx| {
-                peace::answer(&mut m.relations, &mut m.offers, &m.rules, players, accept, fx);
+            |m, answer, fx| {
+                treaties::answer(&mut m.state, &m.rules, answer, fx);
             },
         )
         .command(
             |_, _: &Host, command, ctx| commands::check_record(command, ctx),
-            |m, command, fx| commands::record(&mut m.relations, &m.rules, command, fx),
+            |m, command, fx| commands::record(&mut m.state.relations, &m.rules, command, fx),
+        );
+}
+
+fn declare_treaty_commands(module: &mut Declaration<'_, DiplomacyModule>) {
+    module
+        .command(
+            |m, player: &PlayerId, command, ctx| {
+                treaties::check_propose(&m.state, &m.rules, player, command, ctx)
+            },
+            |m, offer, fx| treaties::propose(&mut m.state, &m.rules, offer, fx),
+        )
+        .command(
+            |m, player: &PlayerId, command, ctx| {
+                treaties::check_answer(&m.state, player, command, ctx)
+            },
+            |m, answer, fx| treaties::answer(&mut m.state, &m.rules, answer, fx),
+        )
+        .command(
+            |m, player: &PlayerId, command, _| treaties::check_withdraw(&m.state, player, command),
+            |m, [from, to], fx| m.state.offers.cancel(&from, &to, fx),
+        )
+        .command(
+            |m, player: &PlayerId, command, ctx| {
+                treaties::check_cancel(&m.state, player, command, ctx)
+            },
+            |m, players, fx| treaties::breach(&mut m.state, &m.rules, players.each_ref(), fx),
         );
 }
 
 fn declare_queries(module: &mut Declaration<'_, DiplomacyModule>) {
     module
-        .view(|m, caller, _, ctx| {
-            Ok(view::view(&m.relations, &m.offers, &m.reputations, &m.rules, caller, ctx))
-        })
+        .view(|m, caller, _, ctx| Ok(view::view(&m.state, &m.rules, caller, ctx)))
         .query(|m, caller: &Actor, query, ctx| {
-            queries::relation(&m.relations, &m.offers, &m.reputations, &m.rules, caller, query, ctx)
+            queries::relation(&m.state, &m.rules, caller, query, ctx)
         })
         .query(|m, caller: &Actor, _: GetOffers, ctx| {
-            Ok(view::open_offers(&m.relations, &m.offers, &m.rules, caller, ctx))
+            Ok(view::open_offers(&m.state.offers, &m.rules, caller, ctx))
+        })
+        .query(|m, caller: &Actor, _: GetTreaties, ctx| {
+            Ok(view::treaties(&m.state, caller, ctx.turn()))
         })
         .query(|m, _: &Host, query, ctx| {
-            queries::stance(&m.relations, &m.reputations, &m.rules, query, ctx)
+            queries::stance(&m.state.relations, &m.state.reputations, &m.rules, query, ctx)
         });
 }
 
@@ -178,24 +231,28 @@ impl Stateful for DiplomacyModule {
     }
 
     fn set_up(&mut self, setup: DiplomacySetup, ctx: &Context<'_>, check: &Checker) {
-        self.relations = setup::read(setup, ctx.roster(), check);
+        self.state.relations = setup::read(setup, ctx.roster(), check);
     }
 
     fn save(&self) -> impl Serialize {
-        save::write(&self.relations, &self.offers, &self.reputations)
+        save::write(&self.state)
     }
 
     fn restore(&mut self, section: Section<'_>, ctx: &Context<'_>, check: &Checker) {
-        if let Some(parts) = save::read(section, ctx, check) {
-            (self.relations, self.offers, self.reputations) = parts;
+        if let Some(state) = save::read(section, ctx, check) {
+            self.state = state;
         }
     }
 
     fn fit(&mut self, fx: &mut Effects<'_>) {
-        for player in Vec::from_iter(self.relations.players().cloned()) {
+        for player in Vec::from_iter(self.state.relations.players().cloned()) {
             self.follow_roster(&player, fx);
         }
-        self.relations.pairs_mut().for_each(|pair| pair.trim(&self.rules));
-        self.reputations.fit(&self.rules, fx.roster());
+        for member in fx.roster().seats() {
+            treaties::follow_roster(&mut self.state, &member.id, fx);
+        }
+        treaties::end_expired(&mut self.state, fx);
+        self.state.relations.pairs_mut().for_each(|pair| pair.trim(&self.rules));
+        self.state.reputations.fit(&self.rules, fx.roster());
     }
 }

@@ -8,21 +8,24 @@ use warfog_core::{Actor, Context, PlayerId, Refusal};
 
 use crate::{
     ai::{self, AiStance},
-    peace::Offers,
-    relations::{Relations, Reputations, require_two_players},
+    relations::{Agreement, Relations, Reputations, require_two_players},
     rules::DiplomacyRules,
+    state::State,
     view::{self, Offer, Relation},
 };
 
 warfog_core::requests! {
     Query "diplomacy.relation": GetRelation => Relation;
     Query "diplomacy.offers": GetOffers => Vec<Offer>;
+    Query "diplomacy.treaties": GetTreaties => Vec<Agreement>;
     Query "diplomacy.stance": GetStance => AiStance;
 }
 
 warfog_core::plain_requests! {
     /// The open offers from or to the caller, oldest first. The host gets all of them.
     GetOffers;
+    /// The caller's treaties that are in force, oldest first. The host gets all of them.
+    GetTreaties;
 }
 
 /// How the caller stands with another player.
@@ -42,9 +45,7 @@ pub struct GetRelation {
 }
 
 pub(crate) fn relation(
-    relations: &Relations,
-    offers: &Offers,
-    reputations: &Reputations,
+    state: &State,
     rules: &DiplomacyRules,
     caller: &Actor,
     query: GetRelation,
@@ -57,7 +58,7 @@ pub(crate) fn relation(
         return Err(Refusal::not_found("player", player));
     }
     require_two_players(player, &query.opponent, ctx.roster())?;
-    Ok(view::relation(relations, offers, reputations, rules, [player, &query.opponent], ctx.turn()))
+    Ok(view::relation(state, rules, [player, &query.opponent], ctx.turn()))
 }
 
 /// The host asks how the AI would answer an offer of peace just now, and why.

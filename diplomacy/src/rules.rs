@@ -3,7 +3,7 @@
 use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Checker, Millis};
+use warfog_core::{Checker, Millis, Preset, is_default};
 
 pub(crate) const MODULE_ID: &str = "diplomacy";
 
@@ -43,6 +43,10 @@ pub struct DiplomacyRules {
     pub offer_timeout_ms: Option<Millis>,
     /// Turns for which a treaty binds, the turn of its signing included.
     pub treaty_turns: u32,
+    /// Treaties that a player can propose to one other in a turn.
+    #[serde(skip_serializing_if = "is_default_offers")]
+    #[schemars(!skip_serializing_if)]
+    pub offers_per_turn: u32,
     /// Treaties kept on record for each pair of players.
     #[schemars(range(min = 1, max = 1000))]
     pub treaties_kept: u32,
@@ -120,6 +124,70 @@ pub struct AiRules {
     #[serde(skip_serializing_if = "is_default_wait")]
     #[schemars(!skip_serializing_if)]
     pub wait_after_refusal_turns: u32,
+    /// The reputation below which a player's treaties get no hearing.
+    #[serde(skip_serializing_if = "is_default_min_reputation")]
+    #[schemars(!skip_serializing_if)]
+    pub min_reputation: u32,
+    /// The same for `diplomacy.propose_peace`.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub min_reputation_for_peace: u32,
+    /// What clauses are worth to it.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub prices: AiPrices,
+}
+
+/// What the AI takes clauses to be worth, in gold.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AiPrices {
+    /// Peace, for each point between its score and `accept_from`.
+    pub peace_per_point: u32,
+    /// An alliance, while it has no other enemy.
+    pub alliance: u32,
+    /// Its vision, for each turn.
+    pub vision_per_turn: u32,
+    /// Its map.
+    pub map: u32,
+    /// One of its reports.
+    pub report: u32,
+    /// A luxury, for each turn.
+    pub luxury_per_turn: u32,
+    /// A settlement that it is offered. For one of its own it asks three times as much.
+    pub city: u32,
+    /// The same for a castle or a tower.
+    pub outpost: u32,
+    /// Each soldier in a site of its own.
+    pub soldier: u32,
+}
+
+impl Default for AiPrices {
+    fn default() -> Self {
+        Self {
+            peace_per_point: 10,
+            alliance: 200,
+            vision_per_turn: 10,
+            map: 50,
+            report: 30,
+            luxury_per_turn: 5,
+            city: 1000,
+            outpost: 200,
+            soldier: 30,
+        }
+    }
+}
+
+const OFFERS_PER_TURN: u32 = 5;
+const MIN_REPUTATION: u32 = 1;
+
+fn is_default_offers(offers: &u32) -> bool {
+    *offers == OFFERS_PER_TURN
+}
+
+fn is_default_min_reputation(reputation: &u32) -> bool {
+    *reputation == MIN_REPUTATION
 }
 
 const WAIT_AFTER_REFUSAL_TURNS: u32 = 5;
@@ -143,6 +211,7 @@ impl Default for DiplomacyRules {
             journal_size: 100,
             offer_timeout_ms: Some(Millis::new(300_000)),
             treaty_turns: 20,
+            offers_per_turn: OFFERS_PER_TURN,
             treaties_kept: 20,
             full_reputation: 100,
             breach_penalty: 40,
@@ -178,12 +247,23 @@ impl Default for AiRules {
             distrust_weight: 100,
             propose_from_level: 2,
             wait_after_refusal_turns: WAIT_AFTER_REFUSAL_TURNS,
+            min_reputation: MIN_REPUTATION,
+            min_reputation_for_peace: 0,
+            prices: AiPrices::default(),
         }
     }
 }
 
 impl warfog_core::Rules for DiplomacyRules {
     const MODULE: &'static str = MODULE_ID;
+
+    fn preset(preset: Preset) -> Self {
+        let mut rules = Self::default();
+        if preset == Preset::Competitive {
+            (rules.ai.min_reputation, rules.ai.min_reputation_for_peace) = (25, 25);
+        }
+        rules
+    }
 
     fn check(&self, check: &Checker) {
         let rising = self.level_thresholds.is_sorted_by(|lower, higher| lower < higher);

@@ -9,8 +9,12 @@ use serde::{Deserialize, Serialize};
 use warfog_core::{Checker, Context, Millis, PlayerId, Section, SiteId, is_default, limits};
 
 use crate::{
-    peace::Offers,
-    relations::{self, PeaceTreaty, Relations, Reputations, WarMemory, check_two_players},
+    peace::{Offers, OpenOffer},
+    relations::{
+        self, Agreement, PeaceTreaty, Relations, Reputations, WarMemory, check_two_players,
+    },
+    state::State,
+    terms::{Clause, Terms},
     weariness::{Weariness, WearinessCause, WearinessEntry, check_points},
 };
 
@@ -21,6 +25,23 @@ struct Saved {
     pairs: Vec<Pair>,
     /// The reputation that each player has lost.
     disgrace: BTreeMap<PlayerId, u32>,
+    /// The open offers that have terms. A plain one is in its sender's side.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    offers: Vec<Offer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    agreements: Vec<Agreement>,
+    /// Sender and recipient, and how many treaties have been proposed in this turn.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    proposals: Vec<([PlayerId; 2], u32)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Offer {
+    from: PlayerId,
+    to: PlayerId,
+    made_ms: Millis,
+    terms: Terms,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,14 +90,18 @@ struct Pact {
 }
 
 pub(crate) fn write(
-    relations: &Relations,
-    offers: &Offers,
-    reputations: &Reputations,
+    State { relations, reputations, offers, agreements, proposals }: &State,
 ) -> impl Serialize {
+    let with_terms = |OpenOffer { made_ms, from, to }| {
+        Some(Offer { terms: offers.terms(&from, &to)?.clone(), from, to, made_ms })
+    };
     Saved {
         history_known: relations.history_known(),
         pairs: relations.pairs().map(|pair| write_pair(pair, offers)).collect(),
         disgrace: reputations.lost().clone(),
+        offers: offers.iter().cloned().filter_map(with_terms).collect(),
+        agreements: agreements.iter().cloned().collect(),
+        proposals: proposals.clone().into_iter().collect(),
     }
 }
 
@@ -94,7 +119,9 @@ fn write_pair(pair: &relations::Pair, offers: &Offers) -> Pair {
         points: side.weariness.points(),
         journal: side.weariness.journal().iter().map(line).collect(),
         proposed_turn: side.proposed_turn,
-        offered_ms: offers.made_ms(&side.player, &other.player),
+        offered_ms: offers
+            .made_ms(&side.player, &other.player)
+            .filter(|_| offers.terms(&side.player, &other.player).is_none()),
         charged_at: side.charged_at.clone(),
         refused_turn: side.war.refused_turn,
         lost_in_defeats: side.war.lost_in_defeats,
@@ -107,11 +134,7 @@ fn write_pair(pair: &relations::Pair, offers: &Offers) -> Pair {
     Pair { at_war: pair.at_war(), sides, treaties: treaties.collect() }
 }
 
-pub(crate) fn read(
-    section: Section<'_>,
-    ctx: &Context<'_>,
-    check: &Checker,
-) -> Option<(Relations, Offers, Reputations)> {
+pub(crate) fn read(section: Section<'_>, ctx: &Context<'_>, check: &Checker) -> Option<State> {
     let saved = section.read::<Saved>(check)?;
     let (mut relations, mut offers) = (Relations::new(saved.history_known), Offers::default());
     for (index, pair) in saved.pairs.into_iter().enumerate() {
@@ -128,7 +151,58 @@ pub(crate) fn read(
     for player in saved.disgrace.keys() {
         ctx.roster().check(player, &check.at("disgrace").at(player));
     }
-    Some((relations, offers, Reputations::new(saved.disgrace)))
+    let (reputations, proposals) =
+        (Reputations::new(saved.disgrace), saved.proposals.into_iter().collect());
+    let mut state = State { relations, reputations, offers, proposals, ..State::default() };
+    for (index, offer) in saved.offers.into_iter().enumerate() {
+        read_offer(offer, &mut state, ctx, &check.at("offers").at(index));
+    }
+    for (index, agreement) in saved.agreements.into_iter().enumerate() {
+        let (check, Agreement { from, to, terms, .. }) =
+            (check.at("agreements").at(index), &agreement);
+        check_past(agreement.signed_turn, ctx, &check.at("signed_turn"));
+        check
+            .at("until_turn")
+            .ensure(agreement.until_turn <= limits::INTEGER, "it is beyond 2^53-1");
+        check.ensure(
+            !state.relations.at_war(from, to),
+            "they are at war although a treaty binds them",
+        );
+        if check_terms([from, to], terms, ctx, &check) {
+            state.agreements.add(agreement);
+        }
+    }
+    Some(state)
+}
+
+fn read_offer(
+    Offer { from, to, made_ms, terms }: Offer,
+    state: &mut State,
+    ctx: &Context<'_>,
+    check: &Checker,
+) {
+    check_offer(&to, made_ms, ctx, check);
+    let needs_peace = terms.clauses().any(Clause::lasts) && !terms.makes_peace();
+    check.ensure(
+        !(needs_peace && state.relations.at_war(&from, &to)),
+        "it lasts, but leaves them at war",
+    );
+    if check_terms([&from, &to], &terms, ctx, check)
+        && check.ensure(state.offers.made_ms(&from, &to).is_none(), "this offer is listed twice")
+    {
+        state.offers.open(&from, &to, made_ms, Some(terms));
+    }
+}
+
+fn check_terms(players: [&PlayerId; 2], terms: &Terms, ctx: &Context<'_>, check: &Checker) -> bool {
+    terms.check(&check.at("terms"));
+    check_two_players(players, [check.at("from"), check.at("to")], ctx.roster())
+}
+
+fn check_offer(to: &PlayerId, made_ms: Millis, ctx: &Context<'_>, check: &Checker) {
+    check.ensure(made_ms <= ctx.now(), "an offer is dated after the present");
+    let to_ai = ctx.roster().get(to).is_some_and(|member| member.ai);
+    check.ensure(!to_ai, "an offer waits for an AI, which answers at once");
 }
 
 fn read_pair(
@@ -143,10 +217,8 @@ fn read_pair(
     for (from, to) in [(&a, &b), (&b, &a)] {
         let Some(made_ms) = from.offered_ms else { continue };
         check.ensure(at_war, "peace is offered, but there is no war");
-        check.ensure(made_ms <= ctx.now(), "an offer is dated after the present");
-        let to_ai = ctx.roster().get(&to.player).is_some_and(|member| member.ai);
-        check.ensure(!to_ai, "an offer waits for an AI, which answers at once");
-        offers.open(&from.player, &to.player, made_ms);
+        check_offer(&to.player, made_ms, ctx, check);
+        offers.open(&from.player, &to.player, made_ms, None);
     }
     let treaties = treaties.into_iter().enumerate().map(|(index, treaty)| {
         read_treaty(treaty, [&a.player, &b.player], ctx, &check.at("treaties").at(index))

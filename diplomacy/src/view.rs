@@ -8,8 +8,10 @@ use warfog_core::{Actor, Context, Millis, PlayerId};
 
 use crate::{
     peace::{self, Offers, OpenOffer},
-    relations::{Pair, PeaceTreaty, Relations, Reputations},
+    relations::{Agreement, Pair, PeaceTreaty},
     rules::DiplomacyRules,
+    state::State,
+    terms::{Clause, Terms},
     weariness::{self, WearinessEntry},
 };
 
@@ -21,6 +23,9 @@ pub struct DiplomacyView {
     pub relations: Vec<Relation>,
     /// The open offers from or to the caller, oldest first.
     pub offers: Vec<Offer>,
+    /// The caller's treaties that are in force, oldest first. Left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub treaties: Vec<Agreement>,
     /// The reputation of every player that `reputations` leaves out.
     pub full_reputation: u32,
     /// The players whose reputation is below that, after a broken treaty.
@@ -72,7 +77,7 @@ pub struct Treaty {
     pub broken_turn: Option<u64>,
 }
 
-/// An offer of peace that awaits its answer.
+/// An offer that awaits its answer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Offer {
@@ -84,28 +89,30 @@ pub struct Offer {
     pub made_ms: Millis,
     /// When it counts as refused if unanswered, or null if it never does.
     pub expires_ms: Option<Millis>,
+    /// What it holds. Left out for a plain offer of peace.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub terms: Option<Terms>,
 }
 
 pub(crate) fn view(
-    relations: &Relations,
-    offers: &Offers,
-    reputations: &Reputations,
+    state @ State { relations, offers, reputations, .. }: &State,
     rules: &DiplomacyRules,
     caller: &Actor,
     ctx: &Context<'_>,
 ) -> DiplomacyView {
     let players = caller.player().map_or_else(|| relations.players().collect(), |own| vec![own]);
     let all = players.into_iter().flat_map(|player| {
-        relations.opponents_of(player).map(move |opponent| {
-            relation(relations, offers, reputations, rules, [player, opponent], ctx.turn())
-        })
+        relations
+            .opponents_of(player)
+            .map(move |opponent| relation(state, rules, [player, opponent], ctx.turn()))
     });
     // A pair may be stored only because the opponent has points. Listing it would reveal that.
     let shown = all.filter(|r| r.at_war || r.points != 0 || !r.treaties.is_empty());
     let reputation = |player: &PlayerId| (player.clone(), reputations.of(player, rules));
     DiplomacyView {
         relations: shown.collect(),
-        offers: open_offers(relations, offers, rules, caller, ctx),
+        offers: open_offers(offers, rules, caller, ctx),
+        treaties: treaties(state, caller, ctx.turn()),
         full_reputation: rules.full_reputation,
         reputations: reputations.lost().keys().map(reputation).collect(),
         history_known: relations.history_known(),
@@ -113,9 +120,7 @@ pub(crate) fn view(
 }
 
 pub(crate) fn relation(
-    relations: &Relations,
-    offers: &Offers,
-    reputations: &Reputations,
+    State { relations, offers, reputations, agreements, .. }: &State,
     rules: &DiplomacyRules,
     [player, opponent]: [&PlayerId; 2],
     turn: u64,
@@ -129,7 +134,9 @@ pub(crate) fn relation(
         at_war,
         points,
         level: weariness::level(points, rules),
-        treaty_turns_left: pair.map_or(0, |pair| pair.treaty_turns_left(turn)),
+        treaty_turns_left: pair
+            .map_or(0, |pair| pair.treaty_turns_left(turn))
+            .max(agreements.turns_left(player, opponent, turn)),
         history_known: relations.history_known(),
         may_propose: at_war
             && side.is_some_and(|side| peace::may_propose(side, opponent, offers, turn)),
@@ -151,22 +158,51 @@ fn treaty(treaty: &PeaceTreaty) -> Treaty {
 
 /// The offers from or to the caller, oldest first. The host gets all of them.
 pub(crate) fn open_offers(
-    relations: &Relations,
     offers: &Offers,
     rules: &DiplomacyRules,
     caller: &Actor,
     ctx: &Context<'_>,
 ) -> Vec<Offer> {
-    let mut open: Vec<_> = match caller.player() {
-        None => offers.iter().cloned().collect(),
-        Some(own) => relations.opponents_of(own).flat_map(|to| offers.between(own, to)).collect(),
-    };
-    open.sort();
+    let open =
+        caller.player().map_or_else(|| offers.iter().cloned().collect(), |own| offers.of(own));
     let offer = |OpenOffer { made_ms, from, to }| Offer {
+        terms: offers.terms(&from, &to).cloned(),
         from,
         to,
         made_ms,
         expires_ms: peace::deadline(made_ms, rules, ctx),
     };
     open.into_iter().map(offer).collect()
+}
+
+/// The caller's treaties that are in force, oldest first. The host gets all of them.
+pub(crate) fn treaties(
+    State { relations, agreements, .. }: &State,
+    caller: &Actor,
+    turn: u64,
+) -> Vec<Agreement> {
+    let (mut all, pairs): (Vec<_>, Vec<_>) = match caller.player() {
+        Some(own) => (
+            agreements.of(own).cloned().collect(),
+            relations.pairs_of(own).map(|it| it.1).collect(),
+        ),
+        None => (agreements.iter().cloned().collect(), relations.pairs().collect()),
+    };
+    // A plain peace is only in the pair's record, which does not say who proposed it.
+    for pair in pairs.into_iter().filter(|pair| pair.treaty_turns_left(turn) > 0) {
+        let Some(&PeaceTreaty { signed_turn, until_turn, .. }) = pair.treaties().last() else {
+            continue;
+        };
+        let [from, to] = pair.players();
+        if !agreements
+            .between(&from, &to)
+            .any(|it| it.terms.makes_peace() && it.until_turn == until_turn)
+        {
+            let turns = u32::try_from(until_turn - signed_turn).unwrap_or(u32::MAX);
+            let terms = Terms { give: vec![Clause::Peace {}], take: Vec::new(), turns };
+            all.push(Agreement { from, to, terms, signed_turn, until_turn });
+        }
+    }
+    all.sort_by_key(|treaty| treaty.signed_turn);
+    all
 }

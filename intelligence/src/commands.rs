@@ -108,8 +108,8 @@ pub(crate) fn check_recon(
         return order.plan_for_site(site, ctx);
     }
     let found = viewer.visible_contact(&target);
-    let (contact, army) = found.ok_or_else(|| Refusal::not_found("target", &target))?;
-    order.plan_for_army((&contact, army), viewer.level(), viewer.map_area(), ctx)
+    let (contact, sighting) = found.ok_or_else(|| Refusal::not_found("target", &target))?;
+    order.plan_for_army((&contact, sighting), viewer.level(), viewer.map_area(), ctx)
 }
 
 /// Sets a player's observation level, from the next sample on.

@@ -1,15 +1,15 @@
 //! The contracts that the module provides to the others, and to the host's wiring.
 
 use warfog_core::{
-    Area, Cell, Effects, MapPoint, Millis, PlayerId, Rolls, SiteId,
+    Area, ArmyId, Cell, Effects, MapPoint, Millis, PlayerId, Rolls, SiteId,
     contracts::{
-        Contact, Intelligence, KnownForces, KnownSites, Landmark, ReconSubject, Report, Sight,
-        Visibility, WorldMap,
+        Aim, Contact, Intelligence, KnowledgeSharing, KnownForces, KnownSites, Landmark,
+        ReconSubject, Report, Sight, Tracking, Visibility, WorldMap,
     },
     events::{WatchEnded, WorldAdvancing},
 };
 
-use crate::module::IntelligenceModule;
+use crate::{contacts::KnownCourse, module::IntelligenceModule};
 
 impl Intelligence for IntelligenceModule {
     fn observation_level(&self, player: &PlayerId) -> u8 {
@@ -91,5 +91,35 @@ impl KnownSites for IntelligenceModule {
             .flat_map(|it| it.sites.landmarks())
             .cloned()
             .collect()
+    }
+}
+
+impl Tracking for IntelligenceModule {
+    fn aim(
+        &self,
+        player: &PlayerId,
+        contact: &ArmyId,
+        from: MapPoint,
+        ms_per_cell: Millis,
+        now: Millis,
+    ) -> Option<Aim> {
+        let (contact, sighting) = self.player(player)?.visible_contact(contact.as_str())?;
+        let (sampler, usual) =
+            (self.sampler(), self.sampler().ms_per_cell().unwrap_or(ms_per_cell));
+        let course =
+            KnownCourse::new(&contact, sighting, usual, sampler.map_area(), sampler.grid());
+        let mut aim = Aim::new(sighting.true_army(), course.places(from, ms_per_cell, now));
+        aim.owner = contact.owner;
+        Some(aim)
+    }
+
+    fn next_sample(&self, now: Millis) -> Millis {
+        now.next_multiple(self.rules().sample_step_ms)
+    }
+}
+
+impl KnowledgeSharing for IntelligenceModule {
+    fn has_report(&self, player: &PlayerId, target: &str) -> bool {
+        self.players().get(player).is_some_and(|state| state.reports.latest(target).is_some())
     }
 }

@@ -29,6 +29,15 @@ warfog_core::events! {
         "{player} gets a level {level} report on {target}", notable: true;
     "intelligence.recon_failed": ReconFailed, |e| Audience::from(&e.player),
         "{player} gets no report on {target}";
+    "intelligence.recon_detected": ReconDetected, |e| Audience::from(&e.player),
+        "{site} of {player} catches {soldiers} scouts of {opponent}";
+    "intelligence.ally_attacked": AllyAttacked, |e| Audience::from(&e.player),
+        "{player} hears that {attacker} has attacked {site} of its ally {ally}",
+        notable: e.attacker_won && e.defended;
+    "intelligence.map_received": MapReceived, |e| Audience::from(&e.player),
+        "{player} gets the map of {from}, with {cells} new cells";
+    "intelligence.report_received": ReportReceived, |e| Audience::from(&e.player),
+        "{player} gets a report on {target} from {from}", notable: true;
 }
 
 /// A foreign army has come into sight.
@@ -167,7 +176,7 @@ pub struct ReconCompleted {
     pub report: String,
 }
 
-/// Scouts were recalled or disbanded, or their target is gone.
+/// Scouts were recalled, disbanded or caught, or their target is gone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ReconFailed {
@@ -177,4 +186,65 @@ pub struct ReconFailed {
     pub march: ArmyId,
     /// The id of the site or the army.
     pub target: String,
+    /// Whether the garrison caught them. Left out when false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub caught: bool,
+}
+
+/// A garrison has caught scouts that were watching it, and they bring no report.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ReconDetected {
+    /// The site's owner.
+    pub player: PlayerId,
+    /// The site.
+    pub site: SiteId,
+    /// Whose scouts they were.
+    pub opponent: PlayerId,
+    /// How many.
+    pub soldiers: u64,
+}
+
+/// A site of one of the player's allies has been attacked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct AllyAttacked {
+    /// Who hears of it.
+    pub player: PlayerId,
+    /// The site's owner.
+    pub ally: PlayerId,
+    /// The site.
+    pub site: SiteId,
+    /// Who attacked.
+    pub attacker: PlayerId,
+    /// Whether the attacker won.
+    pub attacker_won: bool,
+    /// Whether anybody there could defend.
+    pub defended: bool,
+}
+
+/// A player has been given another's map.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct MapReceived {
+    /// The receiver.
+    pub player: PlayerId,
+    /// The giver.
+    pub from: PlayerId,
+    /// How many cells the receiver had not explored.
+    pub cells: u64,
+}
+
+/// A player has been given a copy of a report.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ReportReceived {
+    /// The receiver.
+    pub player: PlayerId,
+    /// The giver.
+    pub from: PlayerId,
+    /// The id of the site or the army.
+    pub target: String,
+    /// The report's id.
+    pub report: String,
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod allies;
 mod commands;
 mod contacts;
 mod contracts;
@@ -20,6 +21,7 @@ mod setup;
 mod sites;
 mod view;
 
+pub use allies::AlliedArmy;
 pub use commands::{Import, ObserveNow, Reveal, SetObservationLevel, StartRecon};
 pub use events::*;
 pub use explanation::{ExplainedSource, SightExplanation, SightReason};

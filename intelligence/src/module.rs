@@ -5,8 +5,9 @@ use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Host, Millis, Module, PlayerId, Section, SiteId,
     Standing, Stateful,
     contracts::{
-        Intelligence, KnownForces, KnownSites, Landmark, Landmarks, Marches, Sight,
-        SightConditions, Sites, TrackCells, WatchTarget, WorldMap,
+        Intelligence, KnowledgeSharing, KnownForces, KnownSites, Landmark, Landmarks, MarchSpeeds,
+        Marches, Sight, SightConditions, Sites, TrackCells, Tracking, Treaties, TreatyChanged,
+        WatchTarget, WorldMap,
     },
     events::{
         ArmyLeftMap, BattleFought, IdentifyArmy, LandmarkChanged, PlayerAdded, PlayerRemoved,
@@ -16,6 +17,7 @@ use warfog_core::{
 };
 
 use crate::{
+    allies,
     commands::{self, ObserveNow, Reveal},
     events::*,
     line_format,
@@ -30,7 +32,7 @@ use crate::{
 };
 
 /// The module that keeps what each player knows of the map. It provides [`Intelligence`],
-/// [`Sight`], [`KnownForces`] and [`KnownSites`].
+/// [`Sight`], [`KnownForces`], [`KnownSites`], [`Tracking`] and [`KnowledgeSharing`].
 #[derive(Default)]
 pub struct IntelligenceModule {
     rules: IntelligenceRules,
@@ -86,6 +88,9 @@ impl IntelligenceModule {
     pub(crate) fn file_report(&mut self, watch: &WatchEnded, fx: &mut Effects<'_>) {
         let Some(state) = self.players.get_mut(&watch.player) else { return };
         if state.reports.is_news(watch, fx) && matches!(watch.target, WatchTarget::Site(_)) {
+            if recon::catch_scouts(watch, &self.rules, fx) {
+                return;
+            }
             self.sampler.site_visited(&watch.target.id().into(), state, fx);
         }
         if state.reports.file(watch, &self.rules, fx) {
@@ -141,6 +146,7 @@ impl Module for IntelligenceModule {
             .provides::<dyn Sight>(|m| m)
             .provides::<dyn KnownForces>(|m| m)
             .provides::<dyn KnownSites>(|m| m)
+            .provides::<dyn Tracking>(|m| m).provides::<dyn KnowledgeSharing>(|m| m)
             .requires::<dyn WorldMap>()
             .expects_wire::<WorldAdvancing, dyn WorldMap>(
                 "nothing tells Intelligence that time passes, so no player will see anything; add \
@@ -155,6 +161,7 @@ impl Module for IntelligenceModule {
             .uses::<dyn Sites>()
             .uses::<dyn Landmarks>()
             .uses::<dyn Marches>()
+            .uses::<dyn MarchSpeeds>().uses::<dyn Treaties>()
             .uses::<dyn SightConditions>()
             .periodic(|m, span| m.rules.samples_in(span));
         declare_listeners(module);
@@ -171,7 +178,11 @@ impl Module for IntelligenceModule {
             .publishes::<ObservationSkipped>()
             .publishes::<ReconStarted>()
             .publishes::<ReconCompleted>()
-            .publishes::<ReconFailed>();
+            .publishes::<ReconFailed>()
+            .publishes::<ReconDetected>()
+            .publishes::<AllyAttacked>()
+            .publishes::<MapReceived>()
+            .publishes::<ReportReceived>();
     }
 }
 
@@ -189,6 +200,10 @@ fn declare_listeners(module: &mut Declaration<'_, IntelligenceModule>) {
             m.forget_player(&event.player);
         })
         .on(IntelligenceModule::note_battle)
+        .on(|m, battle, fx| allies::tell_of_attack(battle, &m.rules, fx))
+        .on(|m, TreatyChanged { a, b, .. }, fx| m.sampler.read_treaties([a, b], fx))
+        .on(|m, order, fx| m.sampler.share_map(order, &mut m.players, fx))
+        .on(|m, order, fx| allies::share_report(order, &mut m.players, &m.rules, fx))
         .on(|m, SiteOwnerChanged { site, .. }, fx| m.site_passed(&site.id, Some(site.clone()), fx))
         .on(|m, SiteRazed { site, .. }, fx| m.site_passed(&site.id, None, fx))
         .on(|m, SiteAdded { site, .. }, fx| {
@@ -320,6 +335,7 @@ impl Stateful for IntelligenceModule {
             state.reports.trim(&self.rules);
             state.battles.trim(&mut state.reports, &self.rules);
         }
+        self.sampler.read_treaties(fx.roster().seats().iter().map(|it| &it.id), fx);
         self.sampler.rebuild(fx.require(), fx);
         self.sampler.fit_sites(&mut self.players, fx);
     }

@@ -135,13 +135,13 @@ pub(crate) fn sites(
     sites::list(viewer.site_observer().as_ref(), query.area, ctx)
 }
 
-/// How attacking a site, or gathering there, would go by what the caller knows.
+/// How attacking a site or a contact, or gathering, would go by what the caller knows.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new, Setters)]
 #[serde(deny_unknown_fields)]
 #[setters(generate = false)]
 #[non_exhaustive]
 pub struct GetForecast {
-    /// The site.
+    /// The site, or the id of a visible contact.
     #[new(into)]
     pub site: SiteId,
     /// The soldiers that would go.
@@ -161,7 +161,21 @@ pub(crate) fn forecast(
 ) -> Result<Forecast, Refusal> {
     let marches = ctx.need::<dyn Marches>()?;
     let observer = viewer.site_observer();
-    let known = sites::find(observer.as_ref(), &site, ctx)?;
+    let known = match sites::find(observer.as_ref(), &site, ctx) {
+        Ok(known) => known,
+        Err(refusal) => {
+            let (contact, _) = viewer.visible_contact(site.as_str()).ok_or(refusal)?;
+            let report = viewer.current_report(site.as_str());
+            return sites::forecast_interception(
+                &contact,
+                report,
+                &troops,
+                hero,
+                marches,
+                ctx.now(),
+            );
+        }
+    };
     let counted =
         observer.and_then(|it| it.last_count(&known.landmark, known.refills_ms.is_some()));
     sites::forecast(known, counted, &troops, hero, marches, ctx.now())

@@ -143,7 +143,7 @@ pub struct IntelligenceRules {
     /// What observation levels 1, 2 and 3 add to every radius.
     #[schemars(inner(range(max = 300)))]
     pub observation_percent: [u32; 3],
-    /// Whether allies' sources count as a player's own.
+    /// Whether team-mates' sources count as a player's own.
     pub share_vision: bool,
     /// Whether terrain hides the cells behind it. By default mountains and forest do.
     pub terrain_blocks_sight: bool,
@@ -190,6 +190,15 @@ pub struct IntelligenceRules {
     pub resource_estimate_percent: u32,
     /// Game hours of watching, by target, for level II and level III.
     pub recon_hours: ReconHours,
+    /// For level II and level III, the chance that a garrison catches scouts who could never beat
+    /// it. It falls to 0 as their chance to win rises.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if, inner(range(max = 100)))]
+    pub counter_recon_percent: [u32; 2],
+    /// Whether a player hears when a team-mate's site is attacked. An ally by treaty always does.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub team_hears_of_attacks: bool,
     /// How many reports a player keeps.
     #[schemars(range(min = 1, max = 100_000))]
     pub reports_kept: u32,
@@ -219,6 +228,8 @@ impl Default for IntelligenceRules {
             approx_percent: 20,
             resource_estimate_percent: 15,
             recon_hours: ReconHours::default(),
+            counter_recon_percent: [0, 0],
+            team_hears_of_attacks: false,
             reports_kept: 30,
         }
     }
@@ -240,6 +251,8 @@ impl Rules for IntelligenceRules {
                 contact_detail: ContactDetail::Bearing,
                 sight_between_samples: true,
                 attack_warnings: true,
+                counter_recon_percent: [60, 90],
+                team_hears_of_attacks: true,
                 ..Self::default()
             },
             _ => Self::default(),

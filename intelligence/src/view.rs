@@ -3,11 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, ArmyId, Cell, Context, Refusal,
+    Area, Cell, Context, Refusal,
     contracts::{Contact, Report, Visibility},
 };
 
 use crate::{
+    allies::{AlliedArmy, allied_armies},
+    contacts::Sighting,
     fog::OBSERVED,
     indexes::Seat,
     player_state::PlayerState,
@@ -36,6 +38,9 @@ pub struct IntelligenceView {
     pub fog: FogView,
     /// Its contacts, anywhere on the map.
     pub contacts: Vec<Contact>,
+    /// Its allies' armies, anywhere on the map, by owner and then id.
+    #[serde(default)]
+    pub allied_armies: Vec<AlliedArmy>,
     /// The sites in the area.
     pub sites: Vec<KnownSite>,
     /// Its reports.
@@ -80,11 +85,16 @@ impl<'a> Viewer<'a> {
         sightings.into_iter().map(|(sighting, open)| sighting.contact(open, last_sample)).collect()
     }
 
-    /// The visible contact that the viewer knows by this id, and its army's true id.
-    pub(crate) fn visible_contact(self, id: &str) -> Option<(Contact, &'a ArmyId)> {
+    /// The visible contact that the viewer knows by this id, and the sighting behind it.
+    pub(crate) fn visible_contact(self, id: &str) -> Option<(Contact, &'a Sighting)> {
         let (_, sighting) =
             self.player?.0.contacts.open().find(|(_, it)| it.army.as_str() == id)?;
-        Some((sighting.contact(true, self.sampler.last_sample()), sighting.true_army()))
+        Some((sighting.contact(true, self.sampler.last_sample()), sighting))
+    }
+
+    /// The latest report on a target, unless it is outdated.
+    pub(crate) fn current_report(self, target: &str) -> Option<&'a Report> {
+        self.player?.0.reports.current(target)
     }
 
     pub(crate) fn map_area(self) -> Area {
@@ -157,6 +167,7 @@ pub(crate) fn view(
         observation_level: viewer.level(),
         fog: viewer.fog(area)?,
         contacts: viewer.contacts(),
+        allied_armies: viewer.player.map(|(it, _)| allied_armies(&it.id, ctx)).unwrap_or_default(),
         // A host's own map need not come with sites.
         sites: sites::list(viewer.site_observer().as_ref(), area, ctx).unwrap_or_default(),
         reports: viewer.reports(),

@@ -10,3 +10,7 @@ pub const ALREADY_RETURNING: Code = Code::new("already_returning");
 pub const NOT_MOVING: Code = Code::new("not_moving");
 /// The site has less of a resource than was to be taken.
 pub const NOT_ENOUGH_RESOURCES: Code = Code::new("not_enough_resources");
+/// The site is a newcomer's home, which cannot be attacked yet.
+pub const PROTECTED: Code = Code::new("protected");
+/// The map has no place left for a newcomer.
+pub const NO_ROOM: Code = Code::new("no_room");

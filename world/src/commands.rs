@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Actor, ArmyId, Checker, Code, Context, Counts, Leg, Millis, PlayerId, Refusal, SiteId,
-    contracts::{Landmark, MarchPlan},
+    contracts::{HandOverSite, Landmark, MarchPlan},
     events::Conscript,
     limits,
 };
@@ -22,6 +22,7 @@ use crate::{
         Errand, March, MarchKey, MarchTable, Phase, faster_legs, gathering,
         launch::{self, Order},
         ownership::Transfer,
+        pursuit,
     },
     purpose::{Destination, Purpose},
     rules::WorldRules,
@@ -45,12 +46,12 @@ warfog_core::requests! {
 #[setters(generate = false, into)]
 #[non_exhaustive]
 pub struct StartMarch {
-    /// `scout`, `attack`, `gather` or `reinforce`.
+    /// `scout`, `attack`, `gather`, `reinforce`, `intercept` or `station`.
     pub purpose: Purpose,
     /// The site that it leaves.
     #[new(into)]
     pub from: SiteId,
-    /// A site, or for scouts a point.
+    /// A site; for scouts also a point; for an interception, the id of a visible contact.
     #[new(into)]
     pub to: Destination,
     /// Soldiers by type.
@@ -190,10 +191,16 @@ pub(crate) fn check_march(
     };
     let (errand, site_at) =
         (errand_of(&command, target.as_ref(), rules)?, target.as_ref().map(|site| site.at));
-    let StartMarch { from, to, troops, hero, .. } = command;
+    let StartMarch { purpose, from, to, troops, hero, .. } = command;
     let order = Order { player, from: &from, to, site_at, errand, troops: &troops, hero };
     launch::check_home(&order, marches, sites, rules)?;
+    if purpose == Purpose::Intercept {
+        return pursuit::plan(order, marches, sites, map, rules, ctx);
+    }
     launch::check_target(&order, target.as_ref(), ctx)?;
+    if let Some(target) = target.as_ref().filter(|_| purpose == Purpose::Attack) {
+        launch::check_protection(target, sites, ctx.now())?;
+    }
     launch::plan(order, marches, sites, map, rules, ctx.rolls(), ctx.now())
 }
 
@@ -212,17 +219,21 @@ fn errand_of(
     if capture && purpose != Purpose::Attack {
         return Err(Refusal::bad_request("capture: only an attack takes a site"));
     }
+    let owner = target.and_then(|site| site.owner.clone());
     match purpose {
         Purpose::Scout => Ok(Errand::Scout { hold_ms }),
-        Purpose::Attack => {
-            let sent_against = target.and_then(|site| site.owner.clone());
-            Ok(Errand::Attack(AttackOrder { capture, sent_against, ..AttackOrder::default() }))
-        }
+        // An interception gets its own errand once its contact has been looked up.
+        Purpose::Attack | Purpose::Intercept => Ok(Errand::Attack(AttackOrder {
+            capture,
+            sent_against: owner,
+            ..AttackOrder::default()
+        })),
+        Purpose::Station => Ok(Errand::Station { host: owner.unwrap_or_else(PlayerId::barbarian) }),
         Purpose::Gather => Ok(Errand::Gather),
         Purpose::Reinforce => Ok(Errand::Reinforce),
-        Purpose::Recon | Purpose::Patrol => {
-            Err(Refusal::bad_request("purpose: expected scout, attack, gather or reinforce"))
-        }
+        Purpose::Recon | Purpose::Patrol => Err(Refusal::bad_request(
+            "purpose: expected scout, attack, gather or reinforce, or intercept or station",
+        )),
     }
 }
 
@@ -371,4 +382,15 @@ pub(crate) fn conscript(order: &Conscript, sites: &mut SiteTable, rules: &WorldR
     if let Some(key) = sites.key(&order.site).filter(|&key| sites[key].owner.is_some()) {
         sites.add_troops(key, &rules.militia(order.soldiers), false);
     }
+}
+
+/// Another module's order, unless the site is gone or protected, or the player has been removed.
+pub(crate) fn check_hand_over(
+    order: &HandOverSite,
+    sites: &SiteTable,
+    ctx: &Context<'_>,
+) -> Option<Transfer> {
+    let site = sites.key(&order.site).filter(|&site| sites[site].can_be_handed_over(ctx.now()))?;
+    let owner = Some(ctx.roster().get(&order.to)?.id.clone());
+    Some(Transfer { site, owner, captured: false })
 }

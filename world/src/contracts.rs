@@ -3,14 +3,14 @@
 use warfog_core::{
     Cell, CellShape, Counts, Millis, PlayerId, Refusal, Rolls, SiteId, Wrap,
     contracts::{
-        Army, Landmark, MapChange, MapShape, MarchPlan, Marches, Odds, SiteState, Sites, Snapshot,
-        Terrain, WatchOrder, WorldMap,
+        Army, Landmark, MapChange, MapShape, MarchPlan, MarchSpeeds, Marches, Odds, SiteState,
+        SiteTransfers, Sites, Snapshot, Terrain, WatchOrder, WorldMap,
     },
 };
 
 use crate::{
     battle::Battle,
-    marches::{gathering, watch},
+    marches::{gathering, guests, watch},
     module::WorldModule,
     proportion::proportional_part,
 };
@@ -82,7 +82,8 @@ impl Sites for WorldModule {
     fn site_state(&self, site: &SiteId, now: Millis) -> Option<SiteState> {
         let key = self.sites.key(site)?;
         let site = &self.sites[key];
-        let mut state = SiteState::new(site.snapshot(&self.rules));
+        let mut state =
+            SiteState::new(guests::defenders(key, &self.marches, &self.sites, &self.rules, now));
         state.snapshot.resources =
             gathering::stock(key, &self.marches, &self.sites, &self.rules, now).left;
         (state.expires_ms, state.refills_ms) = (site.expires_ms(), site.refills_ms());
@@ -123,5 +124,17 @@ impl Marches for WorldModule {
 
     fn ms_per_cell(&self) -> Millis {
         self.rules.march_ms_per_cell
+    }
+}
+
+impl MarchSpeeds for WorldModule {
+    fn ms_per_cell_of(&self, troops: &Counts) -> Millis {
+        self.rules.ms_per_cell(troops)
+    }
+}
+
+impl SiteTransfers for WorldModule {
+    fn can_hand_over(&self, site: &SiteId, now: Millis) -> bool {
+        self.sites.get(site).is_some_and(|site| site.can_be_handed_over(now))
     }
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{ArmyId, Audience, Counts, MapPoint, Millis, PlayerId, SiteId};
+use warfog_core::{ArmyId, Audience, Counts, MapPoint, Millis, PlayerId, SiteId, is_default};
 
 use crate::purpose::{Destination, Purpose};
 
@@ -26,7 +26,20 @@ warfog_core::events! {
     "world.defence_ended": DefenceEnded, |e| Audience::from(&e.player),
         "{site} of {player} is attacked by {attacker}: {outcome}, losing {losses}",
         // Loot and the attacker's losses do not count, or a stream of lone raiders would be news.
-        notable: e.outcome == Outcome::Captured || !e.losses.is_empty();
+        notable: e.outcome == Outcome::Captured || !e.losses.is_empty() || !e.guest_losses.is_empty();
+    "world.interception_ended": InterceptionEnded, |e| Audience::from(&e.player),
+        "march {march} of {player} fights an army of {opponent}, losing {losses}, taking {loot}",
+        notable: true;
+    "world.march_intercepted": MarchIntercepted, |e| Audience::from(&e.player),
+        "march {march} of {player} is attacked by {attacker} at {at}, losing {losses}",
+        notable: !e.losses.is_empty();
+    "world.station_attacked": StationAttacked, |e| Audience::from(&e.player),
+        "march {march} of {player} defends {site} against {attacker}: {outcome}, losing {losses}",
+        notable: !e.losses.is_empty();
+    "world.troops_trained": TroopsTrained, |e| Audience::from(&e.player),
+        "{site} of {player} has trained {troops}";
+    "world.training_cancelled": TrainingCancelled, |e| Audience::from(&e.player),
+        "{site} of {player} stops training {troops}, and gets back {refund}";
 }
 
 /// A march has set out.
@@ -80,6 +93,10 @@ pub enum Setback {
     NewOwner,
     /// None of its soldiers can attack, and `attack_needs_strength` is on.
     NoStrength,
+    /// The site is a newcomer's home, which cannot be attacked yet.
+    Protected,
+    /// Its owner and its host are allies no longer.
+    AllianceEnded,
 }
 
 /// A march goes home intact, with its errand undone.
@@ -186,4 +203,97 @@ pub struct DefenceEnded {
     pub enemy_losses: Counts,
     /// What was carried away.
     pub loot: Counts,
+    /// The fallen of the allies who were stationed there. Left out if there are none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub guest_losses: Counts,
+}
+
+/// What the survivors of an interception report.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct InterceptionEnded {
+    /// The attacker.
+    pub player: PlayerId,
+    /// Its march.
+    pub march: ArmyId,
+    /// The army that it attacked, by the id that the attacker knows.
+    pub contact: ArmyId,
+    /// Whose that army was.
+    pub opponent: PlayerId,
+    /// Whether the attacker won.
+    pub won: bool,
+    /// The attacker's fallen.
+    pub losses: Counts,
+    /// The other army's.
+    pub enemy_losses: Counts,
+    /// The cargo that it has taken.
+    pub loot: Counts,
+}
+
+/// What an army's owner learns of an attack on it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct MarchIntercepted {
+    /// The defender.
+    pub player: PlayerId,
+    /// Its march.
+    pub march: ArmyId,
+    /// Where.
+    pub at: MapPoint,
+    /// Who attacked.
+    pub attacker: PlayerId,
+    /// Whether the defender won. If not, the march and its cargo are lost.
+    pub won: bool,
+    /// The defender's fallen.
+    pub losses: Counts,
+    /// The attacker's; null if nobody is left to tell.
+    pub enemy_losses: Option<Counts>,
+}
+
+/// Troops that are stationed at an ally's site have defended it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct StationAttacked {
+    /// Their owner.
+    pub player: PlayerId,
+    /// Their march.
+    pub march: ArmyId,
+    /// The site.
+    pub site: SiteId,
+    /// Who attacked.
+    pub attacker: PlayerId,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The fallen of this march.
+    pub losses: Counts,
+}
+
+/// An order is ready, and its soldiers have joined the garrison.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TroopsTrained {
+    /// The site's owner.
+    pub player: PlayerId,
+    /// The site.
+    pub site: SiteId,
+    /// The order.
+    pub order: String,
+    /// The soldiers.
+    pub troops: Counts,
+}
+
+/// An order has been cancelled by its owner, or because the site was beaten or changes hands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TrainingCancelled {
+    /// The site's owner.
+    pub player: PlayerId,
+    /// The site.
+    pub site: SiteId,
+    /// The order.
+    pub order: String,
+    /// The soldiers that it was for.
+    pub troops: Counts,
+    /// What has gone back into the site's stores.
+    pub refund: Counts,
 }

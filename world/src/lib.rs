@@ -11,10 +11,12 @@ mod map;
 mod marches;
 mod module;
 mod proportion;
+mod public_rules;
 mod purpose;
 mod queries;
 mod rules;
 mod save;
+mod settling;
 mod setup;
 mod sites;
 mod timers;
@@ -31,11 +33,16 @@ pub use commands::{Adjust, Raze, Recall, SetGarrison, SetOwner, SpeedUp, StartMa
 pub use events::*;
 pub use map::{MapSetup, SetTerrain};
 pub use module::WorldModule;
+pub use public_rules::{GetWorldRules, PublicRules};
 pub use purpose::{Destination, Purpose};
 pub use queries::{GetMap, GetMarches, GetOwnSites};
-pub use rules::{TroopType, WorldRules};
+pub use rules::{SettlingRules, Training, TroopType, WorldRules};
+pub use settling::Settle;
 pub use setup::WorldSetup;
-pub use sites::SiteSetup;
+pub use sites::{
+    SiteSetup,
+    training::{CancelTraining, Train, TrainingOrder},
+};
 pub use view::{MapView, MarchState, MarchView, OwnSite, Waypoint, WorldView};
 
 #[cfg(feature = "unstable-internals")]

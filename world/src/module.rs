@@ -5,12 +5,12 @@ use warfog_core::{
     Actor, Checker, Context, Counts, Declaration, Effects, Host, Millis, Module, PlayerId, Rules,
     Section, Stage, Stateful,
     contracts::{
-        Battlefield, BinocularAims, Diplomacy, KnownSites, MapShape, Marches, Sites, WarEnded,
-        WorldMap,
+        Battlefield, BinocularAims, Diplomacy, KnownSites, MapShape, MarchSpeeds, Marches,
+        SiteTransfers, Sites, Territory, Tracking, Treaties, TreatyChanged, WarEnded, WorldMap,
     },
     events::{
-        BattleFought, PlayerEliminated, PlayerRemoved, PlayerRevived, SiteAdded, SiteOwnerChanged,
-        SiteRazed,
+        ArmiesFought, BattleFought, PlayerEliminated, PlayerRemoved, PlayerRevived, SiteAdded,
+        SiteOwnerChanged, SiteRazed, TeamChanged,
     },
 };
 
@@ -24,18 +24,20 @@ use crate::{
     map::{Map, check_set_terrain, set_terrain},
     marches::{
         DueMarches, MarchTable, Patrols, arrival, call_off_attacks, cancel, gathering, launch,
-        ownership, watch,
+        ownership, pursuit, watch, withdrawal,
     },
+    public_rules::{GetWorldRules, PublicRules},
     queries::{self, GetMap, GetMarches, GetOwnSites},
     rules::WorldRules,
     save,
+    settling::check_settle,
     setup::{self, WorldSetup},
-    sites::{Site, SiteKey, SiteTable},
+    sites::{Site, SiteKey, SiteTable, training},
     view::WorldView,
 };
 
 /// The module that owns what physically exists. It provides [`WorldMap`], [`MapShape`],
-/// [`Sites`], [`Marches`] and [`Battlefield`].
+/// [`Sites`], [`SiteTransfers`], [`Marches`], [`MarchSpeeds`] and [`Battlefield`].
 #[derive(Default)]
 pub struct WorldModule {
     pub(crate) rules: WorldRules,
@@ -52,6 +54,8 @@ warfog_core::register!(WorldModule);
 /// Tasks that are due at the same moment run in the order of these variants.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Task {
+    /// Setting pursuers' timers, which changes no state.
+    SchedulePursuers,
     Site(SiteKey),
     March,
     Patrol,
@@ -59,6 +63,9 @@ enum Task {
 
 impl WorldModule {
     fn next_task(&self) -> Option<(Millis, Task)> {
+        if self.marches.has_unscheduled_pursuers() {
+            return Some((Millis::ZERO, Task::SchedulePursuers));
+        }
         let site = self.sites.next_due().map(|(due, key)| (due, Task::Site(key)));
         let march = self.marches.next_due().map(|(due, _)| (due, Task::March));
         let patrol = self.patrols.next_due().map(|due| (due, Task::Patrol));
@@ -70,6 +77,10 @@ impl WorldModule {
         let Some((_, task)) = self.next_task() else { return };
         let Self { marches, sites, map, rules, patrols, due_marches, .. } = self;
         match task {
+            Task::SchedulePursuers => pursuit::schedule(marches, map, rules, fx.now()),
+            Task::Site(key) if sites[key].training.next_ready().is_some() => {
+                training::finish(key, sites, fx)
+            }
             Task::Site(key) => gathering::refill_or_expire(key, marches, sites, rules, fx.now()),
             Task::March => {
                 if let Some(key) = due_marches.take_next(marches, fx) {
@@ -78,7 +89,7 @@ impl WorldModule {
             }
             Task::Patrol => patrols.launch(marches, sites, map, rules, fx),
         }
-        if marches.due_by(fx.now()).next().is_none() {
+        if marches.due_by(fx.now()).next().is_none() && !marches.has_unscheduled_pursuers() {
             due_marches.clear();
             ownership::decide_eliminations(marches, sites, map, rules, fx);
         }
@@ -101,7 +112,12 @@ impl Module for WorldModule {
             .provides::<dyn Sites>(|world| world)
             .provides::<dyn Marches>(|world| world)
             .provides::<dyn Battlefield>(|world| &world.battlefield)
+            .provides::<dyn MarchSpeeds>(|world| world)
+            .provides::<dyn SiteTransfers>(|world| world)
             .uses::<dyn Diplomacy>()
+            .uses::<dyn Treaties>()
+            .uses::<dyn Territory>()
+            .uses::<dyn Tracking>()
             .uses::<dyn BinocularAims>()
             .uses::<dyn KnownSites>()
             .timer(Stage::World, |world, _| Some(world.next_task()?.0), Self::run_next_task)
@@ -126,6 +142,12 @@ impl Module for WorldModule {
             .publishes::<GatherEnded>()
             .publishes::<AttackEnded>()
             .publishes::<DefenceEnded>()
+            .publishes::<ArmiesFought>()
+            .publishes::<InterceptionEnded>()
+            .publishes::<MarchIntercepted>()
+            .publishes::<StationAttacked>()
+            .publishes::<TroopsTrained>()
+            .publishes::<TrainingCancelled>()
             .publishes::<SoldierKilled>()
             .publishes::<SoldierRespawned>();
         declare_march_commands(module);
@@ -163,8 +185,21 @@ fn declare_march_commands(module: &mut Declaration<'_, WorldModule>) {
         .on(|WorldModule { marches, sites, map, rules, .. }, order, fx| {
             watch::launch(order, marches, sites, map, rules, fx)
         })
-        .on(|world, WarEnded { a, b, .. }, _| {
-            call_off_attacks([a, b], &mut world.marches, &world.sites);
+        .on(|WorldModule { marches, sites, map, rules, .. }, WarEnded { a, b, .. }, fx| {
+            call_off_attacks([a, b], marches, sites);
+            if rules.peace_sends_armies_home {
+                withdrawal::leave_former_enemy([a, b], marches, sites, map, rules, fx);
+            }
+        })
+        .on(|WorldModule { marches, sites, map, rules, .. }, TreatyChanged { a, b, .. }, fx| {
+            for player in [a, b] {
+                withdrawal::leave_former_allies(player, marches, sites, map, rules, fx);
+            }
+        })
+        .on(|WorldModule { marches, sites, map, rules, .. }, TeamChanged { player, .. }, fx| {
+            for player in marches.stationing_with(player).iter().chain([player]) {
+                withdrawal::leave_former_allies(player, marches, sites, map, rules, fx);
+            }
         });
 }
 
@@ -208,6 +243,33 @@ fn declare_site_commands(module: &mut Declaration<'_, WorldModule>) {
             |world, _: &Host, command, _| check_set_terrain(command, &world.map),
             |world, change, fx| set_terrain(change, &mut world.map, fx),
         )
+        .command(
+            |WorldModule { sites, map, rules, .. }, _: &Host, command, ctx| {
+                check_settle(command, sites, map, rules, ctx)
+            },
+            |world, site, fx| {
+                let home = site.landmark();
+                ownership::add_site(site, &mut world.marches, &mut world.sites, fx);
+                home
+            },
+        )
+        .command(
+            |world, player: &PlayerId, command, ctx| {
+                training::check_train(player, command, &world.sites, &world.rules, ctx)
+            },
+            |world, order, fx| training::train(order, &mut world.sites, fx.now()),
+        )
+        .command(
+            |world, player: &PlayerId, command, _| {
+                training::check_cancel(player, command, &world.sites)
+            },
+            |world, (site, index), fx| training::cancel(site, index, &mut world.sites, fx),
+        )
+        .on(|WorldModule { marches, sites, map, rules, .. }, order, fx| {
+            if let Some(transfer) = commands::check_hand_over(order, sites, fx) {
+                ownership::transfer_site(transfer, marches, sites, map, rules, fx);
+            }
+        })
         .on(|world, order, _| commands::conscript(order, &mut world.sites, &world.rules));
 }
 
@@ -289,6 +351,7 @@ fn declare_scenery_commands(module: &mut Declaration<'_, WorldModule>) {
 fn declare_queries(module: &mut Declaration<'_, WorldModule>) {
     module
         .query(|world, _: &Actor, GetMap { area }, _| queries::map(area, &world.map))
+        .query(|world, _: &Actor, GetWorldRules {}, _| Ok(PublicRules::of(&world.rules)))
         .query(|WorldModule { marches, sites, rules, .. }, actor, GetOwnSites {}, ctx| {
             Ok(queries::own_sites(actor, marches, sites, rules, ctx.now()))
         })
@@ -328,7 +391,9 @@ impl Stateful for WorldModule {
         let refills = self.sites.iter().filter_map(Site::full_garrison);
         let garrisons = self.sites.iter().map(|site| &site.garrison).chain(refills);
         let armies = self.marches.iter().map(|(_, march)| &march.troops);
-        let mut in_use = garrisons.chain(armies).flat_map(Counts::iter).map(|(name, _)| name);
+        let ordered = self.sites.iter().flat_map(|it| it.training.orders()).map(|it| &it.troops);
+        let mut in_use =
+            garrisons.chain(armies).chain(ordered).flat_map(Counts::iter).map(|(name, _)| name);
         if let Some(name) = in_use.find(|name| !rules.troops.contains_key(*name)) {
             check.at("troops").at(name).error("it cannot be removed while there are such soldiers");
         }
@@ -354,9 +419,11 @@ impl Stateful for WorldModule {
 
     fn fit(&mut self, fx: &mut Effects<'_>) {
         let Self { marches, sites, map, rules, patrols, battlefield, .. } = self;
+        sites.set_game_hour(fx.game_rules().game_hour_ms, fx.now());
         ownership::fit_to_roster(marches, sites, map, rules, fx);
         patrols.fit(marches, sites, map, rules, fx);
         gathering::schedule_all(marches, sites, rules);
+        pursuit::schedule_all(marches, map, rules, fx.now());
         battlefield.fit(fx);
     }
 }

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{MapPoint, SiteId};
+use warfog_core::{ArmyId, MapPoint, SiteId};
 
 /// What a march is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +21,10 @@ pub enum Purpose {
     Recon,
     /// Test traffic, which World sends by itself.
     Patrol,
+    /// Chase an army that is in sight, and fight it.
+    Intercept,
+    /// Defend an ally's site until recalled.
+    Station,
 }
 
 /// Where a march goes.
@@ -28,7 +32,7 @@ pub enum Purpose {
 #[serde(untagged, expecting = "expected a site's id, or a point [x, y] in whole milli-cells")]
 #[non_exhaustive]
 pub enum Destination {
-    /// A site.
+    /// A site. For an interception, the id of a contact.
     Site(SiteId),
     /// A point.
     Point(MapPoint),
@@ -43,6 +47,12 @@ impl From<&str> for Destination {
 impl From<SiteId> for Destination {
     fn from(site: SiteId) -> Self {
         Self::Site(site)
+    }
+}
+
+impl From<ArmyId> for Destination {
+    fn from(contact: ArmyId) -> Self {
+        contact.as_str().into()
     }
 }
 

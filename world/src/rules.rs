@@ -1,5 +1,8 @@
 //! World's settings.
 
+mod settling;
+mod training;
+
 use std::collections::BTreeMap;
 
 use derive_new::new;
@@ -9,10 +12,11 @@ use warfog_core::{
     Checker, Counts, Millis, Preset, Refusal, Rules, contracts::Sensors, is_default, unknown_name,
 };
 
+pub use self::{settling::SettlingRules, training::Training};
 use crate::battlefield::FieldRules;
 
 /// What one soldier of a type is worth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TroopType {
@@ -45,6 +49,21 @@ pub struct TroopType {
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(!skip_serializing_if)]
     pub elevation: u16,
+    /// Its speed, as a share of the usual one. The slowest type of an army sets the pace.
+    #[new(value = "100")]
+    #[serde(skip_serializing_if = "is_usual_speed")]
+    #[schemars(!skip_serializing_if, range(min = 1, max = 10_000))]
+    pub speed_percent: u32,
+}
+
+fn is_usual_speed(percent: &u32) -> bool {
+    *percent == 100
+}
+
+impl Default for TroopType {
+    fn default() -> Self {
+        Self::new(0, 0, 0)
+    }
 }
 
 impl TroopType {
@@ -65,6 +84,10 @@ pub struct WorldRules {
     pub march_ms_per_cell: Millis,
     /// The troop types.
     pub troops: BTreeMap<String, TroopType>,
+    /// What one soldier of a type takes to train. A type without a row cannot be trained.
+    #[serde(skip_serializing_if = "training::is_default_table")]
+    #[schemars(!skip_serializing_if)]
+    pub training: BTreeMap<String, Training>,
     /// The plainest type: that of conscripts and patrols, and what a forecast assumes.
     pub default_troop: String,
     /// What the hero adds to either side's strength.
@@ -87,6 +110,15 @@ pub struct WorldRules {
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(!skip_serializing_if)]
     pub max_hold_ms: Option<Millis>,
+    /// Whether the end of a war turns back the armies that stand on the other side's land, or
+    /// march to attack it.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub peace_sends_armies_home: bool,
+    /// The home that `world.settle` gives a newcomer.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub settling: SettlingRules,
     /// How long a beaten camp stands empty.
     #[schemars(range(min = 1))]
     pub camp_respawn_ms: Millis,
@@ -135,6 +167,9 @@ impl Default for WorldRules {
             retreat_percent: 0,
             attack_needs_strength: false,
             max_hold_ms: None,
+            training: training::default_table(),
+            peace_sends_armies_home: false,
+            settling: SettlingRules::default(),
             camp_respawn_ms: Millis::new(3_600_000),
             gather_ms_per_unit: Millis::new(1000),
             resource_lifetime_ms: Some(Millis::new(14_400_000)),
@@ -153,18 +188,22 @@ impl Rules for WorldRules {
     const MODULE: &'static str = "world";
 
     fn preset(preset: Preset) -> Self {
-        match preset {
-            Preset::Competitive => Self {
-                attack_needs_strength: true,
-                max_hold_ms: Some(Millis::new(14_400_000)),
-                ..Self::default()
-            },
-            _ => Self::default(),
+        let mut rules = Self::default();
+        if preset == Preset::Competitive {
+            (rules.attack_needs_strength, rules.peace_sends_armies_home) = (true, true);
+            rules.max_hold_ms = Some(Millis::new(14_400_000));
+            rules.troops.entry("horseman".into()).or_default().speed_percent = 150;
         }
+        rules
     }
 
     fn check(&self, check: &Checker) {
         self.field.check(&check.at("field"));
+        // A game may drop one of the default types without knowing of its row here.
+        let default_rows = training::default_table();
+        for name in self.training.keys().filter(|name| !default_rows.contains_key(*name)) {
+            check.at("training").at(name).accept(self.check_troop_type(name));
+        }
         check.at("default_troop").accept(self.check_troop_type(&self.default_troop));
         check.at("patrol_soldiers_min").ensure(
             self.patrol_soldiers_min <= self.patrol_soldiers_max,
@@ -207,6 +246,13 @@ impl WorldRules {
     pub(crate) fn sensors(&self, troops: &Counts) -> Sensors {
         let types = troops.iter().filter_map(|(name, _)| self.troops.get(name));
         types.map(TroopType::sensors).reduce(Sensors::with).unwrap_or_default()
+    }
+
+    /// The time that an army of `troops` takes to cross one cell.
+    pub(crate) fn ms_per_cell(&self, troops: &Counts) -> Millis {
+        let types = troops.iter().filter_map(|(name, _)| self.troops.get(name));
+        let slowest = types.map(|troop| troop.speed_percent).min().unwrap_or(100);
+        (self.march_ms_per_cell.get() * 100).div_ceil(slowest.into()).into()
     }
 
     /// Whether `troops` turn home from an attack without a fight.

@@ -1,5 +1,7 @@
 //! What World shows of the map, and of the caller's own sites and marches.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
@@ -10,10 +12,13 @@ use warfog_core::{
 
 use crate::{
     battlefield::FieldView,
-    marches::{MarchKey, MarchTable, Phase, gathering},
+    marches::{Errand, MarchKey, MarchTable, Phase, gathering},
     purpose::Purpose,
     rules::WorldRules,
-    sites::{SiteKey, SiteTable},
+    sites::{
+        SiteKey, SiteTable,
+        training::{self, TrainingOrder},
+    },
 };
 
 /// The map's size, and the terrain of an area.
@@ -47,6 +52,18 @@ pub struct OwnSite {
     pub garrison: Garrison,
     /// Its stores.
     pub resources: Counts,
+    /// What it adds to them in each game hour. This and the rest are left out when empty.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub production: Counts,
+    /// What it trains, the next to be ready first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub training: Vec<TrainingOrder>,
+    /// The allies' troops that are stationed there, by owner. They are not in `garrison`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub guests: BTreeMap<PlayerId, Counts>,
+    /// Until when nobody can attack it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub protected_until_ms: Option<Millis>,
 }
 
 /// What a march is doing.
@@ -56,10 +73,12 @@ pub struct OwnSite {
 pub enum MarchState {
     /// It is on its way to the target.
     Outbound,
-    /// It watches or gathers there.
+    /// It watches, gathers or waits there.
     Holding,
     /// It is on its way home.
     Returning,
+    /// It defends an ally's site.
+    Stationed,
 }
 
 /// A corner of a march's way.
@@ -90,7 +109,7 @@ pub struct MarchView {
     pub to: MapPoint,
     /// The rest of its way, for drawing it between two requests.
     pub way: Vec<Waypoint>,
-    /// When it arrives, ends its hold or will be full.
+    /// When it arrives, ends its hold or will be full. Once it is stationed, when it arrived.
     pub until_ms: Millis,
     /// The site that it returns to.
     pub home: SiteId,
@@ -104,6 +123,9 @@ pub struct MarchView {
     pub hero: bool,
     /// What it carries.
     pub cargo: Counts,
+    /// The contact that it was sent to intercept. Left out for any other purpose.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub contact: Option<ArmyId>,
 }
 
 /// World's part of `game.view`.
@@ -129,10 +151,18 @@ pub(crate) fn site_view(
     rules: &WorldRules,
     now: Millis,
 ) -> OwnSite {
+    let mut guests = BTreeMap::<_, Counts>::new();
+    for guest in marches.guests(key).map(|guest| &marches[guest]) {
+        guests.entry(guest.owner.clone()).or_default().add(&guest.troops);
+    }
     OwnSite {
         landmark: sites[key].landmark(),
         garrison: (&sites[key].snapshot(rules)).into(),
         resources: gathering::stock(key, marches, sites, rules, now).left,
+        production: sites[key].production.clone(),
+        training: training::orders(&sites[key].training).collect(),
+        guests,
+        protected_until_ms: sites[key].protection(now),
     }
 }
 
@@ -152,6 +182,7 @@ pub(crate) fn march_view(
         Phase::Waiting { until_ms } | Phase::Holding { until_ms } => {
             (MarchState::Holding, until_ms)
         }
+        Phase::Stationed { since_ms } => (MarchState::Stationed, since_ms),
         Phase::Gathering { .. } => {
             let all = march
                 .reached_site(sites)
@@ -179,5 +210,10 @@ pub(crate) fn march_view(
         troops: march.troops.clone(),
         hero: march.hero,
         cargo,
+        contact: if let Errand::Intercept(it) = &march.errand {
+            Some(it.contact.clone())
+        } else {
+            None
+        },
     }
 }

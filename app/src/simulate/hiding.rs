@@ -67,7 +67,9 @@ pub fn check_unseen_sites(
     let (mut changed, sites) = (same.fork()?, same.get("host", "world.sites")?);
     let marches = same.get(player, "world.marches")?;
     let is_visited = |site: &Value| {
-        items(&marches).iter().any(|it| it["target"] == site["id"] && it["state"] == "holding")
+        items(&marches).iter().any(|it| {
+            it["target"] == site["id"] && (it["state"] == "holding" || it["state"] == "stationed")
+        })
     };
     // A player's last site is left alone too, since an elimination is told to everybody.
     let has_city = |owner: &Value| {

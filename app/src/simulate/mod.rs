@@ -1,5 +1,6 @@
 //! Plays seeded games with random commands, and checks the engine's promises as it goes.
 
+mod closed_world;
 mod counters;
 mod fairness;
 mod geography;
@@ -8,7 +9,9 @@ mod inference;
 mod invariants;
 mod json;
 mod known_values;
+mod ledger;
 mod logged_game;
+mod planned_moves;
 mod random_moves;
 mod request_generator;
 mod scenarios;

@@ -7,12 +7,14 @@ use warfog::{Access, RequestInfo};
 use super::{
     json::{advance, items},
     logged_game::{Checked, LoggedGame},
+    planned_moves,
     request_generator::RequestGenerator,
     scenarios,
 };
 
 /// The session moves the clock and reloads by itself, and chooses rules that keep its checks valid.
-const NOT_GENERATED: [&str; 3] = ["game.advance", "game.load", "game.set_rules"];
+/// A newcomer could be settled on the island.
+const NOT_GENERATED: [&str; 4] = ["game.advance", "game.load", "game.set_rules", "world.settle"];
 /// These undo so much of a game that they are sent less often.
 const DESTRUCTIVE: [&str; 4] =
     ["game.reset_module", "game.remove_player", "world.raze", "world.remove_soldier"];
@@ -49,7 +51,7 @@ pub fn next_requests(
             json!({"from": from, "target": target, "level": 2 + random.below(2), "troops": troops}),
         )
     };
-    let request = match random.below(24) {
+    let request = match random.below(27) {
         0..=1 => march("attack", generator.name("site"), "capture", random.chance(50).into()),
         2..=3 => march("scout", generator.point(), "hold_ms", random.one_of([0, 400_000]).into()),
         4 => march("gather", "wood".into(), "hero", random.chance(20).into()),
@@ -84,6 +86,7 @@ pub fn next_requests(
             json!({"as": "host", "do": "world.set_terrain", "at": generator.point(), "terrain": random.one_of(["plains", "forest", "hills"])}),
             json!({"as": "host", "do": "intelligence.reveal", "player": player, "area": generator.area(), "duration_ms": random.one_of([None, Some(5000), Some(200_000)])}),
         ]),
+        11..=13 => return planned_moves::next_requests(game, player, generator),
         _ => any_command(game, player, generator),
     };
     Ok(vec![request])

@@ -19,13 +19,15 @@ pub struct SimulatedWorld {
     pub shadow: Option<Value>,
     /// The corners between which requests may name points, if not anywhere on the map.
     pub bounds: Option<[MapPoint; 2]>,
+    /// Whether it is played so that everything in it can be accounted for.
+    pub is_closed: bool,
 }
 
 impl SimulatedWorld {
     pub fn given(scenario: &Scenario, seed: u64) -> Self {
         let mut scenario = scenario.clone().seed(seed);
         scenario.script.clear();
-        Self { scenario: scenario.to_value(), shadow: None, bounds: None }
+        Self { scenario: scenario.to_value(), shadow: None, bounds: None, is_closed: false }
     }
 
     pub fn random(seed: u64, random: &RandomStream) -> Self {
@@ -61,6 +63,7 @@ impl SimulatedWorld {
             scenario: with_modules(scenario, &modules),
             shadow: shadow.map(|s| with_modules(s, &modules)),
             bounds: Some(geography.bounds()),
+            is_closed: false,
         }
     }
 }
@@ -118,16 +121,17 @@ pub fn rules(random: &RandomStream) -> Value {
             "sight_between_samples": random.chance(50),
             "site_knowledge": random.one_of(["public", "remembered"]),
             "attack_warnings": random.chance(50),
+            "counter_recon_percent": random.one_of([[0, 0], [60, 90]]),
             "terrain_sight": {"hills": terrain_sight(random), "forest": terrain_sight(random)},
         },
     })
 }
 
-/// The keys of a troop type that say how it sees and hides.
+/// The keys of a troop type that say how it sees, hides and marches.
 fn sensors(random: &RandomStream) -> Value {
     let level = || random.one_of([0, 0, 0, 1, 2]);
     let sight = random.one_of([None, None, Some(400), Some(2500)]);
-    json!({"sight": sight, "detect": level(), "stealth": level(), "elevation": level()})
+    json!({"sight": sight, "detect": level(), "stealth": level(), "elevation": level(), "speed_percent": random.one_of([100, 100, 70, 150])})
 }
 
 fn terrain_sight(random: &RandomStream) -> Value {
@@ -225,7 +229,7 @@ fn garrisoned_site(id: &str, kind: &str, owner: Option<&str>, random: &RandomStr
     json!({
         "id": id, "kind": kind, "owner": owner, "hero": random.chance(40), "walls": random.below(4),
         "garrison": {"spearman": random.within(5..=90), "archer": random.below(20), "worker": random.below(9)},
-        "resources": {"food": random.below(900)},
+        "resources": {"food": random.below(900), "gold": random.below(400)}, "production": {"food": random.one_of([0, 7])},
         "sight": random.one_of([None, None, Some(1500), Some(6000)]), "detect": random.one_of([0, 0, 1, 2]),
     })
 }

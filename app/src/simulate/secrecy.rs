@@ -32,7 +32,14 @@ pub fn probe(
     let plain = ["game.view", "game.events"].map(|name| json!({"as": player, "get": name}));
     let sites = items(&one.get("host", "world.sites")?).to_vec();
     let forecasts = sites.iter().map(|site| json!({"as": player, "get": "intelligence.forecast", "site": site["id"], "troops": {"spearman": 30}}));
-    let generated = requests.into_iter().map(|request| generator.request(player, request));
+    let generated = requests.into_iter().map(|info| {
+        let mut request = generator.request(player, info);
+        // A treaty that is signed rightly tells what it hands over.
+        if info.name == "diplomacy.answer" {
+            request["accept"] = false.into();
+        }
+        request
+    });
     for request in plain
         .clone()
         .into_iter()
@@ -74,7 +81,8 @@ fn secret_change(player: &str, opponent: &str, random: &RandomStream) -> Value {
 }
 
 /// Changes things near `player` that it cannot know of before the next fog sample, in `changed`
-/// only. An AI's things are left alone, since its answers rightly depend on them.
+/// only. An AI's things are left alone, since its answers rightly depend on them, and so are
+/// an ally's.
 pub fn change_hidden(
     [same, changed]: [&mut LoggedGame; 2],
     player: &str,
@@ -82,8 +90,11 @@ pub fn change_hidden(
     counters: &mut Counters,
 ) -> Checked {
     let roster = same.get("host", "game.players")?;
+    let ctx = same.inner.context();
+    let allies = ctx.roster().iter().filter(|it| ctx.allied(&it.id, &player.into()));
+    let allies = Vec::from_iter(allies.map(|it| json!(it.id)));
     let is_other_human = |id: &Value| {
-        *id != player && !items(&roster).iter().any(|m| m["id"] == *id && m["ai"] == true)
+        !allies.contains(id) && !items(&roster).iter().any(|m| m["id"] == *id && m["ai"] == true)
     };
     let mut unseen = Vec::new();
     for site in items(&same.get("host", "world.sites")?)
@@ -131,7 +142,9 @@ fn kill_unseen(
     let ends_soon =
         |period: &Value| period.as_u64().is_some_and(|period| now % period + SPAN_MS >= period);
     let is_busy = |march: &Value| {
-        march["until_ms"].as_u64() <= Some(now + SPAN_MS) || march["purpose"] == "recon"
+        march["until_ms"].as_u64() <= Some(now + SPAN_MS)
+            || march["purpose"] == "recon"
+            || march["purpose"] == "intercept"
     };
     if rules["intelligence"]["sight_between_samples"] == true
         || ends_soon(&rules["game"]["turn_ms"])

@@ -13,10 +13,11 @@ use warfog::{Actor, Area, CellShape, Pacing, Reply, Wrap, contracts::WorldMap};
 use super::{
     counters::Counters,
     hiding, invariants,
-    json::advance,
+    json::{advance, items},
     known_values::KnownValues,
+    ledger::Ledger,
     logged_game::{Checked, LoggedGame},
-    random_moves,
+    planned_moves, random_moves,
     request_generator::RequestGenerator,
     scenarios::{ISLAND_PREFIX, SimulatedWorld},
     secrecy,
@@ -29,6 +30,8 @@ struct Session<'a> {
     game: LoggedGame,
     twin: LoggedGame,
     shadow: Option<LoggedGame>,
+    /// In a closed world, what it held at the start.
+    ledger: Option<Ledger>,
     random: &'a RandomStream,
     counters: &'a mut Counters,
 }
@@ -54,7 +57,8 @@ pub fn play(
     kinds.iter().filter(|(_, holds)| *holds).for_each(|(kind, _)| counters.increment(kind));
     let bounds = world.bounds.unwrap_or([map.min, map.max].map(|cell| grid.centre(cell)));
     let shadow = world.shadow.as_ref().map(LoggedGame::start).transpose()?;
-    let mut session = Session { game, twin, shadow, random, counters };
+    let ledger = world.is_closed.then(|| Ledger::of(&mut game)).transpose()?;
+    let mut session = Session { game, twin, shadow, ledger, random, counters };
 
     let (_, mut mainland) = session.known_values()?;
     for step in 1..=steps {
@@ -83,6 +87,14 @@ pub fn play(
             && entry.fields().get("revolution") == Some(&true.into());
         let kind = if is_revolution { "revolutions" } else { entry.kind() };
         session.counters.increment(kind);
+        if kind == "diplomacy.treaty_signed" {
+            let terms = &entry.fields()["terms"];
+            for clause in items(&terms["give"]).iter().chain(items(&terms["take"])) {
+                session
+                    .counters
+                    .increment(&format!("clause {}", clause["kind"].as_str().unwrap_or("")));
+            }
+        }
     }
     Ok(session.game.inner.hash().hash)
 }
@@ -122,6 +134,10 @@ impl Session<'_> {
         let player =
             active.filter(|_| random.chance(90)).or_else(|| random.pick(&players).cloned());
         let plan = match player.filter(|_| !waits_for_island && random.chance(70)) {
+            Some(_) if self.ledger.is_some() && random.chance(4) => planned_moves::settle(random),
+            Some(player) if self.ledger.is_some() => {
+                planned_moves::next_requests(&mut self.game, &player, generator)?
+            }
             Some(player) => random_moves::next_requests(&mut self.game, &player, generator)?,
             None if in_turns => vec![json!({"as": "host", "do": "game.end_turn"})],
             None => {
@@ -181,6 +197,10 @@ impl Session<'_> {
 
     fn audit(&mut self, generator: &RequestGenerator<'_>) -> Checked {
         let (players, before) = (self.players(), self.game.send(&get_hash())?);
+        if let Some(ledger) = &self.ledger {
+            ledger.check(&mut self.game)?;
+            self.counters.increment("ledgers");
+        }
         for reader in players.iter().map(String::as_str).chain(["host"]) {
             invariants::check_reader(&mut self.game, reader, generator.schema)?;
             // State that is left out of the save is left out of the hash too, but shows here.

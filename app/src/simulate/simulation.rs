@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use warfog::{Roll, Rolls, Scenario};
 
 use super::{
+    closed_world,
     counters::Counters,
     fairness,
     inference::{self, Findings},
@@ -45,6 +46,12 @@ impl<'a> Simulation<'a> {
         let hash = session::play(world, &random, self.steps, &mut self.counters)?;
         self.digest = self.digest.id(hash);
         self.infer(scenario, &random)?;
+        if self.scenario.is_none() {
+            let scenario = closed_world::scenario(seed, &random);
+            let world = SimulatedWorld { scenario, shadow: None, bounds: None, is_closed: true };
+            self.digest =
+                self.digest.id(session::play(world, &random, self.steps / 2, &mut self.counters)?);
+        }
         fairness::check_splitting(seed, &random, &mut self.counters)?;
         fairness::check_seats(seed, &random, &mut self.counters)
     }

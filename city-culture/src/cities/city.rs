@@ -55,6 +55,8 @@ pub(crate) struct City {
     /// Citizens drafted in this turn.
     pub drafted: u32,
     pub disorder: bool,
+    /// The last turn that begins without a chance of a flip.
+    pub safe_until_turn: u64,
 }
 
 impl City {
@@ -76,6 +78,7 @@ impl City {
             draft_timer: 0,
             drafted: 0,
             disorder: false,
+            safe_until_turn: 0,
         }
     }
 
@@ -209,6 +212,7 @@ impl City {
             ("shield_stock", self.shield_stock),
             ("hurry_timer", self.hurry_timer),
             ("draft_timer", self.draft_timer),
+            ("safe_until_turn", self.safe_until_turn),
         ];
         check_amounts(amounts, check);
         if let Some(name) =

@@ -27,6 +27,7 @@ pub(crate) struct OwnedCity<'a> {
     pub city: &'a City,
     pub owner: &'a PlayerId,
     pub nation: &'a Nation,
+    pub nations: &'a Nations,
 }
 
 #[derive(Default)]
@@ -87,7 +88,7 @@ impl CityStore {
     pub fn owned<'a>(&'a self, index: CityIndex, nations: &'a Nations) -> Option<OwnedCity<'a>> {
         let city = self.get(index)?;
         let owner = city.owner()?;
-        Some(OwnedCity { index, city, owner, nation: nations.get(owner)? })
+        Some(OwnedCity { index, city, owner, nation: nations.get(owner)?, nations })
     }
 
     /// The city that a request names. Another player's is refused like one that does not exist.
@@ -149,11 +150,27 @@ impl CityStore {
         let Some(city) = self.slots[index].take() else { return };
         self.by_id.remove(city.id());
         self.unlink(index, city.owner());
-        for name in city.buildings.keys() {
-            match self.wonders.get_mut(name) {
-                Some(count @ 2..) => *count -= 1,
-                _ => drop(self.wonders.remove(name)),
-            }
+        city.buildings.keys().for_each(|name| self.uncount_wonder(name));
+    }
+
+    /// The oldest of a player's cities that has a capital building.
+    pub fn capital(&self, player: &PlayerId, rules: &CityCultureRules) -> Option<CityIndex> {
+        self.indices_of(player)
+            .find(|&it| self[it].buildings.keys().any(|name| rules.is_capital(name)))
+    }
+
+    pub fn remove_capital_buildings(&mut self, index: CityIndex, rules: &CityCultureRules) {
+        let lost = self[index].buildings.extract_if(.., |name, _| rules.is_capital(name));
+        for (name, _) in Vec::from_iter(lost) {
+            self.uncount_wonder(&name);
+            self.clear_owner_cache(index);
+        }
+    }
+
+    fn uncount_wonder(&mut self, name: &str) {
+        match self.wonders.get_mut(name) {
+            Some(count @ 2..) => *count -= 1,
+            _ => drop(self.wonders.remove(name)),
         }
     }
 

@@ -112,6 +112,13 @@ fn complete(
     fx: &mut Effects<'_>,
 ) {
     if let Some(name) = cities[index].constructing.take() {
+        if rules.culture_flips && rules.is_capital(&name) {
+            // The capital moves, or a player could make every city safe.
+            let own = cities[index].owner().into_iter().flat_map(|owner| cities.indices_of(owner));
+            for other in Vec::from_iter(own.filter(|other| *other != index)) {
+                cities.remove_capital_buildings(other, rules);
+            }
+        }
         cities.add_building(index, &name, rules);
         BuildingCompleted::announce(&cities[index], name, fx);
     }

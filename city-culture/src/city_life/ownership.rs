@@ -9,10 +9,11 @@ use warfog_core::{
 
 use super::resistance;
 use crate::{
+    amounts::capped_add,
     cities::{City, CityStore},
     events::CityFounded,
     nations::Nations,
-    rules::CityCultureRules,
+    rules::{CityCultureRules, FlipRules},
     territory::{CityIndex, TerritoryMap},
 };
 
@@ -47,6 +48,14 @@ pub(crate) fn update_owner(
     set_place(cities, index, site, fx);
     let is_founded = cities[index].awaits_first_owner();
     set_owner(cities, territory, rules, index, owner, fx.grid());
+    if rules.culture_flips {
+        let FlipRules { safe_turns, safe_turns_after_conquest, .. } = rules.flips;
+        let turns = if captured { safe_turns_after_conquest } else { safe_turns };
+        cities[index].safe_until_turn = capped_add(fx.turn(), turns.into());
+        if !is_founded {
+            cities.remove_capital_buildings(index, rules);
+        }
+    }
     if is_founded {
         CityFounded::announce(&cities[index], fx);
     }

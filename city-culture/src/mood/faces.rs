@@ -1,6 +1,11 @@
 //! Counting the faces of each cause.
 
-use warfog_core::{Context, Grid, PlayerId, contracts::Diplomacy};
+use std::borrow::Cow;
+
+use warfog_core::{
+    Context, PlayerId,
+    contracts::{Diplomacy, Treaties},
+};
 
 use super::{
     cause::{FaceCounter, MoodCause, Origin},
@@ -8,6 +13,7 @@ use super::{
 };
 use crate::{
     cities::{City, CityStore, NationalBuildings, OwnedCity},
+    luxuries::{Loans, LuxurySources},
     nations::Nation,
     rules::{Building, CityCultureRules, Relief},
     territory::{Luxuries, TerritoryMap},
@@ -21,28 +27,40 @@ pub(crate) struct MoodInputs<'a> {
     nation: &'a Nation,
     rules: &'a CityCultureRules,
     traded_luxuries: &'a Luxuries,
+    sources: LuxurySources<'a>,
+    treaties: Option<&'a dyn Treaties>,
     national_buildings: &'a NationalBuildings,
 }
 
 impl<'a> MoodInputs<'a> {
     pub fn gather(
-        OwnedCity { city, owner, nation, .. }: OwnedCity<'a>,
+        OwnedCity { city, owner, nation, nations, .. }: OwnedCity<'a>,
         cities: &'a CityStore,
         territory: &'a TerritoryMap,
         rules: &'a CityCultureRules,
-        grid: Grid,
+        ctx: &Context<'a>,
     ) -> Self {
         static NO_LUXURIES: Luxuries = Luxuries::new();
         let city_cells = || cities.of(owner).map(City::cell).collect();
-        let traded = territory.luxuries_reaching(owner, city.cell(), grid, city_cells);
-        let traded_luxuries = traded.unwrap_or(&NO_LUXURIES);
+        let network = territory.trade_network(owner, ctx.grid(), city_cells);
+        let traded_luxuries =
+            network.and_then(|it| it.reaching(city.cell())).unwrap_or(&NO_LUXURIES);
+        let (sources, treaties) =
+            (LuxurySources { cities, nations, territory, grid: ctx.grid() }, ctx.get());
         let national_buildings = cities.national_buildings(owner, rules);
-        Self { city, owner, nation, rules, traded_luxuries, national_buildings }
+        Self { city, owner, nation, rules, traded_luxuries, sources, treaties, national_buildings }
     }
 
-    /// The kinds of luxury that reach the city, by trade or by grant, in order.
-    pub fn luxuries(self) -> impl Iterator<Item = &'a String> {
-        self.traded_luxuries.union(&self.nation.luxuries)
+    /// The kinds of luxury that reach the city, by trade or by grant, and then those borrowed.
+    pub fn luxuries(self) -> impl Iterator<Item = Cow<'a, str>> {
+        let loans = self.treaties.map(|treaties| self.sources.loans(self.owner, treaties));
+        let Loans { mut lent_out, borrowed } = loans.unwrap_or_default();
+        lent_out.extend(borrowed.iter().cloned());
+        let own = self
+            .traded_luxuries
+            .union(&self.nation.luxuries)
+            .filter(move |it| !lent_out.contains(*it));
+        own.map(Cow::from).chain(borrowed.into_iter().map(Cow::from))
     }
 
     pub(super) fn rules(self) -> &'a CityCultureRules {
@@ -135,7 +153,7 @@ impl<'a> MoodInputs<'a> {
     fn count_luxuries(self, counter: &mut FaceCounter) {
         let (each, mut kinds) = (i64::from(self.rules.luxury_faces), 0);
         for luxury in self.luxuries() {
-            counter.add_part(MoodCause::Luxuries, each, || Origin::Luxury(luxury.clone()));
+            counter.add_part(MoodCause::Luxuries, each, || Origin::Luxury(luxury.to_string()));
             kinds += 1;
         }
         if let Some((name, _)) = self.active_buildings().find(|(_, building)| building.marketplace)

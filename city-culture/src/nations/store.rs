@@ -5,10 +5,13 @@ use std::{
     ops::{Index, IndexMut},
 };
 
-use warfog_core::{Checker, PlayerId, Refusal, Roster};
+use warfog_core::{Checker, PlayerId, Refusal, Roster, contracts::TransferGold};
 
 use super::nation::Nation;
-use crate::rules::{CityCultureRules, check_row_kept};
+use crate::{
+    amounts::capped_add,
+    rules::{CityCultureRules, check_row_kept},
+};
 
 /// One nation for each player on the roster. Every city's owner is among them.
 #[derive(Default)]
@@ -46,6 +49,14 @@ impl Nations {
     /// Returns whether the player had a nation.
     pub fn remove(&mut self, player: &PlayerId) -> bool {
         self.by_player.remove(player).is_some()
+    }
+
+    /// Another module's order. It is dropped unless the payer has the gold.
+    pub fn transfer_gold(&mut self, TransferGold { from, to, amount, .. }: &TransferGold) {
+        if self.get(to).is_some() && self.get(from).is_some_and(|it| it.treasury >= *amount) {
+            self[from].treasury -= amount;
+            self[to].treasury = capped_add(self[to].treasury, *amount);
+        }
     }
 
     /// Matches the nations to the roster, and their luxury rates to the rules.

@@ -71,6 +71,10 @@ pub struct Building {
     pub weariness_relief: Relief,
     /// Whether it exists at most once in the world.
     pub wonder: bool,
+    /// Under `culture_flips`, whether it makes its city the capital. If null, only `palace` does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(!skip_serializing_if)]
+    pub capital: Option<bool>,
     /// The technology that ends all of its effects but culture.
     pub obsolete_by: Option<String>,
     /// The only government under which it has any effect.

@@ -7,14 +7,14 @@ use std::{
 
 use warfog_core::{
     Actor, Area, Cell, Context, Effects, Grid, PlayerId,
-    contracts::{KnownSites, Sight, Terrain, Visibility, WorldMap},
+    contracts::{KnownSites, MapShared, Sight, Terrain, Visibility, WorldMap},
 };
 
 use super::{
     borders::{BorderMap, Borders, Change, CityIndex, Claim, Holder},
     reason::{self, Explanation},
     remembered::RememberedBorders,
-    trade::{Deposits, Luxuries, TradeNetwork},
+    trade::{Deposits, TradeNetwork},
 };
 use crate::rules::CityCultureRules;
 
@@ -105,22 +105,21 @@ impl TerritoryMap {
         })
     }
 
-    /// The luxuries whose deposits are joined to the city at `cell` by its owner's territory.
+    /// The deposits that are joined to an owner's cities by its territory.
     /// `city_cells` gives the cells of all of that owner's cities, and is called on a cache miss.
-    pub fn luxuries_reaching(
+    pub fn trade_network(
         &self,
         owner: &PlayerId,
-        cell: Cell,
         grid: Grid,
         city_cells: impl FnOnce() -> BTreeSet<Cell>,
-    ) -> Option<&Luxuries> {
+    ) -> Option<&TradeNetwork> {
         if self.deposits.is_empty() {
             return None;
         }
         let network = self.networks.get(owner)?.get_or_init(|| {
             TradeNetwork::trace(owner, &city_cells(), &self.borders, &self.deposits, grid)
         });
-        network.reaching(cell)
+        Some(network)
     }
 
     /// Adds, changes or removes a city's claim. The cells follow at the next [`Self::redraw`].
@@ -168,6 +167,11 @@ impl TerritoryMap {
     /// `player` has seen `cells` as they are.
     pub fn mark_seen(&mut self, player: &PlayerId, cells: &[Cell]) {
         self.remembered.mark_seen(player, cells);
+    }
+
+    /// A player has explored cells from another's map, and remembers them as the giver does.
+    pub fn copy_memory(&mut self, shared: &MapShared, fx: &mut Effects<'_>) {
+        self.remembered.copy(shared, |cell| self.borders.holder_at(cell), fx);
     }
 
     pub fn remove_player(&mut self, player: &PlayerId) {

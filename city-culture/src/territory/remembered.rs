@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use warfog_core::{
     Area, Cell, Effects, PlayerId,
-    contracts::{Sight, TrackCells, Visibility},
+    contracts::{MapShared, Sight, TrackCells, Visibility},
 };
 
 use super::borders::{Change, Holder};
@@ -94,6 +94,26 @@ impl RememberedBorders {
             self.by_player.insert(player.clone(), outdated);
         }
         newly_outdated
+    }
+
+    /// What the giver of a map remembers wrongly of its new cells, the receiver now does too.
+    pub(super) fn copy<'a>(
+        &mut self,
+        MapShared { from, to, cells, .. }: &MapShared,
+        truth: impl Fn(Cell) -> Option<&'a Holder>,
+        fx: &mut Effects<'_>,
+    ) {
+        let Some(outdated) = self.by_player.get(from) else { return };
+        let own = |holder: Option<&Holder>| holder.is_some_and(|it| it.owner == *to);
+        let copied = Outdated::from_iter(cells.iter().filter_map(|&cell| {
+            // The receiver knows which cells are its own.
+            let remembered = outdated.get(&cell)?.as_ref().filter(|it| !own(Some(it)));
+            (!own(truth(cell)) && remembered != truth(cell)).then(|| (cell, remembered.cloned()))
+        }));
+        if !copied.is_empty() {
+            fx.send(TrackCells::new(to.clone(), copied.keys().copied().collect()));
+            self.by_player.entry(to.clone()).or_default().extend(copied);
+        }
     }
 
     /// `player` has seen `cells` as they are.

@@ -75,13 +75,18 @@ fn list((centre, luxuries): &(MapPoint, Luxuries)) -> impl Iterator<Item = Depos
     luxuries.iter().map(|luxury| Deposit::new(luxury, *centre))
 }
 
-/// For one nation, the luxuries that reach each city that gets any, by the city's cell.
+/// The deposits that one nation's territory joins to its cities.
 #[derive(Default)]
-pub(super) struct TradeNetwork(BTreeMap<Cell, Arc<Luxuries>>);
+pub(crate) struct TradeNetwork {
+    /// The luxuries that reach each city that gets any, by the city's cell.
+    by_city: BTreeMap<Cell, Arc<Luxuries>>,
+    /// How many deposits there are of each.
+    deposits: BTreeMap<String, usize>,
+}
 
 impl TradeNetwork {
     /// Flood-fills each connected piece of `owner`'s territory in which one of its `cities` stands.
-    pub fn trace(
+    pub(super) fn trace(
         owner: &PlayerId,
         cities: &BTreeSet<Cell>,
         borders: &Borders,
@@ -97,19 +102,26 @@ impl TradeNetwork {
             let (mut luxuries, mut reached) = (Luxuries::new(), Vec::new());
             let mut frontier = Vec::from_iter(Some(start).filter(&mut visit));
             while let Some(cell) = frontier.pop() {
-                luxuries.extend(deposits.at(cell).cloned());
+                for luxury in deposits.at(cell) {
+                    luxuries.insert(luxury.clone());
+                    *network.deposits.entry(luxury.clone()).or_default() += 1;
+                }
                 reached.extend(cities.get(&cell));
                 frontier.extend(grid.neighbours(cell).filter(&mut visit));
             }
             if !luxuries.is_empty() {
                 let luxuries = Arc::new(luxuries);
-                network.0.extend(reached.into_iter().map(|&cell| (cell, luxuries.clone())));
+                network.by_city.extend(reached.into_iter().map(|&cell| (cell, luxuries.clone())));
             }
         }
         network
     }
 
     pub fn reaching(&self, city: Cell) -> Option<&Luxuries> {
-        self.0.get(&city).map(|luxuries| &**luxuries)
+        self.by_city.get(&city).map(|luxuries| &**luxuries)
+    }
+
+    pub fn deposits_of(&self, luxury: &str) -> usize {
+        self.deposits.get(luxury).copied().unwrap_or(0)
     }
 }

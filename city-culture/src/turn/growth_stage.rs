@@ -52,7 +52,7 @@ pub(crate) fn grow_and_build(
     changed.dedup();
     let owned = changed.into_iter().filter_map(|index| cities.owned(index, nations));
     for owned in owned.filter(|owned| !owned.city.disorder) {
-        if mood::has_unrest(MoodInputs::gather(owned, cities, territory, rules, fx.grid()), fx) {
+        if mood::has_unrest(MoodInputs::gather(owned, cities, territory, rules, fx), fx) {
             UnrestWarned::announce(owned.city, fx);
         }
     }

@@ -18,10 +18,9 @@ pub(crate) fn update_disorder(
     rules: &CityCultureRules,
     fx: &mut Effects<'_>,
 ) {
-    let grid = fx.grid();
     for index in cities.indices() {
         let Some(owned) = cities.owned(index, nations) else { continue };
-        let inputs = MoodInputs::gather(owned, cities, territory, rules, grid);
+        let inputs = MoodInputs::gather(owned, cities, territory, rules, fx);
         if mood::has_unrest(inputs, fx) == owned.city.disorder {
             continue;
         }

@@ -10,6 +10,7 @@ use crate::{
     cities::{City, CityStore, OwnedCity, Population, Specialists, Yields},
     city_life::{Price, construction::hurry_price, draft::drafts_left},
     culture,
+    flips::{self, FlipRisk},
     mood::{self, Mood, MoodInputs},
     nations::Nation,
     rules::CityCultureRules,
@@ -71,6 +72,9 @@ pub struct CityView {
     pub draft_timer: u64,
     /// Citizens that the draft can still take in this turn.
     pub drafts_left: u32,
+    /// The risk that it passes to a rival. Left out without `culture_flips`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flip_risk: Option<FlipRisk>,
 }
 
 /// A city's citizens of one nation.
@@ -125,7 +129,7 @@ pub(crate) fn city(
     ctx: &Context<'_>,
 ) -> CityView {
     let OwnedCity { city, owner, nation, .. } = owned;
-    let mood_inputs = MoodInputs::gather(owned, cities, territory, rules, ctx.grid());
+    let mood_inputs = MoodInputs::gather(owned, cities, territory, rules, ctx);
     let culture = city.own_culture();
     let next_level_at = culture::next_level_at(culture, rules);
     let turns_to = |goal| {
@@ -149,7 +153,7 @@ pub(crate) fn city(
         next_level_at,
         turns_to_next_level: next_level_at.and_then(turns_to),
         buildings: buildings(city, nation, rules),
-        luxuries: mood_inputs.luxuries().cloned().collect(),
+        luxuries: mood_inputs.luxuries().map(String::from).collect(),
         mood: mood::explain(mood_inputs, ctx),
         disorder: city.disorder,
         yields: city.yields,
@@ -160,6 +164,7 @@ pub(crate) fn city(
         hurry_timer: city.hurry_timer,
         draft_timer: city.draft_timer,
         drafts_left: drafts_left(city, nation, rules),
+        flip_risk: rules.culture_flips.then(|| flips::risk(owned, cities, territory, rules, ctx)),
     }
 }
 

@@ -284,4 +284,8 @@ pub struct Report {
     /// At level 3, an estimate of each resource.
     #[new(default)]
     pub resources: Option<BTreeMap<String, Estimate>>,
+    /// Whose scouts made it, if it is a copy that came by treaty. Left out otherwise.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<PlayerId>,
 }

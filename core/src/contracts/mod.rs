@@ -13,6 +13,9 @@ mod marches;
 mod sensors;
 mod sites;
 mod territory;
+mod tracking;
+mod trade;
+mod treaties;
 mod world_map;
 
 pub use battlefield::{
@@ -30,6 +33,12 @@ pub use marches::{MarchPlan, Marches, Odds, Quarry, WatchOrder, WatchTarget};
 pub use sensors::Sensors;
 pub use sites::{Landmarks, SiteState, Sites, Snapshot};
 pub use territory::Territory;
+pub use tracking::{Aim, MarchSpeeds, Tracking};
+pub use trade::{
+    HandOverSite, KnowledgeSharing, MapShared, ShareMap, ShareReport, SiteTransfers, TransferGold,
+    Wealth,
+};
+pub use treaties::{LuxuryLoan, Treaties, TreatyChanged};
 pub use world_map::{Army, Landmark, MapChange, SiteKind, Terrain, WorldMap};
 
 #[cfg(feature = "mocks")]
@@ -44,6 +53,9 @@ pub use self::{
     marches::MockMarches,
     sites::{MockLandmarks, MockSites},
     territory::MockTerritory,
+    tracking::{MockMarchSpeeds, MockTracking},
+    trade::{MockKnowledgeSharing, MockSiteTransfers, MockWealth},
+    treaties::MockTreaties,
     world_map::MockWorldMap,
 };
 

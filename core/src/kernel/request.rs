@@ -115,11 +115,18 @@ pub(crate) mod sealed {
 pub struct Floor {
     pub(crate) player: PlayerId,
     pub(crate) answer: &'static str,
+    pub(crate) other_answer: Option<&'static str>,
 }
 
 impl Floor {
     /// `player` must answer with a `C`.
     pub fn new<C: Command>(player: PlayerId) -> Self {
-        Self { player, answer: C::NAME }
+        Self { player, answer: C::NAME, other_answer: None }
+    }
+
+    /// It may answer with a `C` instead.
+    #[must_use]
+    pub fn or<C: Command>(self) -> Self {
+        Self { other_answer: Some(C::NAME), ..self }
     }
 }

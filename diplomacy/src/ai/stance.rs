@@ -15,7 +15,8 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct AiStance {
-    /// Whether `score` reaches `ai.accept_from`, or it wants peace.
+    /// Whether `score` reaches `ai.accept_from`, or it wants peace; but never for an opponent
+    /// below `ai.min_reputation_for_peace`.
     pub accepts: bool,
     /// Whether it is weary enough to offer peace itself.
     #[serde(default)]
@@ -60,7 +61,8 @@ pub(crate) fn stance(
     let score = (weariness + forces + distrust).clamp(-most, most);
     let wants_peace = wants_peace(player, weariness, rules, ctx);
     AiStance {
-        accepts: wants_peace || score >= rules.ai.accept_from.into(),
+        accepts: (wants_peace || score >= rules.ai.accept_from.into())
+            && reputation >= rules.ai.min_reputation_for_peace.min(rules.full_reputation),
         wants_peace,
         score,
         weariness,

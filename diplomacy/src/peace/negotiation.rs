@@ -19,9 +19,9 @@ use crate::{
 pub enum PeaceAnswer {
     /// A human has yet to answer.
     Pending,
-    /// An AI has accepted.
+    /// It has been accepted, and is signed.
     Accepted,
-    /// An AI has refused.
+    /// It has been refused, or its sender can no longer keep it.
     Refused,
 }
 
@@ -40,7 +40,7 @@ pub(crate) fn propose(
     fx: &mut Effects<'_>,
 ) -> PeaceAnswer {
     relations.get_or_add(&from, &to).side_mut(&from).proposed_turn = Some(fx.turn());
-    offers.open(&from, &to, fx.now());
+    offers.open(&from, &to, fx.now(), None);
     let expires_ms = deadline(fx.now(), rules, fx);
     fx.publish(PeaceProposed { from: from.clone(), to: to.clone(), expires_ms });
     if !fx.roster().get(&to).is_some_and(|member| member.ai) {
@@ -66,7 +66,8 @@ pub(crate) fn answer(
         return offers.refuse([from, to], Rejection::Answered, fx);
     }
     offers.close(&from, &to);
-    let until_turn = relations.get_or_add(&from, &to).sign_treaty(fx.turn(), rules);
+    let until_turn =
+        relations.get_or_add(&from, &to).sign_treaty(fx.turn(), rules.treaty_turns, rules);
     fx.publish(PeaceSigned { from: from.clone(), to: to.clone(), until_turn });
     end_war(relations, offers, [&from, &to], fx);
 }
@@ -78,8 +79,7 @@ pub(crate) fn end_war(
     [a, b]: [&PlayerId; 2],
     fx: &mut Effects<'_>,
 ) {
-    offers.cancel(a, b, fx);
-    offers.cancel(b, a, fx);
+    offers.cancel_between(a, b, fx);
     relations.get_or_add(a, b).set_at_war(false);
     fx.send(WarEnded::new(a.clone(), b.clone()));
 }

@@ -1,12 +1,13 @@
-//! The offers of peace that await an answer.
+//! The offers that await an answer.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use warfog_core::{Context, Effects, Millis, Pacing, PlayerId};
 
 use crate::{
-    events::{OfferCancelled, PeaceRefused, Rejection},
+    events::{OfferCancelled, PeaceRefused, Rejection, TreatyRefused},
     rules::DiplomacyRules,
+    terms::Terms,
 };
 
 /// Offers sort by age, the oldest first.
@@ -17,12 +18,16 @@ pub(crate) struct OpenOffer {
     pub to: PlayerId,
 }
 
-/// There is at most one from a player to another, and only while the two are at war.
+/// There is at most one from a player to another.
 #[derive(Default)]
 pub(crate) struct Offers {
     by_age: BTreeSet<OpenOffer>,
     /// When each was made, by sender and then by recipient.
     by_sender: BTreeMap<PlayerId, BTreeMap<PlayerId, Millis>>,
+    /// The senders of those that each player has to answer.
+    by_recipient: BTreeMap<PlayerId, BTreeSet<PlayerId>>,
+    /// By sender and recipient. An offer without them is a plain offer of peace, made in a war.
+    terms: BTreeMap<[PlayerId; 2], Terms>,
 }
 
 impl Offers {
@@ -36,46 +41,61 @@ impl Offers {
         self.by_sender.get(from)?.get(to).copied()
     }
 
-    /// The open offers between two players, in either direction.
-    pub fn between<'a>(
-        &'a self,
-        a: &'a PlayerId,
-        b: &'a PlayerId,
-    ) -> impl Iterator<Item = OpenOffer> {
-        [(a, b), (b, a)].into_iter().filter_map(|(from, to)| {
-            Some(OpenOffer { made_ms: self.made_ms(from, to)?, from: from.clone(), to: to.clone() })
-        })
+    pub fn terms(&self, from: &PlayerId, to: &PlayerId) -> Option<&Terms> {
+        self.terms.get(&[from.clone(), to.clone()])
     }
 
-    pub fn open(&mut self, from: &PlayerId, to: &PlayerId, made_ms: Millis) {
+    /// The open offers from or to a player, oldest first.
+    pub fn of(&self, player: &PlayerId) -> Vec<OpenOffer> {
+        let sent =
+            self.by_sender.get(player).into_iter().flat_map(BTreeMap::keys).map(|to| (player, to));
+        let received =
+            self.by_recipient.get(player).into_iter().flatten().map(|from| (from, player));
+        let mut open = Vec::from_iter(sent.chain(received).filter_map(|(from, to)| {
+            Some(OpenOffer { made_ms: self.made_ms(from, to)?, from: from.clone(), to: to.clone() })
+        }));
+        open.sort();
+        open
+    }
+
+    pub fn open(&mut self, from: &PlayerId, to: &PlayerId, made_ms: Millis, terms: Option<Terms>) {
         self.by_sender.entry(from.clone()).or_default().insert(to.clone(), made_ms);
+        self.by_recipient.entry(to.clone()).or_default().insert(from.clone());
         self.by_age.insert(OpenOffer { made_ms, from: from.clone(), to: to.clone() });
+        self.terms.extend(terms.map(|terms| ([from.clone(), to.clone()], terms)));
     }
 
     /// Removes an offer without an event. Returns whether there was one.
-    pub(super) fn close(&mut self, from: &PlayerId, to: &PlayerId) -> bool {
+    pub fn close(&mut self, from: &PlayerId, to: &PlayerId) -> bool {
         let Some(sent) = self.by_sender.get_mut(from) else { return false };
         let Some(made_ms) = sent.remove(to) else { return false };
         if sent.is_empty() {
             self.by_sender.remove(from);
         }
+        self.by_recipient.get_mut(to).map(|senders| senders.remove(from));
+        self.terms.remove(&[from.clone(), to.clone()]);
         self.by_age.remove(&OpenOffer { made_ms, from: from.clone(), to: to.clone() })
     }
 
-    pub(super) fn refuse(
-        &mut self,
-        [from, to]: [PlayerId; 2],
-        how: Rejection,
-        fx: &mut Effects<'_>,
-    ) {
+    pub fn refuse(&mut self, [from, to]: [PlayerId; 2], how: Rejection, fx: &mut Effects<'_>) {
+        let has_terms = self.terms(&from, &to).is_some();
         self.close(&from, &to);
-        fx.publish(PeaceRefused { from, to, how });
+        if has_terms {
+            fx.publish(TreatyRefused { from, to, how });
+        } else {
+            fx.publish(PeaceRefused { from, to, how });
+        }
     }
 
-    pub(super) fn cancel(&mut self, from: &PlayerId, to: &PlayerId, fx: &mut Effects<'_>) {
+    pub fn cancel(&mut self, from: &PlayerId, to: &PlayerId, fx: &mut Effects<'_>) {
         if self.close(from, to) {
             fx.publish(OfferCancelled { from: from.clone(), to: to.clone() });
         }
+    }
+
+    pub fn cancel_between(&mut self, a: &PlayerId, b: &PlayerId, fx: &mut Effects<'_>) {
+        self.cancel(a, b, fx);
+        self.cancel(b, a, fx);
     }
 
     pub fn next_deadline(&self, rules: &DiplomacyRules, ctx: &Context<'_>) -> Option<Millis> {

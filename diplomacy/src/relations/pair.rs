@@ -105,9 +105,10 @@ impl Pair {
         unbroken.map_or(0, |treaty| treaty.until_turn.saturating_sub(turn))
     }
 
-    /// Records a new treaty, and returns the first turn in which it no longer binds.
-    pub fn sign_treaty(&mut self, turn: u64, rules: &DiplomacyRules) -> u64 {
-        let until_turn = (turn + u64::from(rules.treaty_turns)).min(limits::INTEGER);
+    /// Records a new peace, which does not shorten one that binds. Returns the first turn in which it no longer binds.
+    pub fn sign_treaty(&mut self, turn: u64, turns: u32, rules: &DiplomacyRules) -> u64 {
+        let until_turn =
+            (turn + self.treaty_turns_left(turn).max(turns.into())).min(limits::INTEGER);
         self.treaties.push(PeaceTreaty { signed_turn: turn, until_turn, breach: None });
         self.trim_treaties(rules);
         until_turn

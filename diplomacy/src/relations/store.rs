@@ -32,6 +32,10 @@ impl Relations {
         self.pairs.get(&key(a, b))
     }
 
+    pub fn get_mut(&mut self, a: &PlayerId, b: &PlayerId) -> Option<&mut Pair> {
+        self.pairs.get_mut(&key(a, b))
+    }
+
     /// The pair of two different players. A missing one is added, at peace.
     pub fn get_or_add(&mut self, a: &PlayerId, b: &PlayerId) -> &mut Pair {
         self.pairs.entry(key(a, b)).or_insert_with_key(|players| {

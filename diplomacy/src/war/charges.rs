@@ -3,7 +3,7 @@
 use warfog_core::{
     Effects, PlayerId,
     contracts::{Cities, SiteKind},
-    events::{BattleFought, SiteOwnerChanged},
+    events::{ArmiesFought, BattleFought, SiteOwnerChanged},
 };
 
 use crate::{
@@ -67,6 +67,21 @@ pub(crate) fn charge_for_battle(
             charge(relations, rules, [attacker, defender], cause, None, fx);
         }
     }
+}
+
+/// An army counts as a site does: its owner is charged for it once a turn.
+pub(crate) fn as_battle(fight: &ArmiesFought) -> BattleFought {
+    let (place, defender) = (fight.army.as_str().into(), Some(fight.defender.clone()));
+    let mut battle = BattleFought::new(
+        place,
+        fight.attacker.clone(),
+        defender,
+        fight.attacker_won,
+        fight.defended,
+    );
+    (battle.attacker_losses, battle.defender_losses) =
+        (fight.attacker_losses.clone(), fight.defender_losses.clone());
+    battle
 }
 
 pub(crate) fn charge_for_capture(

@@ -5,9 +5,9 @@ use warfog_core::{Code, Context, Effects, PlayerId, Refusal, Roster, Standing};
 use super::charges::charge;
 use crate::{
     codes,
-    events::{Obstacle, TreatyBroken, WarDeclared, WarLapsed},
+    events::{Obstacle, WarDeclared, WarLapsed},
     peace::{self, Offers},
-    relations::{Pair, Relations, Reputations},
+    relations::{Agreements, Pair, Relations},
     rules::DiplomacyRules,
     weariness::WearinessCause,
 };
@@ -26,6 +26,7 @@ fn obstacle(a: &PlayerId, b: &PlayerId, roster: &Roster) -> Option<Obstacle> {
 /// Refuses a declaration of war that the rules do not allow.
 pub(crate) fn check_declaration(
     relations: &Relations,
+    agreements: &Agreements,
     [player, opponent]: [&PlayerId; 2],
     break_treaty: bool,
     ctx: &Context<'_>,
@@ -36,6 +37,7 @@ pub(crate) fn check_declaration(
     };
     let pair = relations.get(player, opponent);
     let turns_left = pair.map_or(0, |pair| pair.treaty_turns_left(ctx.turn()));
+    let turns_left = turns_left.max(agreements.turns_left(player, opponent, ctx.turn()));
     let bound = |unless: &str| {
         let cause = format!("a treaty binds them for {turns_left} more turns, {unless}");
         refusal(codes::TREATY_ACTIVE, &cause).with("turns_left", turns_left)
@@ -52,19 +54,14 @@ pub(crate) fn check_declaration(
     })
 }
 
+/// Whatever bound the two has been broken already.
 pub(crate) fn declare(
     relations: &mut Relations,
-    reputations: &mut Reputations,
     rules: &DiplomacyRules,
     [player, opponent]: [PlayerId; 2],
     fx: &mut Effects<'_>,
 ) {
-    let pair = relations.get_or_add(&player, &opponent);
-    pair.set_at_war(true);
-    if pair.break_treaty(&player, fx.turn()) {
-        let reputation = reputations.penalise(&player, rules);
-        fx.publish(TreatyBroken { player: player.clone(), opponent: opponent.clone(), reputation });
-    }
+    relations.get_or_add(&player, &opponent).set_at_war(true);
     fx.publish(WarDeclared { player: player.clone(), opponent: opponent.clone() });
     charge(relations, rules, [&opponent, &player], WearinessCause::WarDeclared, None, fx);
 }

@@ -2,8 +2,10 @@
 
 mod estimate;
 mod list;
+mod meeting;
 mod sighting;
 
 pub(crate) use estimate::estimate;
 pub(crate) use list::{Contacts, Open};
+pub(crate) use meeting::{KnownCourse, unusual_speed};
 pub(crate) use sighting::{Position, Secrets, Sighting};

@@ -40,6 +40,8 @@ pub(crate) struct Secrets {
     pub owner: Option<PlayerId>,
     /// Its stealth when it was last seen.
     pub stealth: u16,
+    /// Its speed when it was last seen, unless that was the usual one.
+    pub speed_percent: Option<u32>,
     /// If the map has said that the army left it since then: whether that was in plain sight.
     pub left_in_sight: Option<bool>,
     /// The sites that the player has been warned about.

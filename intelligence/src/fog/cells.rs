@@ -165,7 +165,7 @@ impl CellSet {
     }
 
     /// The cells that `other` does not hold, chunk by chunk.
-    pub(super) fn without(&self, other: &Self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn without(&self, other: &Self) -> impl Iterator<Item = Cell> {
         self.chunks().flat_map(|(key, mine)| {
             let theirs =
                 other.keys.binary_search(&key).map_or([0; 16], |index| other.chunks[index]);

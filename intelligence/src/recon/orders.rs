@@ -1,14 +1,18 @@
 //! Where scouts are sent, and for how long.
 
 use warfog_core::{
-    Area, ArmyId, CELL, Cell, Code, Context, Counts, Effects, Grid, Leg, MapPoint, Millis,
-    PlayerId, Refusal,
+    Area, Code, Context, Counts, Effects, Leg, MapPoint, Millis, PlayerId, Refusal,
     contracts::{
-        Contact, Landmark, MarchPlan, Marches, Quarry, ReconSubject, WatchOrder, WatchTarget,
+        Contact, Landmark, MarchPlan, MarchSpeeds, Marches, Quarry, ReconSubject, WatchOrder,
+        WatchTarget,
     },
 };
 
-use crate::{events::ReconStarted, rules::IntelligenceRules};
+use crate::{
+    contacts::{KnownCourse, Sighting},
+    events::ReconStarted,
+    rules::IntelligenceRules,
+};
 
 /// The order for World, and the march that World would make of it.
 pub(crate) type ReconPlan = (WatchOrder, MarchPlan);
@@ -43,32 +47,30 @@ impl ReconOrder<'_> {
     /// Sends the scouts to the first point of the army's known course where they can meet it.
     pub(crate) fn plan_for_army(
         &self,
-        (contact, true_army): (&Contact, &ArmyId),
+        (contact, sighting): (&Contact, &Sighting),
         observation_level: u8,
         map: Area,
         ctx: &Context<'_>,
     ) -> Result<ReconPlan, Refusal> {
         let reach =
             self.rules.army_radius.max(1) * self.rules.milli_cells_at_level(observation_level);
-        let pace = Pace { ms_per_cell: self.marches.ms_per_cell(), grid: ctx.grid() };
+        let (usual, grid, true_army) =
+            (self.marches.ms_per_cell(), ctx.grid(), sighting.true_army());
         let known_as = Some(contact.army.clone()).filter(|known| known != true_army);
         let meet_at = |course: Leg, time: Millis| {
             let mut quarry =
-                Quarry::new(true_army.clone(), pace.grid.position(course, time), time, reach);
+                Quarry::new(true_army.clone(), grid.position(course, time), time, reach);
             quarry.known_as.clone_from(&known_as);
             self.plan(ReconSubject::Army, WatchTarget::Army(quarry), None, ctx)
         };
-        let shown = pace.course(contact, contact.to);
-        let expected = if known_as.is_some() {
-            pace.course(contact, edge_ahead(contact, map, pace.grid))
-        } else {
-            shown
-        };
-        let earliest = pace.earliest_meeting(expected, self.home.at, ctx.now());
+        let course @ KnownCourse { shown, expected, .. } =
+            &KnownCourse::new(contact, sighting, usual, map, grid);
+        let pace = ctx.get::<dyn MarchSpeeds>().map_or(usual, |it| it.ms_per_cell_of(&self.troops));
+        let earliest = course.earliest_meeting(self.home.at, pace, ctx.now());
         // If they cannot catch it, or a detour makes them too late, they go where it was heading.
-        match meet_at(expected, earliest) {
+        match meet_at(*expected, earliest) {
             Ok((order, plan)) if plan.arrives_ms <= earliest => Ok((order, plan)),
-            _ => meet_at(shown, shown.ends_ms),
+            _ => meet_at(*shown, shown.ends_ms),
         }
     }
 
@@ -103,18 +105,6 @@ pub(super) fn known_id(target: &WatchTarget) -> &str {
     }
 }
 
-/// The last point of the map that a contact under `bearing` reaches if it keeps its direction, up to
-/// halfway round a map that wraps.
-fn edge_ahead(contact: &Contact, map: Area, grid: Grid) -> MapPoint {
-    let (direction, plane) = (grid.offset(contact.at, contact.to), grid.without_wrap());
-    let step = |cell: &Cell| Some(plane.neighbour_toward(*cell, direction)).filter(|it| it != cell);
-    let ahead =
-        std::iter::successors(Some(plane.cell_at(grid.nearest_copy(contact.at, contact.to))), step);
-    let ahead = ahead.take_while(|cell| grid.covers(map, *cell)).map(|cell| plane.centre(cell));
-    let ahead = ahead.take_while(|point| grid.nearest_copy(contact.at, *point) == *point);
-    ahead.last().map_or(contact.to, |point| grid.wrap_point(point))
-}
-
 /// How long scouts must watch, without the way there and back.
 pub(crate) fn watch_time(
     rules: &IntelligenceRules,
@@ -135,40 +125,4 @@ pub(crate) fn check_level(level: u8) -> Result<(), Refusal> {
 
 fn invalid_target(why: &str) -> Refusal {
     Refusal::new(Code::INVALID_TARGET, format!("target: {why}"))
-}
-
-/// The usual speed of a march, which is all that a player knows of a contact's.
-#[derive(Clone, Copy)]
-struct Pace {
-    ms_per_cell: Millis,
-    grid: Grid,
-}
-
-impl Pace {
-    fn travel_time(self, from: MapPoint, to: MapPoint) -> Millis {
-        let distance = self.grid.distance(from, to);
-        self.ms_per_cell.times(distance).get().div_ceil(CELL as u64).max(1).into()
-    }
-
-    /// A contact's way if it marches straight to `to`.
-    fn course(self, contact: &Contact, to: MapPoint) -> Leg {
-        let (from, starts_ms) = (contact.at, contact.seen_ms);
-        Leg { from, to, starts_ms, ends_ms: starts_ms + self.travel_time(from, to) }
-    }
-
-    /// The first moment at which scouts who march straight from `home` can reach the army on
-    /// `course`, or else the end of the course. Both have the same speed, so scouts who can reach it
-    /// at one moment can at any later one, and a binary search is enough.
-    fn earliest_meeting(self, course: Leg, home: MapPoint, now: Millis) -> Millis {
-        let (mut early, mut late) = (now.min(course.ends_ms).get(), course.ends_ms.get());
-        while early < late {
-            let middle = Millis::new(early.midpoint(late));
-            if now + self.travel_time(home, self.grid.position(course, middle)) <= middle {
-                late = middle.get();
-            } else {
-                early = middle.get() + 1;
-            }
-        }
-        late.into()
-    }
 }

@@ -52,6 +52,21 @@ impl Reports {
         }
     }
 
+    /// Files a copy of another player's report among those of its age, unless it is here already.
+    pub(crate) fn add_copy(
+        &mut self,
+        report: Report,
+        is_outdated: bool,
+        rules: &IntelligenceRules,
+    ) {
+        if self.iter().all(|own| own.id != report.id) {
+            // Room is made first, since the copy may be the oldest.
+            self.0.drain(..(self.0.len() + 1).saturating_sub(rules.reports_kept as usize));
+            let place = self.0.partition_point(|filed| filed.report.time_ms <= report.time_ms);
+            self.0.insert(place, Filed { report, is_outdated });
+        }
+    }
+
     /// Drops the oldest, past `reports_kept`.
     pub(crate) fn trim(&mut self, rules: &IntelligenceRules) {
         self.0.drain(..self.0.len().saturating_sub(rules.reports_kept as usize));
@@ -81,7 +96,7 @@ impl Reports {
             return false;
         }
         let Some(snapshot) = watch.snapshot.as_ref().filter(|_| (2..=3).contains(&level)) else {
-            fx.publish(ReconFailed { player, march, target });
+            fx.publish(ReconFailed { player, march, target, caught: false });
             return false;
         };
         let mut report = Report::new(id.clone(), target.clone(), level, fx.now(), snapshot.into());

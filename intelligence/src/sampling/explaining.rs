@@ -32,13 +32,13 @@ pub(super) fn explain(
     let (now, mut map) = (ctx.now(), MapCache::default());
     map.terrain.grid = ctx.grid();
     map.read_all(ctx.require::<dyn WorldMap>(), now, ctx.roster());
-    let sharing = Sharing::new(ctx.roster(), stages.rules.share_vision);
+    let sharing = Sharing::new(ctx.roster(), stages.rules.share_vision, &stages.resolver.treaties);
     let (at, army, stealth, is_own) = match subject {
         Subject::Point(at) => (at, None, 0, false),
         Subject::Army(id) => {
             let army = map.find_army(&id).and_then(|slot| map.army(slot));
             let army = army.ok_or_else(|| Refusal::not_found("army", &id))?;
-            let is_own = sharing.side(army.seat) == sharing.side(Some(seat));
+            let is_own = !sharing.is_foreign(army.seat, seat);
             (
                 ctx.grid().wrap_point(army.course.position(now)),
                 Some(id),

@@ -12,6 +12,7 @@ use warfog_core::{
 
 use super::{map_cursor::MapCursor, terrain_cache::TerrainCache};
 use crate::{
+    contacts::unusual_speed,
     fog::Course,
     indexes::{ArmySlot, Seat},
 };
@@ -33,6 +34,8 @@ pub(super) struct CachedArmy {
     pub soldiers: u64,
     pub hero: bool,
     pub sensors: Sensors,
+    /// Its speed, unless that is the usual one or the map has no usual one.
+    pub speed_percent: Option<u32>,
     /// The first sample at which it was as it is.
     since: Millis,
 }
@@ -64,6 +67,8 @@ struct Holdings {
 #[derive(Default)]
 pub(super) struct MapCache {
     pub terrain: TerrainCache,
+    /// The time for a cell at the usual speed, if the game has marches.
+    pub ms_per_cell: Option<Millis>,
     slots: Vec<Slot>,
     slot_of: BTreeMap<ArmyId, ArmySlot>,
     free: Vec<ArmySlot>,
@@ -200,8 +205,18 @@ impl MapCache {
         let grid = self.terrain.grid;
         let heading = grid.wrap_point(heading);
         let course = leg.map_or(Course::standing(at), |leg| Course::on(grid, leg));
-        self.slots[slot].army =
-            Some(CachedArmy { owner, seat, course, heading, soldiers, hero, sensors, since });
+        let speed_percent = self.ms_per_cell.and_then(|usual| unusual_speed(leg?, usual, grid));
+        self.slots[slot].army = Some(CachedArmy {
+            owner,
+            seat,
+            course,
+            heading,
+            soldiers,
+            hero,
+            sensors,
+            speed_percent,
+            since,
+        });
     }
 
     fn remove_army(&mut self, slot: ArmySlot) {

@@ -206,6 +206,7 @@ fn update(
     place(sighting, army, at, sample.map);
     sighting.secrets.owner.get_or_insert_with(|| army.owner.clone());
     (sighting.secrets.stealth, sighting.secrets.left_in_sight) = (army.sensors.stealth, None);
+    sighting.secrets.speed_percent = army.speed_percent;
     sighting.update_size(army.soldiers, player, sample.rules, fx.rolls());
 }
 

@@ -4,6 +4,7 @@
 //! private to the sampler, and a method that changes it calls `invalidate` first.
 
 mod control;
+mod gifts;
 mod map_signals;
 
 use std::{
@@ -13,8 +14,8 @@ use std::{
 };
 
 use warfog_core::{
-    Area, ArmyId, Cell, Context, Effects, Grid, Millis, Roster,
-    contracts::{MapChange, SightConditions, WorldMap},
+    Area, ArmyId, Cell, Context, Effects, Grid, Millis, PlayerId, Roster,
+    contracts::{MapChange, Marches, SightConditions, WorldMap},
     events::WorldAdvancing,
 };
 
@@ -269,6 +270,17 @@ impl Sampler {
         self.stages.drawer.add_seats(roster.seats().len());
     }
 
+    /// These players' treaties have changed, which counts from the next sample on.
+    pub(crate) fn read_treaties<'a>(
+        &mut self,
+        players: impl IntoIterator<Item = &'a PlayerId>,
+        ctx: &Context<'_>,
+    ) {
+        self.invalidate();
+        self.stages.resolver.invalidate_teams();
+        players.into_iter().for_each(|player| self.stages.resolver.treaties.read(player, ctx));
+    }
+
     /// Gives a player the fog and the level that it started with.
     pub(crate) fn reset_player(&mut self, seat: Seat) {
         self.restore_player(seat, 0, PlayerFog::default(), &[]);
@@ -331,6 +343,7 @@ impl Sampler {
         self.fast_legs = FastLegs::default();
         self.stages.map.cursor.invalidate();
         let Stages { rules, map, resolver, drawer, .. } = &mut self.stages;
+        map.ms_per_cell = ctx.get::<dyn Marches>().map(Marches::ms_per_cell);
         map.terrain.read_all(world, ctx.grid(), rules);
         resolver.scans.retain(|_, scan| map.terrain.parts(scan.area).next().is_some());
         drawer.redraw(world, &map.terrain);
@@ -370,6 +383,11 @@ impl Sampler {
 
     pub(crate) fn grid(&self) -> Grid {
         self.stages.map.terrain.grid
+    }
+
+    /// The time for a cell at the usual speed, if the game has marches.
+    pub(crate) fn ms_per_cell(&self) -> Option<Millis> {
+        self.stages.map.ms_per_cell
     }
 
     pub(crate) fn map_area(&self) -> Area {

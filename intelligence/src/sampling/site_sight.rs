@@ -140,6 +140,39 @@ impl SiteSight<'_> {
         }
     }
 
+    /// The receiver, who observes `observed`, takes over what the giver has seen later than it.
+    pub(super) fn copy_memory(
+        self,
+        giver: &PlayerState,
+        receiver: &mut PlayerState,
+        observed: &CellSet,
+        fx: &mut Effects<'_>,
+    ) {
+        for Remembered { landmark: site, seen_ms, contents } in giver.sites.known.values() {
+            let (seen_ms, contents) = match giver.sites.out_of_sight(&site.id) {
+                // A map does not show the giver's own garrisons.
+                _ if site.owner.as_ref() == Some(&giver.id) => (self.time, SeenContents::default()),
+                Some(_) => (*seen_ms, contents.clone()),
+                None => (self.last_sample.max(*seen_ms), self.contents(&giver.id, site, fx)),
+            };
+            let (known, own) = (receiver.sites.known.get(&site.id), Some(&receiver.id));
+            let knows_better = |known: &Remembered| {
+                known.seen_ms >= seen_ms || known.landmark.owner.as_ref() == own
+            };
+            if site.owner.as_ref() == own
+                || observed.contains(fx.grid().cell_at(site.at))
+                || receiver.sites.in_sight.contains(&site.id)
+                || known.is_some_and(knows_better)
+            {
+                continue;
+            }
+            self.learn(receiver, &site.id, Some(site), fx);
+            if let Some(known) = receiver.sites.known.get_mut(&site.id) {
+                (known.seen_ms, known.contents) = (seen_ms, contents);
+            }
+        }
+    }
+
     /// A site was shown as it is until now, so that is how the player remembers it.
     fn lose_sight(
         self,

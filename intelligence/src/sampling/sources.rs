@@ -6,7 +6,7 @@ use super::{
     map_cache::{MapCache, Origin},
     scans::Scans,
     sensor::Sensor,
-    sharing::Sharing,
+    sharing::{Sharing, TreatyLinks},
 };
 use crate::{
     fog::{Course, FogSource},
@@ -41,6 +41,8 @@ pub(super) struct SourceResolver {
     /// By seat.
     pub modifiers: Vec<SightModifiers>,
     pub scans: Scans,
+    /// After a change, `invalidate_teams` must follow.
+    pub treaties: TreatyLinks,
     sharing: Sharing,
 }
 
@@ -92,9 +94,9 @@ impl SourceResolver {
     /// An earlier seat whose sources resolve to the same, so that its drawing can be copied.
     #[inline]
     pub(super) fn same_sight_as(&self, viewer: Seat) -> Option<Seat> {
-        let earlier =
-            self.sharing.same_sources_as(viewer).iter().take_while(|seat| **seat < viewer);
-        earlier.copied().find(|&seat| self.modifiers[seat] == self.modifiers[viewer])
+        self.sharing
+            .same_sources_before(viewer)
+            .find(|&seat| self.modifiers[seat] == self.modifiers[viewer])
     }
 
     #[inline]
@@ -111,7 +113,7 @@ impl SourceResolver {
     #[inline]
     pub(super) fn read_teams(&mut self, roster: &Roster, rules: &IntelligenceRules) {
         if self.sharing.seat_count() != roster.seats().len() {
-            self.sharing = Sharing::new(roster, rules.share_vision);
+            self.sharing = Sharing::new(roster, rules.share_vision, &self.treaties);
         }
     }
 }

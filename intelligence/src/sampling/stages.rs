@@ -7,7 +7,7 @@ use super::{
     checkpoints::{FastLeg, Nearby, look_from_checkpoints},
     context::SampleContext,
     drawing::FogDrawer,
-    map_cache::MapCache,
+    map_cache::{CachedArmy, MapCache},
     publishing::Publisher,
     site_sight::{Look, SiteSight, TrueSites},
     sources::SourceResolver,
@@ -90,6 +90,10 @@ impl Stages {
             let fog = drawer.fog_mut(seat);
             source_count += fog.sources().len();
             armies.find(fog.observed(), resolver.sharing().side(Some(seat)), seen);
+            if resolver.sharing().has_alliances() {
+                let is_foreign = |it: &CachedArmy| resolver.sharing().is_foreign(it.seat, seat);
+                seen.retain(|slot| map.army(*slot).is_none_or(is_foreign));
+            }
             let detects = |cell, stealth| drawer.detects(seat, cell, stealth, grid);
             if has_stealth {
                 seen.retain(|slot| {

@@ -25,6 +25,8 @@ pub(super) struct SavedSighting {
     #[serde(default, skip_serializing_if = "is_default")]
     stealth: u16,
     #[serde(default, skip_serializing_if = "is_default")]
+    speed_percent: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
     left_in_sight: Option<bool>,
     #[serde(default, skip_serializing_if = "is_default")]
     warned: Vec<SiteId>,
@@ -46,6 +48,7 @@ impl From<Sighting> for SavedSighting {
             true_army: it.secrets.army,
             true_owner: it.secrets.owner,
             stealth: it.secrets.stealth,
+            speed_percent: it.secrets.speed_percent,
             left_in_sight: it.secrets.left_in_sight,
             warned: it.secrets.warned,
         }
@@ -69,6 +72,7 @@ impl From<SavedSighting> for Sighting {
                 army: it.true_army,
                 owner: it.true_owner,
                 stealth: it.stealth,
+                speed_percent: it.speed_percent,
                 left_in_sight: it.left_in_sight,
                 warned: it.warned,
             },

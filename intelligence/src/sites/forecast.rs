@@ -1,5 +1,5 @@
-//! How an attack or gathering would go. It is worked out from a [`KnownSite`] and the player's own
-//! last count alone, so it cannot tell a player more than those do.
+//! How an attack or gathering would go. It is worked out from a [`KnownSite`] or a contact, and the
+//! player's own last count alone, so it cannot tell a player more than those do.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Counts, Millis, Refusal,
-    contracts::{Estimate, Marches, SiteKind, Snapshot},
+    contracts::{Contact, Estimate, Marches, Report, SiteKind, Snapshot},
 };
 
 use super::{
@@ -82,4 +82,28 @@ pub(crate) fn forecast(
     let odds = marches.forecast(troops, hero, &defender)?;
     (forecast.win_percent, forecast.loot) = (Some(odds.win_percent), stores.and(Some(odds.loot)));
     Ok(forecast)
+}
+
+/// A report counts while its head count is inside the estimate. The winner takes all of the cargo.
+pub(crate) fn forecast_interception(
+    contact: &Contact,
+    report: Option<&Report>,
+    troops: &Counts,
+    hero: bool,
+    marches: &dyn Marches,
+    now: Millis,
+) -> Result<Forecast, Refusal> {
+    let size = Estimate { min: contact.min, max: contact.max };
+    let report = report.filter(|report| size.contains(report.garrison.soldiers));
+    let (source, defender) = match report {
+        Some(report) => (Knowledge::Report, snapshot_of(report.garrison.clone())),
+        None => (Knowledge::Sight, Snapshot::new(marches.militia(size.middle()))),
+    };
+    let cargo = report.and_then(|report| report.resources.as_ref());
+    Ok(Forecast {
+        source,
+        age_ms: report.map(|report| now - report.time_ms),
+        win_percent: Some(marches.forecast(troops, hero, &defender)?.win_percent),
+        loot: cargo.map(|cargo| cargo.iter().map(|(name, it)| (name, it.middle())).collect()),
+    })
 }

@@ -8,7 +8,7 @@ mod memory;
 
 pub(crate) use battles::{Battles, Counted};
 pub use forecast::Forecast;
-pub(crate) use forecast::forecast;
+pub(crate) use forecast::{forecast, forecast_interception};
 pub(crate) use index::SiteIndex;
 pub use known_site::{Knowledge, KnownGarrison, KnownSite};
 pub(crate) use known_site::{SiteObserver, find, list, public_part, size_by_sight};

@@ -1,4 +1,4 @@
-//! Who may attack a site. It is asked at the launch, and again on arrival.
+//! Who may attack a site or an army. It is asked at the launch, and again on arrival.
 
 use std::collections::BTreeSet;
 
@@ -6,14 +6,14 @@ use warfog_core::{Context, PlayerId, contracts::Diplomacy};
 
 use crate::{events::Setback, sites::Site};
 
-/// Why `player` may not attack a site of `owner`, if it may not.
+/// Why `player` may not attack a site or an army of `owner`, if it may not.
 pub(crate) fn why_not_attack(
     player: &PlayerId,
     owner: Option<&PlayerId>,
     ctx: &Context<'_>,
 ) -> Option<Setback> {
-    let owner = owner?;
-    if ctx.roster().allied(player, owner) {
+    let owner = owner.filter(|owner| !owner.is_barbarian())?;
+    if ctx.allied(player, owner) {
         return Some(Setback::TargetFriendly);
     }
     ctx.get::<dyn Diplomacy>().filter(|wars| !wars.at_war(player, owner)).map(|_| Setback::AtPeace)
@@ -48,6 +48,9 @@ impl AttackOrder {
         why_not_attack(player, owner, ctx).or_else(|| {
             if self.called_off || owner.is_some_and(|owner| self.peace_with.contains(owner)) {
                 return Some(Setback::AtPeace);
+            }
+            if site.protection(ctx.now()).is_some() {
+                return Some(Setback::Protected);
             }
             // With Diplomacy, an attack that is allowed is one on a player at war.
             let has_new_owner = owner.is_some() && owner != self.sent_against.as_ref();

@@ -32,26 +32,37 @@ impl BattleResult {
         site: &Site,
         rules: &WorldRules,
     ) -> BattleFought {
-        let losses = |fallen: &Counts| {
-            let civilians = rules.sum(fallen, |troop| (troop.defence == 0).into());
-            Losses::new(fallen.clone(), civilians as u64)
-        };
         let (id, defender, won) = (site.id.clone(), site.owner.clone(), self.attacker_won());
         let mut report = BattleFought::new(id, attacker.clone(), defender, won, self.defended);
-        report.attacker_losses = losses(&self.attacker_losses);
-        report.defender_losses = losses(&self.defender_losses);
+        [report.attacker_losses, report.defender_losses] = self.losses(rules);
         report.attacker_retreated = !won && self.attacker_losses != *attackers;
         report
     }
 
-    /// It is `None` for a site without an owner.
-    pub fn defender_report(&self, attacker: &PlayerId, site: &Site) -> Option<DefenceEnded> {
+    /// The attacker's and the defender's, for the host.
+    pub fn losses(&self, rules: &WorldRules) -> [Losses; 2] {
+        [&self.attacker_losses, &self.defender_losses].map(|fallen| {
+            let civilians = rules.sum(fallen, |troop| (troop.defence == 0).into());
+            Losses::new(fallen.clone(), civilians as u64)
+        })
+    }
+
+    /// It is `None` for a site without an owner. `losses` are those of its own garrison.
+    pub fn defender_report(
+        &self,
+        attacker: &PlayerId,
+        site: &Site,
+        losses: &Counts,
+    ) -> Option<DefenceEnded> {
+        let mut guest_losses = self.defender_losses.clone();
+        guest_losses.remove(losses);
         Some(DefenceEnded {
             player: site.owner.clone()?,
             site: site.id.clone(),
             attacker: attacker.clone(),
             outcome: self.outcome,
-            losses: self.defender_losses.clone(),
+            losses: losses.clone(),
+            guest_losses,
             enemy_losses: self.attacker_losses.clone(),
             loot: self.loot.clone(),
         })

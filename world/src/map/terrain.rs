@@ -91,12 +91,16 @@ impl Map {
 
     /// Whether an army can get from one cell to the other at all.
     pub fn connects(&self, a: Cell, b: Cell) -> bool {
+        self.region(a).is_some_and(|region| Some(region) == self.region(b))
+    }
+
+    /// A number that passable cells share exactly when an army can get from one to the other.
+    pub fn region(&self, cell: Cell) -> Option<u32> {
         let build = || {
             Regions::new(self.area(), self.grid(), Connectivity::Edges, |cell| {
                 self.is_passable(cell)
             })
         };
-        let regions = self.passable_regions.get_or_init(build);
-        regions.region_of(a).is_some_and(|region| Some(region) == regions.region_of(b))
+        self.passable_regions.get_or_init(build).region_of(cell)
     }
 }

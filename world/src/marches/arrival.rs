@@ -5,9 +5,10 @@ use warfog_core::{Effects, Millis, events::TurnedBackAtSite};
 use super::{
     attack::attack,
     cancel::{join_garrison, remove_march, turn_back},
-    gathering,
+    gathering, guests,
     march::{Errand, March, MarchKey, Phase},
     movement::go_home,
+    pursuit,
     table::MarchTable,
     watch,
 };
@@ -28,6 +29,7 @@ pub(crate) fn run_due_march(
 ) {
     let march = &marches[key];
     match march.phase {
+        _ if march.pursuit().is_some() => pursuit::run(key, marches, sites, map, rules, fx),
         Phase::Outbound | Phase::Returning if march.legs.len() > 1 => marches.start_next_leg(key),
         Phase::Outbound => {
             if let Err(setback) = reach_target(key, marches, sites, map, rules, fx) {
@@ -49,6 +51,7 @@ pub(crate) fn run_due_march(
             go_home(key, marches, sites, map, rules, fx.now());
         }
         Phase::Gathering { .. } => gathering::finish(key, marches, sites, map, rules, fx),
+        Phase::Stationed { .. } => {}
     }
 }
 
@@ -72,6 +75,8 @@ fn reach_target(
         }
         Errand::Attack(_) => return attack(key, site?, marches, sites, map, rules, fx),
         _ if march.target.is_some() && site.is_err() => return Err(Setback::TargetGone),
+        Errand::Intercept(_) => return Err(Setback::TargetGone),
+        Errand::Station { .. } => guests::start(key, site?, marches, sites, fx)?,
         Errand::Gather => gathering::start(key, site?, marches, sites, rules, fx)?,
         Errand::Reinforce if sites[site?].owner.as_ref() != Some(&march.owner) => {
             return Err(Setback::TargetGone);

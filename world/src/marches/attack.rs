@@ -4,6 +4,7 @@ use warfog_core::{Effects, PlayerId, contracts::SiteKind};
 
 use super::{
     cancel::{join_garrison, lose_march},
+    guests,
     march::{Errand, MarchKey, Phase},
     movement::go_home,
     ownership::{Transfer, transfer_site},
@@ -11,10 +12,10 @@ use super::{
 };
 use crate::{
     battle::Battle,
-    events::Setback,
+    events::{Setback, StationAttacked},
     map::Map,
     rules::WorldRules,
-    sites::{SiteKey, SiteTable, can_be_owned},
+    sites::{SiteKey, SiteTable, can_be_owned, training},
 };
 
 /// Fights the battle and applies its result, or says why there is none.
@@ -43,17 +44,38 @@ pub(super) fn attack(
     order.why_void(&march.owner, site, fx).map_or(Ok(()), Err)?;
 
     let roll = fx.rolls().roll("world.battle").id(&march.id);
-    let result =
-        Battle::new(&march.troops, march.hero, &site.snapshot(rules), rules).fight(roll, capture);
+    let mut defenders = guests::defenders(site_key, marches, sites, rules, fx.now());
+    // A defeat cancels training, or a queue would be a place to hide stores from raiders.
+    site.training.orders().for_each(|order| defenders.resources.add(&order.cost));
+    let result = Battle::new(&march.troops, march.hero, &defenders, rules).fight(roll, capture);
+    let (own_losses, guest_losses) =
+        guests::share_losses(site_key, &result.defender_losses, roll, marches, sites);
     let (attacker, won) = (march.owner.clone(), result.attacker_won());
     fx.publish(result.host_report(&attacker, &march.troops, site, rules));
-    if let Some(report) = result.defender_report(&attacker, site) {
+    if let Some(report) = result.defender_report(&attacker, site, &own_losses) {
         fx.publish(report);
     }
 
     marches.apply_battle(key, &result.attacker_losses, &result.loot);
-    sites.remove_troops(site_key, &result.defender_losses, false);
-    sites.remove_resources(site_key, &result.loot);
+    sites.remove_troops(site_key, &own_losses, false);
+    for (guest, losses) in guest_losses {
+        marches.remove_fallen(guest, &losses);
+        fx.publish(StationAttacked {
+            player: marches[guest].owner.clone(),
+            march: marches[guest].id.clone(),
+            site: sites[site_key].id.clone(),
+            attacker: attacker.clone(),
+            outcome: result.outcome,
+            losses,
+        });
+        if won || marches[guest].troops.is_empty() {
+            lose_march(guest, marches, sites, map, rules, fx);
+        }
+    }
+    if won {
+        training::cancel(site_key, None, sites, fx);
+    }
+    sites.remove_resources(site_key, &result.loot, fx.now());
     if marches[key].troops.is_empty() {
         // Nobody is left to report, so its owner learns nothing of the garrison.
         lose_march(key, marches, sites, map, rules, fx);

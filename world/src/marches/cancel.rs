@@ -93,6 +93,11 @@ fn abandon_errand(
 ) {
     match marches[key].phase {
         Phase::Gathering { .. } => gathering::stop(key, marches, sites, rules, fx.now()),
+        Phase::Stationed { .. } => {
+            if let Some(site) = marches[key].reached_site(sites) {
+                marches.remove_guest(site, key);
+            }
+        }
         Phase::Returning => {}
         Phase::Outbound | Phase::Waiting { .. } | Phase::Holding { .. } => {
             if let Some(ended) = marches[key].watch_ended(None) {

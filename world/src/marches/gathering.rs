@@ -69,7 +69,7 @@ pub(crate) fn stock(
     rules: &WorldRules,
     time: Millis,
 ) -> Stock {
-    let mut left = sites[site].resources.clone();
+    let mut left = sites.resources_at(site, time);
     let gathered = marches.gatherers(site).map(|key| {
         let taken = proportional_part(&left, Progress::of(&marches[key], rules).units_by(time));
         left.remove(&taken);
@@ -162,7 +162,7 @@ pub(crate) fn replace_contents(
     now: Millis,
 ) {
     load_cargoes(site, marches, sites, rules, now);
-    sites.replace_contents(site, edited);
+    sites.replace_contents(site, edited, now);
     schedule(site, marches, sites, rules);
 }
 
@@ -174,7 +174,7 @@ pub(crate) fn schedule_all(marches: &mut MarchTable, sites: &SiteTable, rules: &
 }
 
 /// Moves what has been gathered so far from the site into the cargoes.
-fn load_cargoes(
+pub(super) fn load_cargoes(
     site: SiteKey,
     marches: &mut MarchTable,
     sites: &mut SiteTable,
@@ -182,13 +182,18 @@ fn load_cargoes(
     now: Millis,
 ) {
     for (key, gathered) in stock(site, marches, sites, rules, now).gathered {
-        sites.remove_resources(site, &gathered);
+        sites.remove_resources(site, &gathered, now);
         marches.load_gathered(key, &gathered);
     }
 }
 
 /// Sets the timer of each gatherer at a site to when it is full or the stock is spent.
-fn schedule(site: SiteKey, marches: &mut MarchTable, sites: &SiteTable, rules: &WorldRules) {
+pub(super) fn schedule(
+    site: SiteKey,
+    marches: &mut MarchTable,
+    sites: &SiteTable,
+    rules: &WorldRules,
+) {
     let gatherers: Vec<_> =
         marches.gatherers(site).map(|key| (key, Progress::of(&marches[key], rules))).collect();
     let Some(all_full) = gatherers.iter().map(|(_, progress)| progress.full_at()).max() else {
@@ -206,6 +211,6 @@ fn schedule(site: SiteKey, marches: &mut MarchTable, sites: &SiteTable, rules: &
         (low, high) = if is_spent(middle) { (low, middle) } else { (middle + 1, high) };
     }
     for (key, progress) in &gatherers {
-        marches.set_gathering_end(*key, progress.full_at().min(high.into()));
+        marches.set_timer(*key, progress.full_at().min(high.into()));
     }
 }

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     battle::why_not_attack,
+    codes,
     events::{MarchStarted, Setback},
     map::{Map, find_route, timed_legs},
     purpose::Destination,
@@ -102,6 +103,11 @@ pub(crate) fn check_target(
         (Errand::Reinforce, Some(site)) if site.id == *order.from => {
             invalid("they are there already")
         }
+        (Errand::Station { host }, _)
+            if host == order.player || !ctx.allied(order.player, host) =>
+        {
+            invalid("troops are stationed only at an ally's site")
+        }
         (Errand::Attack(_), Some(site)) if site.kind == SiteKind::Resource => {
             invalid("a resource point is gathered, not attacked")
         }
@@ -121,6 +127,18 @@ pub(crate) fn check_target(
         }
         _ => Ok(()),
     }
+}
+
+/// Refuses an attack on a newcomer's home. Whoever knows a site may know of its protection.
+pub(crate) fn check_protection(
+    known: &Landmark,
+    sites: &SiteTable,
+    now: Millis,
+) -> Result<(), Refusal> {
+    let site = sites.get(&known.id).filter(|site| site.owner == known.owner && site.at == known.at);
+    let Some(until_ms) = site.and_then(|site| site.protection(now)) else { return Ok(()) };
+    let message = format!("{:?} is a newcomer's home, and is protected until {until_ms}", known.id);
+    Err(Refusal::new(codes::PROTECTED, message).with("until_ms", until_ms))
 }
 
 /// The march that an order would start now, with its route and its id.
@@ -157,7 +175,7 @@ pub(crate) fn plan(
         hero: order.hero,
         cargo: Counts::default(),
         phase: Phase::Outbound,
-        legs: timed_legs(from, &waypoints, now, rules.march_ms_per_cell, map.grid()),
+        legs: timed_legs(from, &waypoints, now, rules.ms_per_cell(order.troops), map.grid()),
     })
 }
 
@@ -173,6 +191,9 @@ pub(crate) fn launch(
     marches.launches_mut().increment(trip, fx.now());
     if let Some(home) = sites.key(&march.home) {
         sites.remove_troops(home, &march.troops, march.hero);
+    }
+    if matches!(march.errand, Errand::Attack(_) | Errand::Intercept(_)) {
+        sites.end_protection(&march.owner);
     }
     fx.publish(MarchStarted {
         player: march.owner.clone(),

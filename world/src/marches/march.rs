@@ -55,13 +55,31 @@ pub(crate) enum Errand {
     Patrol {
         origin: MapPoint,
     },
+    Intercept(Pursuit),
+    Station {
+        /// The ally whose site it was sent to.
+        host: PlayerId,
+    },
+}
+
+/// The chase of an army.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Pursuit {
+    /// The army's true id.
+    pub army: ArmyId,
+    /// The id by which the pursuer's owner knows it.
+    pub contact: ArmyId,
+    /// When the pursuer next steers by what its owner sees.
+    pub steers_ms: Millis,
+    /// How long it waits at the end of its route.
+    pub waits_until_ms: Millis,
 }
 
 /// How far a march has got with its errand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
     Outbound,
-    /// Scouts wait for the army that they are to follow.
+    /// It waits for the army that it is to follow or to intercept.
     Waiting {
         until_ms: Millis,
     },
@@ -77,6 +95,10 @@ pub(crate) enum Phase {
         rank: u32,
     },
     Returning,
+    /// It defends the site that it has reached.
+    Stationed {
+        since_ms: Millis,
+    },
 }
 
 impl March {
@@ -106,13 +128,21 @@ impl March {
         }
     }
 
+    /// The chase that it is on, unless it has turned home.
+    pub fn pursuit(&self) -> Option<&Pursuit> {
+        match &self.errand {
+            Errand::Intercept(pursuit) if self.phase != Phase::Returning => Some(pursuit),
+            _ => None,
+        }
+    }
+
     /// When its leg or its phase ends. A gatherer's end also depends on the other gatherers, so
     /// `gathering` works it out.
     pub fn due(&self) -> Option<Millis> {
         match self.phase {
             Phase::Outbound | Phase::Returning => Some(self.leg().ends_ms),
             Phase::Waiting { until_ms } | Phase::Holding { until_ms } => Some(until_ms),
-            Phase::Gathering { .. } => None,
+            Phase::Gathering { .. } | Phase::Stationed { .. } => None,
         }
     }
 
@@ -124,6 +154,8 @@ impl March {
             Errand::Reinforce => Purpose::Reinforce,
             Errand::Watch { .. } => Purpose::Recon,
             Errand::Patrol { .. } => Purpose::Patrol,
+            Errand::Intercept(_) => Purpose::Intercept,
+            Errand::Station { .. } => Purpose::Station,
         }
     }
 
@@ -154,6 +186,9 @@ impl March {
     /// The signal for the module that ordered it, if its errand is a watch.
     pub fn watch_ended(&self, seen: Option<Snapshot>) -> Option<WatchEnded> {
         let Errand::Watch { target, level, .. } = &self.errand else { return None };
-        Some(WatchEnded::new(self.owner.clone(), self.id.clone(), target.clone(), *level, seen))
+        let mut ended =
+            WatchEnded::new(self.owner.clone(), self.id.clone(), target.clone(), *level, seen);
+        ended.scouts = self.troops.clone();
+        Some(ended)
     }
 }

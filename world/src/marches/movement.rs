@@ -35,7 +35,8 @@ pub(super) fn go_home(
         marches.set_home(key, sites[home].id.clone());
         waypoints
     };
-    let legs = timed_legs(from, &waypoints, now, rules.march_ms_per_cell, map.grid());
+    let legs =
+        timed_legs(from, &waypoints, now, rules.ms_per_cell(&marches[key].troops), map.grid());
     marches.set_course(key, Phase::Returning, legs);
 }
 

@@ -10,12 +10,13 @@ use super::{
     march::Phase,
     movement::go_home,
     table::MarchTable,
+    withdrawal::leave_former_allies,
 };
 use crate::{
     events::Setback,
     map::Map,
     rules::WorldRules,
-    sites::{Site, SiteKey, SiteTable},
+    sites::{Site, SiteKey, SiteTable, training},
 };
 
 /// A site's change of owner.
@@ -49,7 +50,7 @@ pub(crate) fn raze_site(
 ) {
     let owner = sites[site].owner.clone();
     fx.publish(SiteRazed::new(sites[site].landmark()));
-    for key in marches.gatherers(site).collect::<Vec<_>>() {
+    for key in Vec::from_iter(marches.gatherers(site).chain(marches.guests(site))) {
         turn_back(key, Setback::TargetGone, marches, sites, map, rules, fx);
     }
     sites.remove(site);
@@ -66,9 +67,13 @@ pub(crate) fn transfer_site(
     rules: &WorldRules,
     fx: &mut Effects<'_>,
 ) {
-    let former = sites.set_owner(site, owner.clone());
-    if former == owner {
+    if sites[site].owner == owner {
         return;
+    }
+    training::cancel(site, None, sites, fx);
+    let former = sites.set_owner(site, owner.clone());
+    for key in Vec::from_iter(marches.guests(site)) {
+        turn_back(key, Setback::NewOwner, marches, sites, map, rules, fx);
     }
     fx.publish(SiteOwnerChanged::new(sites[site].landmark(), former.clone(), captured));
     if let Some(owner) = &owner {
@@ -134,6 +139,7 @@ pub(crate) fn fit_to_roster(
         } else if member.standing == Standing::Eliminated && sites.has_any(&member.id) {
             on_site_gained(&member.id, marches, fx);
         }
+        leave_former_allies(&member.id, marches, sites, map, rules, fx);
     }
 }
 

@@ -56,6 +56,15 @@ enum Errand {
     Patrol {
         origin: MapPoint,
     },
+    Intercept {
+        army: ArmyId,
+        contact: ArmyId,
+        steers_ms: Millis,
+        waits_until_ms: Millis,
+    },
+    Station {
+        host: PlayerId,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,6 +84,9 @@ enum Phase {
         rank: u32,
     },
     Returning,
+    Stationed {
+        since_ms: Millis,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -146,11 +158,16 @@ fn check_march(
     if let Errand::Patrol { origin } = march.errand {
         map.terrain.check_point(origin)?;
     }
+    ensure(march.pursuit().is_none_or(|it| it.army != march.id), "it chases itself")?;
     let fits = match march.phase {
         Phase::Outbound | Phase::Returning => true,
         Phase::Waiting { .. } => {
-            matches!(march.errand, Errand::Watch { target: WatchTarget::Army(_), .. })
+            matches!(
+                march.errand,
+                Errand::Watch { target: WatchTarget::Army(_), .. } | Errand::Intercept(_)
+            )
         }
+        Phase::Stationed { .. } => matches!(march.errand, Errand::Station { .. }),
         Phase::Holding { .. } => {
             matches!(march.errand, Errand::Scout { .. } | Errand::Watch { .. })
         }
@@ -161,8 +178,8 @@ fn check_march(
     ensure(fits, "its phase does not fit its errand")
 }
 
-/// Indexes a march under the army that it follows or the site where it gathers. Returns false if
-/// that is missing.
+/// Indexes a march under the army that it follows or the site where it gathers or is stationed.
+/// Returns false if that is missing.
 fn link_to_target(key: live::MarchKey, marches: &mut MarchTable, sites: &SiteTable) -> bool {
     if marches[key].followed_army().is_some() {
         return marches.follow(key).is_some_and(|army| army != key);
@@ -173,6 +190,10 @@ fn link_to_target(key: live::MarchKey, marches: &mut MarchTable, sites: &SiteTab
             return false;
         };
         marches.add_gatherer(site, key);
+    }
+    if let live::Phase::Stationed { .. } = marches[key].phase {
+        let Some(site) = marches[key].reached_site(sites) else { return false };
+        marches.add_guest(site, key);
     }
     true
 }
@@ -207,6 +228,13 @@ impl<'a> March<'a> {
                     Errand::Watch { target, duration_ms, level }
                 }
                 live::Errand::Patrol { origin } => Errand::Patrol { origin },
+                live::Errand::Intercept(live::Pursuit {
+                    army,
+                    contact,
+                    steers_ms,
+                    waits_until_ms,
+                }) => Errand::Intercept { army, contact, steers_ms, waits_until_ms },
+                live::Errand::Station { host } => Errand::Station { host },
             },
             troops: Cow::Borrowed(&march.troops),
             hero: march.hero,
@@ -219,6 +247,7 @@ impl<'a> March<'a> {
                     Phase::Gathering { since_ms, ms_per_unit, rank }
                 }
                 live::Phase::Returning => Phase::Returning,
+                live::Phase::Stationed { since_ms } => Phase::Stationed { since_ms },
             },
             legs: Cow::Borrowed(&march.legs),
         }
@@ -248,6 +277,15 @@ impl<'a> March<'a> {
                     live::Errand::Watch { target, duration_ms, level }
                 }
                 Errand::Patrol { origin } => live::Errand::Patrol { origin },
+                Errand::Intercept { army, contact, steers_ms, waits_until_ms } => {
+                    live::Errand::Intercept(live::Pursuit {
+                        army,
+                        contact,
+                        steers_ms,
+                        waits_until_ms,
+                    })
+                }
+                Errand::Station { host } => live::Errand::Station { host },
             },
             troops: saved.troops.into_owned(),
             hero: saved.hero,
@@ -260,6 +298,7 @@ impl<'a> March<'a> {
                     live::Phase::Gathering { since_ms, ms_per_unit, rank }
                 }
                 Phase::Returning => live::Phase::Returning,
+                Phase::Stationed { since_ms } => live::Phase::Stationed { since_ms },
             },
             legs: saved.legs.into_owned(),
         }

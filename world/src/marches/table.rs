@@ -12,7 +12,8 @@ use warfog_core::{
 use super::{
     changes::{Change, ChangeLog},
     launch_counter::LaunchCounter,
-    march::{Errand, March, MarchKey, Phase},
+    march::{Errand, March, MarchKey, Phase, Pursuit},
+    pursuers::Pursuers,
 };
 use crate::{battle::AttackOrder, rules::WorldRules, sites::SiteKey, timers::Timers};
 
@@ -26,6 +27,9 @@ pub(crate) struct MarchTable {
     followers: BTreeSet<(MarchKey, MarchKey)>,
     /// A resource point, and the rank and the key of a march that gathers there.
     gatherers: BTreeSet<(SiteKey, u32, MarchKey)>,
+    /// A site, and a march that is stationed there.
+    guests: BTreeSet<(SiteKey, MarchKey)>,
+    pub(super) pursuers: Pursuers,
     /// Players who have lost their last site in this millisecond, while marches are still due.
     pub(super) without_sites: BTreeSet<PlayerId>,
     timers: Timers<MarchKey>,
@@ -66,6 +70,22 @@ impl MarchTable {
     pub fn gatherers(&self, site: SiteKey) -> impl Iterator<Item = MarchKey> + use<'_> {
         let all = (site, 0, MarchKey(0))..=(site, u32::MAX, MarchKey(u64::MAX));
         self.gatherers.range(all).map(|(.., key)| *key)
+    }
+
+    /// The marches that are stationed at a site, oldest first.
+    pub fn guests(&self, site: SiteKey) -> impl Iterator<Item = MarchKey> + use<'_> {
+        self.guests.range((site, MarchKey(0))..=(site, MarchKey(u64::MAX))).map(|(_, key)| *key)
+    }
+
+    /// The players that have sent troops to be stationed with `ally`.
+    pub fn stationing_with(&self, ally: &PlayerId) -> BTreeSet<PlayerId> {
+        let is_guest = |it: &&March| matches!(&it.errand, Errand::Station { host } if host == ally);
+        self.marches.values().filter(is_guest).map(|march| march.owner.clone()).collect()
+    }
+
+    /// Whether a pursuer's timer must be worked out again before the clock moves on.
+    pub fn has_unscheduled_pursuers(&self) -> bool {
+        !self.pursuers.unscheduled.is_empty()
     }
 
     /// The sites at which somebody gathers.
@@ -141,17 +161,19 @@ impl MarchTable {
         self.keys.insert(march.id.clone(), key);
         self.owned.entry(march.owner.clone()).or_default().insert(key);
         self.timers.set(key, march.due());
+        self.pursuers.add(key, &march);
         self.marches.insert(key, march);
         key
     }
 
-    /// It must have no followers left, and must have stopped gathering.
+    /// It must have no followers left, and must have stopped gathering or being a guest.
     pub(super) fn remove(&mut self, key: MarchKey) -> March {
         self.unfollow(key);
         self.timers.set(key, None);
         let march = self.marches.remove(&key).expect("a key is dropped with its march");
         self.changes.push(Change::Army(key, march.id.clone()));
         self.keys.remove(&march.id);
+        self.pursuers.remove(key, &march);
         if let Some(keys) = self.owned.get_mut(&march.owner) {
             keys.remove(&key);
         }
@@ -215,7 +237,31 @@ impl MarchTable {
         if let Errand::Attack(order) = &mut self.march_mut(key).errand { Some(order) } else { None }
     }
 
-    pub(super) fn set_gathering_end(&mut self, key: MarchKey, time: Millis) {
+    pub(super) fn pursuit_mut(&mut self, key: MarchKey) -> Option<&mut Pursuit> {
+        self.pursuers.unscheduled.insert(key);
+        if let Errand::Intercept(it) = &mut self.march_mut(key).errand { Some(it) } else { None }
+    }
+
+    pub(super) fn add_guest(&mut self, site: SiteKey, key: MarchKey) {
+        self.guests.insert((site, key));
+    }
+
+    pub(super) fn remove_guest(&mut self, site: SiteKey, key: MarchKey) {
+        self.guests.remove(&(site, key));
+    }
+
+    /// Takes soldiers from a march that keeps its course.
+    pub(super) fn remove_fallen(&mut self, key: MarchKey, fallen: &Counts) {
+        self.march_mut(key).troops.remove(fallen);
+        self.changes.push(Change::Army(key, self[key].id.clone()));
+    }
+
+    pub(super) fn take_cargo(&mut self, key: MarchKey) -> Counts {
+        std::mem::take(&mut self.march_mut(key).cargo)
+    }
+
+    /// For a gatherer or a pursuer, whose timer depends on other marches too.
+    pub(super) fn set_timer(&mut self, key: MarchKey, time: Millis) {
         self.timers.set(key, Some(time));
     }
 
@@ -233,6 +279,7 @@ impl MarchTable {
         let (leg, mut changed) = (self[key].leg(), vec![key]);
         while let Some(key) = changed.pop() {
             self.timers.set(key, self[key].due());
+            self.pursuers.course_changed(key, &self.marches[&key]);
             self.changes.push(Change::Army(key, self[key].id.clone()));
             for follower in self.followers(key) {
                 // Scouts may follow each other in a circle. Without this check that would never end.

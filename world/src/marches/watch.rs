@@ -6,6 +6,7 @@ use warfog_core::{
 };
 
 use super::{
+    guests,
     launch::{self, Order},
     march::{Errand, March, MarchKey, Phase},
     table::MarchTable,
@@ -96,7 +97,9 @@ pub(super) fn report(
 ) {
     let seen = match scouts.followed_army().and_then(|army| marches.key(army)) {
         Some(army) => Some(marches[army].snapshot(rules)),
-        None => scouts.reached_site(sites).map(|site| sites[site].snapshot(rules)),
+        None => scouts
+            .reached_site(sites)
+            .map(|site| guests::defenders(site, marches, sites, rules, fx.now())),
     };
     if let Some(ended) = scouts.watch_ended(seen) {
         fx.send(ended);

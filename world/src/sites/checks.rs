@@ -44,6 +44,24 @@ pub(crate) fn check_site(
         ctx.roster().check(owner, &check.at("owner"));
     }
     check_contents(site, rules, check);
+    check_growth(site, rules, check);
+}
+
+/// Reports production, training and protection that a site cannot have.
+fn check_growth(site: &Site, rules: &WorldRules, check: &Checker) {
+    if !site.production.is_empty() {
+        let check = check.at("production");
+        check.ensure(can_be_owned(site.kind), "a camp or a resource point produces nothing");
+        check.accept(site.production.iter().try_for_each(|(name, _)| check_id(name)));
+    }
+    for order in site.training.orders() {
+        let check = check.at("training");
+        rules.check_troops(&order.troops, &check);
+        check.ensure(site.owner.is_some(), "a site without an owner trains nobody");
+    }
+    if site.protected_until_ms.is_some() && site.owner.is_none() {
+        check.at("protected_until_ms").error("a site without an owner has no protection");
+    }
 }
 
 /// Reports what a site of its kind cannot hold.

@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use serde::{Deserialize, Serialize};
 use warfog_core::{Counts, MapPoint, Millis, PlayerId, SiteId, contracts::SiteKind, is_default};
 
-use super::site as live;
+use super::{queue::TrainingQueue, site as live};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +24,14 @@ pub(crate) struct Site<'a> {
     sight: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     detect: u16,
+    #[serde(default, skip_serializing_if = "is_default")]
+    production: Counts,
+    #[serde(default, skip_serializing_if = "is_default")]
+    produced_ms: Millis,
+    #[serde(default, skip_serializing_if = "is_default")]
+    training: TrainingQueue,
+    #[serde(default, skip_serializing_if = "is_default")]
+    protected_until_ms: Option<Millis>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +57,10 @@ impl<'a> From<&'a live::Site> for Site<'a> {
             walls: site.walls,
             sight: site.sight,
             detect: site.detect,
+            production: site.production.clone(),
+            produced_ms: site.produced_ms,
+            training: site.training.clone(),
+            protected_until_ms: site.protected_until_ms,
             resources: Cow::Borrowed(&site.resources),
             cycle: site.cycle.as_ref().map(|cycle| Cycle {
                 full_garrison: Cow::Borrowed(&cycle.full_garrison),
@@ -74,6 +86,10 @@ impl From<Site<'_>> for live::Site {
             walls: saved.walls,
             sight: saved.sight,
             detect: saved.detect,
+            production: saved.production,
+            produced_ms: saved.produced_ms,
+            training: saved.training,
+            protected_until_ms: saved.protected_until_ms,
             resources: saved.resources.into_owned(),
             cycle: saved.cycle.map(|cycle| live::RefillCycle {
                 full_garrison: cycle.full_garrison.into_owned(),

@@ -59,4 +59,8 @@ pub struct SiteSetup {
     #[serde(default, skip_serializing_if = "is_default")]
     #[setters(into = false)]
     pub detect: u16,
+    /// What it adds to its stores in each game hour. A camp or a resource point has none.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub production: Counts,
 }

@@ -7,7 +7,7 @@ use warfog_core::{
     contracts::{Landmark, Sensors, SiteKind, Snapshot},
 };
 
-use super::setup::SiteSetup;
+use super::{queue::TrainingQueue, setup::SiteSetup};
 use crate::rules::WorldRules;
 
 /// The table lends it read-only. Every change goes through the table, which keeps indexes of it.
@@ -26,6 +26,13 @@ pub(crate) struct Site {
     pub resources: Counts,
     pub sight: Option<u32>,
     pub detect: u16,
+    /// What each game hour adds to `resources`.
+    pub production: Counts,
+    /// `resources` has all that was produced until this moment. It is 0 without production.
+    pub(super) produced_ms: Millis,
+    pub training: TrainingQueue,
+    /// Nobody can attack it before this.
+    pub protected_until_ms: Option<Millis>,
     /// For camps and resource points.
     pub(super) cycle: Option<RefillCycle>,
 }
@@ -60,6 +67,7 @@ impl Site {
             expires_ms,
             sight,
             detect,
+            production,
         } = setup;
         let cycle = (!can_be_owned(kind) || expires_ms.is_some()).then(|| RefillCycle {
             full_garrison: garrison.clone(),
@@ -69,7 +77,25 @@ impl Site {
             beaten_by: None,
         });
         let (name, heroes) = (name.map(Arc::from), hero.into());
-        Self { id, kind, at, name, owner, garrison, heroes, walls, resources, sight, detect, cycle }
+        let produced_ms = if production.is_empty() { Millis::ZERO } else { now };
+        Self {
+            id,
+            kind,
+            at,
+            name,
+            owner,
+            garrison,
+            heroes,
+            walls,
+            resources,
+            sight,
+            detect,
+            production,
+            produced_ms,
+            training: TrainingQueue::default(),
+            protected_until_ms: None,
+            cycle,
+        }
     }
 
     pub fn landmark(&self) -> Landmark {
@@ -109,9 +135,29 @@ impl Site {
         self.cycle.as_ref().map(|cycle| &cycle.full_garrison)
     }
 
-    /// When it next refills or expires.
+    /// When its protection ends, if it has one at `now`.
+    pub fn protection(&self, now: Millis) -> Option<Millis> {
+        self.protected_until_ms.filter(|until| now < *until)
+    }
+
+    pub fn can_be_handed_over(&self, now: Millis) -> bool {
+        can_be_owned(self.kind) && self.protection(now).is_none()
+    }
+
+    /// Its stores at `time`. Production has no timer: it arrives on each multiple of `game_hour`.
+    pub(super) fn resources_at(&self, time: Millis, game_hour: Millis) -> Counts {
+        let mut resources = self.resources.clone();
+        for (name, each) in self.production.iter() {
+            let [first, last] = [self.produced_ms, time].map(|it| it.get() / game_hour.get());
+            let produced = each.saturating_mul(last.saturating_sub(first));
+            resources.set(name, resources.get(name).saturating_add(produced));
+        }
+        resources
+    }
+
+    /// When it next refills, expires or has trained troops.
     pub(super) fn due(&self) -> Option<Millis> {
-        self.refills_ms().or(self.expires_ms())
+        self.refills_ms().or(self.expires_ms()).or(self.training.next_ready())
     }
 
     /// Whatever is left in it is lost. This does nothing to a site that does not refill.

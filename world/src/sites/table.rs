@@ -1,4 +1,4 @@
-//! Every site, by id, by owner, and by when it next refills or expires.
+//! Every site, by id, by owner, and by when its timer next runs out.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -7,7 +7,7 @@ use std::{
 
 use warfog_core::{Counts, Millis, PlayerId, Refusal, SiteId, contracts::SiteKind};
 
-use super::site::Site;
+use super::{queue::TrainingQueue, site::Site};
 use crate::{rules::WorldRules, timers::Timers};
 
 /// Orders sites by when they were added. It is renumbered by a load, and never leaves the module.
@@ -20,8 +20,12 @@ pub(crate) struct SiteTable {
     sites: Vec<Option<Site>>,
     keys: BTreeMap<SiteId, SiteKey>,
     owned: BTreeMap<PlayerId, BTreeSet<SiteKey>>,
+    /// Each player's home that has had a protection since the player last attacked.
+    protected: BTreeMap<PlayerId, SiteKey>,
     timers: Timers<SiteKey>,
     resource_points: u64,
+    /// A copy of the kernel's setting, since a contract is asked without a context.
+    game_hour: Millis,
 }
 
 impl SiteTable {
@@ -59,7 +63,7 @@ impl SiteTable {
         self.sites.iter().flatten()
     }
 
-    /// The site that is next to refill or expire.
+    /// The site that is next to refill, expire or have trained troops.
     pub fn next_due(&self) -> Option<(Millis, SiteKey)> {
         self.timers.first()
     }
@@ -75,6 +79,7 @@ impl SiteTable {
         self.keys.insert(site.id.clone(), key);
         self.resource_points += u64::from(site.kind == SiteKind::Resource);
         self.timers.set(key, site.due());
+        self.protected.extend(site.protected_until_ms.and(owner.clone()).map(|owner| (owner, key)));
         self.sites.push(Some(site));
         self.set_owner(key, owner);
         key
@@ -95,6 +100,11 @@ impl SiteTable {
         if let Some(keys) = former.as_ref().and_then(|former| self.owned.get_mut(former)) {
             keys.remove(&key);
         }
+        if let Some(former) = former.as_ref().filter(|it| Some(*it) != owner.as_ref())
+            && self.protected.get(former) == Some(&key)
+        {
+            self.end_protection(former);
+        }
         if let Some(owner) = owner {
             self.owned.entry(owner).or_default().insert(key);
         }
@@ -102,7 +112,8 @@ impl SiteTable {
     }
 
     /// Takes the garrison, heroes, walls and resources from an edited copy of the site.
-    pub fn replace_contents(&mut self, key: SiteKey, edited: Site) {
+    pub fn replace_contents(&mut self, key: SiteKey, edited: Site, now: Millis) {
+        self.store_production(key, now);
         let site = self.site_mut(key);
         (site.garrison, site.resources) = (edited.garrison, edited.resources);
         (site.heroes, site.walls) = (edited.heroes, edited.walls);
@@ -125,8 +136,46 @@ impl SiteTable {
         self.site_mut(key).resources.add(resources);
     }
 
-    pub fn remove_resources(&mut self, key: SiteKey, resources: &Counts) {
+    pub fn remove_resources(&mut self, key: SiteKey, resources: &Counts, now: Millis) {
+        self.store_production(key, now);
         self.site_mut(key).resources.remove(resources);
+    }
+
+    /// A site's stores at `time`, with what it has produced by then.
+    pub fn resources_at(&self, key: SiteKey, time: Millis) -> Counts {
+        self[key].resources_at(time, self.game_hour.max(Millis::new(1)))
+    }
+
+    /// What has been produced until `now` counts by the former length of an hour.
+    pub fn set_game_hour(&mut self, game_hour: Millis, now: Millis) {
+        if self.game_hour != Millis::ZERO && self.game_hour != game_hour {
+            Vec::from_iter(self.keys()).into_iter().for_each(|key| self.store_production(key, now));
+        }
+        self.game_hour = game_hour;
+    }
+
+    fn store_production(&mut self, key: SiteKey, now: Millis) {
+        if !self[key].production.is_empty() {
+            let (resources, site) = (self.resources_at(key, now), self.site_mut(key));
+            (site.resources, site.produced_ms) = (resources, now);
+        }
+    }
+
+    pub(super) fn change_training<T>(
+        &mut self,
+        key: SiteKey,
+        change: impl FnOnce(&mut TrainingQueue) -> T,
+    ) -> T {
+        let result = change(&mut self.site_mut(key).training);
+        self.timers.set(key, self[key].due());
+        result
+    }
+
+    /// Ends the protection of a player's home.
+    pub fn end_protection(&mut self, player: &PlayerId) {
+        if let Some(key) = self.protected.remove(player) {
+            self.site_mut(key).protected_until_ms = None;
+        }
     }
 
     /// Its garrison has lost a battle: its heroes are gone, and a camp empties.

@@ -33,7 +33,8 @@ impl Game {
     /// Refuses a command that `player` may not send just now.
     pub(super) fn check_turn(&self, player: &PlayerId, command: &str) -> Result<(), Refusal> {
         if let Some(question) = self.open_question() {
-            if question.player == *player && question.answer == command {
+            let is_answer = question.answer == command || question.other_answer == Some(command);
+            if question.player == *player && is_answer {
                 return Ok(());
             }
             let message =

@@ -117,7 +117,6 @@ impl Checkpoint<'_> {
     }
 
     fn is_foreign(&self, army: &CachedArmy, viewer: Seat) -> bool {
-        let sharing = self.now.resolver.sharing();
-        sharing.side(army.seat) != sharing.side(Some(viewer))
+        self.now.resolver.sharing().is_foreign(army.seat, viewer)
     }
 }

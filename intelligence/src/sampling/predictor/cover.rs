@@ -59,6 +59,8 @@ fn can_predict(sample: &SampleContext<'_>) -> bool {
         approx_percent: _,
         resource_estimate_percent: _,
         recon_hours: _,
+        counter_recon_percent: _,
+        team_hears_of_attacks: _,
         reports_kept: _,
     } = sample.rules;
     // Encounters and trails take armies to stay on their legs, with one radius.

@@ -42,7 +42,7 @@ impl MovingSource {
     fn encounter(
         &self,
         slot: ArmySlot,
-        CachedArmy { course: army, sensors, .. }: &CachedArmy,
+        CachedArmy { course: army, sensors, seat, .. }: &CachedArmy,
         side: Side,
         sample: &SampleContext<'_>,
     ) -> Option<Encounter> {
@@ -50,6 +50,7 @@ impl MovingSource {
         if side == self.side
             || !self.course.may_approach(army, self.reach) && grid.wrap() == Wrap::None
             || sensors.stealth > self.detect
+            || !sample.resolver.sharing().is_foreign(*seat, self.viewer)
         {
             return None;
         }

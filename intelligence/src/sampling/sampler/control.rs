@@ -95,9 +95,10 @@ impl Sampler {
 /// The foreign armies without stealth that stand in an area.
 fn armies_in(area: Area, viewer: Seat, now: &SampleContext<'_>) -> BTreeMap<ArmySlot, MapPoint> {
     let sharing = now.resolver.sharing();
-    let foreign = now.map.armies().filter(|(_, army)| {
-        army.sensors.stealth == 0 && sharing.side(army.seat) != sharing.side(Some(viewer))
-    });
+    let foreign = now
+        .map
+        .armies()
+        .filter(|(_, army)| army.sensors.stealth == 0 && sharing.is_foreign(army.seat, viewer));
     let placed = foreign.map(|(slot, army)| (slot, army.course.position(now.time)));
     let grid = now.map.terrain.grid;
     placed.filter(|(_, at)| grid.covers(area, grid.cell_at(*at))).collect()

@@ -1,0 +1,53 @@
+//! The sources of luxury that nations have, and those that they lend each other.
+
+use warfog_core::{
+    Grid, PlayerId,
+    contracts::{LuxuryLoan, Treaties},
+};
+
+use crate::{
+    cities::{City, CityStore},
+    nations::Nations,
+    territory::{Luxuries, TerritoryMap},
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct LuxurySources<'a> {
+    pub cities: &'a CityStore,
+    pub nations: &'a Nations,
+    pub territory: &'a TerritoryMap,
+    pub grid: Grid,
+}
+
+/// What a nation's loans change.
+#[derive(Default)]
+pub(crate) struct Loans {
+    /// Those of which it has lent every source.
+    pub lent_out: Luxuries,
+    pub borrowed: Luxuries,
+}
+
+impl LuxurySources<'_> {
+    /// A player's deposits that reach one of its cities, and the host's grant.
+    pub fn count(self, player: &PlayerId, luxury: &str) -> usize {
+        let city_cells = || self.cities.of(player).map(City::cell).collect();
+        let network = self.territory.trade_network(player, self.grid, city_cells);
+        let is_granted = self.nations.get(player).is_some_and(|it| it.luxuries.contains(luxury));
+        network.map_or(0, |network| network.deposits_of(luxury)) + usize::from(is_granted)
+    }
+
+    /// A lender that has lost sources keeps its oldest loans.
+    pub fn loans(self, player: &PlayerId, treaties: &dyn Treaties) -> Loans {
+        let mut loans = Loans::default();
+        for LuxuryLoan { from, luxury, .. } in treaties.luxury_loans(player) {
+            let (sources, mut lent) = (self.count(&from, &luxury), treaties.luxury_loans(&from));
+            lent.retain(|loan| loan.from == from && loan.luxury == luxury);
+            if from == *player && lent.len() >= sources {
+                loans.lent_out.insert(luxury);
+            } else if lent.iter().take(sources).any(|loan| loan.to == *player) {
+                loans.borrowed.insert(luxury);
+            }
+        }
+        loans
+    }
+}

@@ -1,0 +1,20 @@
+//! All that the module stores.
+
+use std::collections::BTreeMap;
+
+use warfog_core::PlayerId;
+
+use crate::{
+    peace::Offers,
+    relations::{Agreements, Relations, Reputations},
+};
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub relations: Relations,
+    pub reputations: Reputations,
+    pub offers: Offers,
+    pub agreements: Agreements,
+    /// How many treaties each player has proposed to each other in this turn.
+    pub proposals: BTreeMap<[PlayerId; 2], u32>,
+}

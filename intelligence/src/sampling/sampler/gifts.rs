@@ -1,0 +1,42 @@
+//! A map that one player gives another.
+
+use warfog_core::{
+    Effects,
+    contracts::{MapShared, ShareMap},
+};
+
+use super::Sampler;
+use crate::{events::MapReceived, fog::CellSet, player_state::Players};
+
+impl Sampler {
+    /// The receiver explores the giver's cells, and remembers sites as the giver last saw them. It
+    /// looks at nothing itself, so it learns nothing that the giver does not know.
+    pub(crate) fn share_map(
+        &mut self,
+        ShareMap { from, to, .. }: &ShareMap,
+        players: &mut Players,
+        fx: &mut Effects<'_>,
+    ) {
+        let seats = [from, to].map(|player| fx.roster().get(player).and(players.seat(player)));
+        let [Some(giver), Some(receiver)] = seats else { return };
+        let Ok([giver_state, receiver_state]) = players.get_disjoint_mut([giver, receiver]) else {
+            return;
+        };
+        self.invalidate();
+        let drawer = &self.stages.drawer;
+        let cells =
+            Vec::from_iter(drawer.fog(giver).explored().without(drawer.fog(receiver).explored()));
+        let mut new = CellSet::default();
+        cells.iter().for_each(|cell| new.insert(*cell));
+        drawer.explore(receiver, &new);
+        if let Some(sight) = self.stages.site_sight(fx.now()) {
+            sight.copy_memory(giver_state, receiver_state, drawer.fog(receiver).observed(), fx);
+        }
+        fx.publish(MapReceived {
+            player: to.clone(),
+            from: from.clone(),
+            cells: cells.len() as u64,
+        });
+        fx.send(MapShared::new(from, to, cells));
+    }
+}
