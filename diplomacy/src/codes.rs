@@ -12,3 +12,5 @@ pub const ALREADY_PROPOSED: Code = Code::new("already_proposed");
 pub const CANNOT_GIVE: Code = Code::new("cannot_give");
 /// The offer holds more than peace, so only `diplomacy.answer` accepts it.
 pub const MORE_THAN_PEACE: Code = Code::new("more_than_peace");
+/// The open offer is no longer the one that the answer names.
+pub const OFFER_CHANGED: Code = Code::new("offer_changed");

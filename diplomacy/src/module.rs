@@ -214,9 +214,7 @@ fn declare_queries(module: &mut Declaration<'_, DiplomacyModule>) {
         .query(|m, caller: &Actor, _: GetOffers, ctx| {
             Ok(view::open_offers(&m.state.offers, &m.rules, caller, ctx))
         })
-        .query(|m, caller: &Actor, _: GetTreaties, ctx| {
-            Ok(view::treaties(&m.state, caller, ctx.turn()))
-        })
+        .query(|m, caller: &Actor, _: GetTreaties, ctx| Ok(view::treaties(&m.state, caller, ctx)))
         .query(|m, _: &Host, query, ctx| {
             queries::stance(&m.state.relations, &m.state.reputations, &m.rules, query, ctx)
         });

@@ -47,6 +47,10 @@ pub struct DiplomacyRules {
     #[serde(skip_serializing_if = "is_default_offers")]
     #[schemars(!skip_serializing_if)]
     pub offers_per_turn: u32,
+    /// Turns for which a site that a treaty has handed over cannot be traded again.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub site_kept_turns: u32,
     /// Treaties kept on record for each pair of players.
     #[schemars(range(min = 1, max = 1000))]
     pub treaties_kept: u32,
@@ -145,7 +149,7 @@ pub struct AiRules {
 pub struct AiPrices {
     /// Peace, for each point between its score and `accept_from`.
     pub peace_per_point: u32,
-    /// An alliance, while it has no other enemy.
+    /// An alliance for the usual term. The first such term is free while it has another enemy.
     pub alliance: u32,
     /// Its vision, for each turn.
     pub vision_per_turn: u32,
@@ -161,6 +165,8 @@ pub struct AiPrices {
     pub outpost: u32,
     /// Each soldier in a site of its own.
     pub soldier: u32,
+    /// Each citizen there.
+    pub citizen: u32,
 }
 
 impl Default for AiPrices {
@@ -175,6 +181,7 @@ impl Default for AiPrices {
             city: 1000,
             outpost: 200,
             soldier: 30,
+            citizen: 500,
         }
     }
 }
@@ -212,6 +219,7 @@ impl Default for DiplomacyRules {
             offer_timeout_ms: Some(Millis::new(300_000)),
             treaty_turns: 20,
             offers_per_turn: OFFERS_PER_TURN,
+            site_kept_turns: 0,
             treaties_kept: 20,
             full_reputation: 100,
             breach_penalty: 40,
@@ -261,6 +269,7 @@ impl warfog_core::Rules for DiplomacyRules {
         let mut rules = Self::default();
         if preset == Preset::Competitive {
             (rules.ai.min_reputation, rules.ai.min_reputation_for_peace) = (25, 25);
+            rules.site_kept_turns = 20;
         }
         rules
     }

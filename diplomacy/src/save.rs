@@ -33,6 +33,8 @@ struct Saved {
     /// Sender and recipient, and how many treaties have been proposed in this turn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     proposals: Vec<([PlayerId; 2], u32)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    traded_sites: BTreeMap<SiteId, u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,7 +92,7 @@ struct Pact {
 }
 
 pub(crate) fn write(
-    State { relations, reputations, offers, agreements, proposals }: &State,
+    State { relations, reputations, offers, agreements, proposals, traded_sites }: &State,
 ) -> impl Serialize {
     let with_terms = |OpenOffer { made_ms, from, to }| {
         Some(Offer { terms: offers.terms(&from, &to)?.clone(), from, to, made_ms })
@@ -102,6 +104,7 @@ pub(crate) fn write(
         offers: offers.iter().cloned().filter_map(with_terms).collect(),
         agreements: agreements.iter().cloned().collect(),
         proposals: proposals.clone().into_iter().collect(),
+        traded_sites: traded_sites.clone(),
     }
 }
 
@@ -153,7 +156,14 @@ pub(crate) fn read(section: Section<'_>, ctx: &Context<'_>, check: &Checker) -> 
     }
     let (reputations, proposals) =
         (Reputations::new(saved.disgrace), saved.proposals.into_iter().collect());
-    let mut state = State { relations, reputations, offers, proposals, ..State::default() };
+    let mut state = State {
+        relations,
+        reputations,
+        offers,
+        proposals,
+        traded_sites: saved.traded_sites,
+        ..State::default()
+    };
     for (index, offer) in saved.offers.into_iter().enumerate() {
         read_offer(offer, &mut state, ctx, &check.at("offers").at(index));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use warfog_core::PlayerId;
+use warfog_core::{PlayerId, SiteId};
 
 use crate::{
     peace::Offers,
@@ -17,4 +17,6 @@ pub(crate) struct State {
     pub agreements: Agreements,
     /// How many treaties each player has proposed to each other in this turn.
     pub proposals: BTreeMap<[PlayerId; 2], u32>,
+    /// The sites that a treaty has handed over, each with the first turn in which another can.
+    pub traded_sites: BTreeMap<SiteId, u64>,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Actor, Context, Millis, PlayerId};
+use warfog_core::{Actor, Context, Millis, PlayerId, Standing};
 
 use crate::{
     peace::{self, Offers, OpenOffer},
@@ -112,7 +112,7 @@ pub(crate) fn view(
     DiplomacyView {
         relations: shown.collect(),
         offers: open_offers(offers, rules, caller, ctx),
-        treaties: treaties(state, caller, ctx.turn()),
+        treaties: treaties(state, caller, ctx),
         full_reputation: rules.full_reputation,
         reputations: reputations.lost().keys().map(reputation).collect(),
         history_known: relations.history_known(),
@@ -179,8 +179,13 @@ pub(crate) fn open_offers(
 pub(crate) fn treaties(
     State { relations, agreements, .. }: &State,
     caller: &Actor,
-    turn: u64,
+    ctx: &Context<'_>,
 ) -> Vec<Agreement> {
+    let plays =
+        |player| ctx.roster().get(&player).is_some_and(|it| it.standing == Standing::Playing);
+    let binds = |pair: &&Pair| {
+        pair.treaty_turns_left(ctx.turn()) > 0 && pair.players().into_iter().all(plays)
+    };
     let (mut all, pairs): (Vec<_>, Vec<_>) = match caller.player() {
         Some(own) => (
             agreements.of(own).cloned().collect(),
@@ -189,7 +194,7 @@ pub(crate) fn treaties(
         None => (agreements.iter().cloned().collect(), relations.pairs().collect()),
     };
     // A plain peace is only in the pair's record, which does not say who proposed it.
-    for pair in pairs.into_iter().filter(|pair| pair.treaty_turns_left(turn) > 0) {
+    for pair in pairs.into_iter().filter(binds) {
         let Some(&PeaceTreaty { signed_turn, until_turn, .. }) = pair.treaties().last() else {
             continue;
         };

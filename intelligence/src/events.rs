@@ -30,7 +30,7 @@ warfog_core::events! {
     "intelligence.recon_failed": ReconFailed, |e| Audience::from(&e.player),
         "{player} gets no report on {target}";
     "intelligence.recon_detected": ReconDetected, |e| Audience::from(&e.player),
-        "{site} of {player} catches {soldiers} scouts of {opponent}";
+        "{site} of {player} catches {soldiers} scouts of {opponent}", notable: true;
     "intelligence.ally_attacked": AllyAttacked, |e| Audience::from(&e.player),
         "{player} hears that {attacker} has attacked {site} of its ally {ally}",
         notable: e.attacker_won && e.defended;

@@ -198,7 +198,9 @@ pub(crate) fn check_march(
         return pursuit::plan(order, marches, sites, map, rules, ctx);
     }
     launch::check_target(&order, target.as_ref(), ctx)?;
-    if let Some(target) = target.as_ref().filter(|_| purpose == Purpose::Attack) {
+    if let Some(target) =
+        target.as_ref().filter(|_| matches!(purpose, Purpose::Attack | Purpose::Station))
+    {
         launch::check_protection(target, sites, ctx.now())?;
     }
     launch::plan(order, marches, sites, map, rules, ctx.rolls(), ctx.now())

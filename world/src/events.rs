@@ -83,7 +83,7 @@ pub enum Setback {
     Recalled,
     /// The site is razed or, for reinforcements, lost; or the army was not found or has left.
     TargetGone,
-    /// The site is now its owner's, or an ally's.
+    /// The site is now its owner's, or an ally's. For guests, their own ally attacks it.
     TargetFriendly,
     /// The site's owner is at peace with its owner, or has been since the march set out.
     AtPeace,

@@ -92,11 +92,14 @@ fn contact(data: &MapData, contact: &Contact) -> Marker {
 fn march(data: &MapData, march: &OwnArmy) -> Marker {
     let describe = |(purpose, state)| match (state, purpose) {
         (MarchState::Returning, _) => "returning",
+        (_, Purpose::Intercept) => "intercepting",
         (MarchState::Holding, Purpose::Gather) => "gathering",
         (MarchState::Holding, _) => "watching",
         (_, Purpose::Attack) => "attacking",
         (_, Purpose::Gather) => "going to gather",
         (_, Purpose::Reinforce) => "reinforcing",
+        (MarchState::Stationed, _) => "stationed",
+        (_, Purpose::Station) => "joining an ally",
         _ => "scouting",
     };
     let on_host_map = if march.way.is_empty() { "standing" } else { "marching" };

@@ -211,6 +211,8 @@ fn add_island(scenario: &mut Value, geography: Geography, random: &RandomStream)
         site["at"] = json!(geography.island_point(2 + 3 * index as i32, 0));
         push(&mut scenario["world"]["sites"], site);
         scenario["city-culture"]["cities"][player] = city(player, random);
+        // A capital does not flip. That would eliminate its owner, which everybody is told.
+        push(&mut scenario["city-culture"]["cities"][player]["buildings"], "palace".into());
         let nickname = format!("{ISLAND_PREFIX}-{}", random.below(1000));
         // In plain view as a silhouette, but beyond the range of any binoculars.
         add_soldier(scenario, player, [100_000 + 50_000 * index, 900_000, 0], &nickname, random);

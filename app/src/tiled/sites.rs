@@ -14,7 +14,8 @@ use super::{
     project::{Project, Property},
 };
 
-const KEYS: [&str; 7] = ["id", "owner", "hero", "walls", "expires_ms", "garrison", "resources"];
+const KEYS: [&str; 8] =
+    ["id", "owner", "hero", "walls", "expires_ms", "garrison", "resources", "production"];
 
 pub struct Site {
     /// The file, the line and the object, for messages.
@@ -109,7 +110,7 @@ fn set_key(
     let (key, row) = name.split_once('.').map_or((name, None), |(key, row)| (key, Some(row)));
     let key = key.trim().to_lowercase();
     match (key.as_str(), row) {
-        ("garrison" | "resources", Some(row)) => {
+        ("garrison" | "resources" | "production", Some(row)) => {
             let table = keys.entry(key).or_insert(json!({})).as_object_mut();
             table.map(|table| table.insert(row.trim().into(), project.value(property)));
         }

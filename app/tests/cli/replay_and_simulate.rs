@@ -29,9 +29,17 @@ fn a_recording_replays_and_a_difference_is_traced_to_its_step_and_module() {
 #[test]
 fn a_short_simulation_passes_and_gets_somewhere() {
     let result = Sandbox::new().json("simulate --seeds 8 --json");
-    for counter in
-        ["commands", "refusals", "reloads", "secrecy probes", "battles", "sightings", "riots"]
-    {
+    for counter in [
+        "commands",
+        "refusals",
+        "reloads",
+        "secrecy probes",
+        "battles",
+        "sightings",
+        "riots",
+        "ledgers balanced",
+        "treaties signed",
+    ] {
         assert!(result["reached"][counter].as_u64() > Some(0), "{result}");
     }
 }

@@ -103,6 +103,8 @@ impl RememberedBorders {
         truth: impl Fn(Cell) -> Option<&'a Holder>,
         fx: &mut Effects<'_>,
     ) {
+        // It may remember some of them from before its fog was reset.
+        self.mark_seen(to, cells);
         let Some(outdated) = self.by_player.get(from) else { return };
         let own = |holder: Option<&Holder>| holder.is_some_and(|it| it.owner == *to);
         let copied = Outdated::from_iter(cells.iter().filter_map(|&cell| {

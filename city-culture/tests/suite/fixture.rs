@@ -32,6 +32,8 @@ pub struct Facts {
     pub sight: Option<BTreeMap<Cell, Visibility>>,
     /// With it, sites are hidden, and red remembers only these.
     pub remembered: Option<Vec<Landmark>>,
+    /// What `Treaties` says is lent.
+    pub loans: Vec<LuxuryLoan>,
 }
 
 impl Facts {
@@ -89,7 +91,20 @@ impl Fixture {
         answer!(sites.expect_landmarks(), |facts| facts.sites.clone());
         answer!(sites.expect_garrison_size(), |facts, _| facts.garrison);
         sites.expect_continent().returning(|cell| Some(u32::from(cell.x < -8)));
+        let (mut treaties, mut transfers) = (MockTreaties::new(), MockSiteTransfers::new());
+        treaties.expect_allies_of().return_const(Vec::new());
+        answer!(treaties.expect_luxury_loans(), |facts, player| {
+            facts
+                .loans
+                .iter()
+                .filter(|it| it.from == *player || it.to == *player)
+                .cloned()
+                .collect()
+        });
+        transfers.expect_can_hand_over().return_const(true);
         let mut builder = Game::builder()
+            .provider::<dyn Treaties>(Box::new(treaties))
+            .provider::<dyn SiteTransfers>(Box::new(transfers))
             .module(CityCultureModule::default())
             .provider::<dyn WorldMap>(Box::new(map))
             .provider::<dyn Sites>(Box::new(sites));

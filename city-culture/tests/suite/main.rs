@@ -3,5 +3,7 @@
 mod borders;
 mod city_life;
 mod fixture;
+mod flips;
 mod input;
 mod mood;
+mod trade;

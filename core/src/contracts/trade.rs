@@ -81,7 +81,8 @@ pub struct ShareMap {
     pub to: PlayerId,
 }
 
-/// A player has explored cells from another's map, so it knows of them what the giver does.
+/// A player has explored cells from another's map, so it knows of them what the giver does. Any
+/// [`TrackCells`](super::TrackCells) for them has ended.
 #[derive(Clone, Debug, PartialEq, Eq, new)]
 #[non_exhaustive]
 pub struct MapShared {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Context, PlayerId, SiteId,
-    contracts::{KnownSites, SiteKind, Sites, Wealth},
+    contracts::{Cities, KnownSites, SiteKind, Sites, Wealth},
     limits,
 };
 
@@ -52,7 +52,12 @@ pub(crate) fn value(
         Clause::Luxury { luxury } if !has_luxury(player, luxury, agreements, ctx) => {
             promised(for_turns(prices.luxury_per_turn, rules.treaty_turns))
         }
-        Clause::Site { site } => known_site_price(player, site, rules, ctx),
+        // Only a peace keeps the seller from taking the site back.
+        Clause::Site { site } => match known_site_price(player, site, rules, ctx) {
+            price if terms.makes_peace() => promised(price),
+            _ if relations.at_war(player, proposer) => 0,
+            price => price / 10,
+        },
         // It cannot tell what knowledge is worth before it has it, and could be sold it twice.
         _ => 0,
     };
@@ -74,8 +79,10 @@ pub(crate) fn value(
         gains.extend((margin > 0).then(|| promised(price)));
         costs.extend((margin < 0 && !stance.wants_peace).then_some(price.max(1)));
     }
-    if terms.makes_alliance() && relations.wars_of(player).all(|(enemy, _)| enemy == proposer) {
-        costs.push(prices.alliance.into());
+    if terms.makes_alliance() {
+        let has_enemy = relations.wars_of(player).any(|(enemy, _)| enemy != proposer);
+        let paid_terms = terms.turns.div_ceil(rules.treaty_turns.max(1)) - u32::from(has_enemy);
+        costs.push(for_turns(prices.alliance, paid_terms));
     }
     let [gains, costs] =
         [gains, costs].map(|it| it.into_iter().fold(0, u64::saturating_add).min(limits::INTEGER));
@@ -112,7 +119,7 @@ fn known_site_price(
     known.map_or(0, |site| price_of(site.kind, rules))
 }
 
-/// It asks three times what it would pay, and more for the garrison.
+/// It asks three times what it would pay, and more for the garrison, the citizens and the stores.
 fn own_site_price(
     player: &PlayerId,
     site: &SiteId,
@@ -123,7 +130,17 @@ fn own_site_price(
         let sites = ctx.get::<dyn Sites>()?;
         let own = sites.landmark(site).filter(|site| site.owner.as_ref() == Some(player))?;
         let garrison = sites.garrison_size(site).saturating_mul(rules.ai.prices.soldier.into());
-        Some(garrison.saturating_add(3 * price_of(own.kind, rules)))
+        let citizens = ctx
+            .get::<dyn Cities>()
+            .filter(|_| own.kind == SiteKind::Settlement)
+            .and_then(|it| it.size(site));
+        let citizens = u64::from(citizens.unwrap_or(0)) * u64::from(rules.ai.prices.citizen);
+        let stores = sites.site_state(site, ctx.now())?.snapshot.resources.total();
+        Some(
+            [garrison, citizens, stores]
+                .into_iter()
+                .fold(3 * price_of(own.kind, rules), u64::saturating_add),
+        )
     };
     price().unwrap_or(limits::INTEGER)
 }

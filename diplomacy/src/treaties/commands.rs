@@ -98,13 +98,14 @@ pub(crate) fn check_propose(
     } else if lasts && state.agreements.between(player, &to).count() >= MAX_TREATIES {
         return refuse(Code::TOO_LARGE, &format!("has {MAX_TREATIES} treaties with the caller"));
     }
-    require_deliverable(player, &terms.give, "give", &state.agreements, ctx)?;
+    require_deliverable(player, &terms.give, "give", state, ctx)?;
     Ok((players, terms))
 }
 
 /// Answers an offer of any kind.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new, Setters)]
 #[serde(deny_unknown_fields)]
+#[setters(generate = false, strip_option)]
 #[non_exhaustive]
 pub struct AnswerOffer {
     /// Who made it.
@@ -112,18 +113,27 @@ pub struct AnswerOffer {
     pub from: PlayerId,
     /// Whether to sign it.
     pub accept: bool,
+    /// The terms that the caller has read. With them, an offer that has been replaced is not signed.
+    #[new(default)]
+    #[setters(generate)]
+    pub terms: Option<Terms>,
 }
 
 /// Returns the offer's sender and recipient, and the answer. The sender never hears of a refusal here.
 pub(crate) fn check_answer(
     state: &State,
     player: &PlayerId,
-    AnswerOffer { from, accept }: AnswerOffer,
+    AnswerOffer { from, accept, terms: read }: AnswerOffer,
     ctx: &Context<'_>,
 ) -> Result<([PlayerId; 2], bool), Refusal> {
     state.offers.made_ms(&from, player).ok_or_else(|| Refusal::not_found("offer", &from))?;
-    if let Some(terms) = state.offers.terms(&from, player).filter(|_| accept) {
-        require_deliverable(player, &terms.take, "take", &state.agreements, ctx)?;
+    let terms = state.offers.terms(&from, player);
+    if read.is_some_and(|read| Some(&read) != terms) {
+        let message = format!("the offer of {from:?} has other terms now");
+        return Err(Refusal::new(codes::OFFER_CHANGED, message));
+    }
+    if let Some(terms) = terms.filter(|_| accept) {
+        require_deliverable(player, &terms.take, "take", state, ctx)?;
     }
     Ok(([from, player.clone()], accept))
 }

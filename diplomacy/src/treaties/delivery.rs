@@ -10,7 +10,7 @@ use warfog_core::{
 
 use crate::{
     codes,
-    relations::Agreements,
+    state::State,
     terms::{Clause, Terms},
 };
 
@@ -33,7 +33,7 @@ pub(super) fn require_deliverable(
     giver: &PlayerId,
     clauses: &[Clause],
     key: &str,
-    agreements: &Agreements,
+    state: &State,
     ctx: &Context<'_>,
 ) -> Result<(), Refusal> {
     let sites = clauses.iter().filter(|clause| matches!(clause, Clause::Site { .. })).count();
@@ -49,11 +49,11 @@ pub(super) fn require_deliverable(
                 (gold < *amount).then(|| format!("has {gold} gold, not {amount}"))
             }
             Clause::Luxury { luxury } => {
-                let lent = agreements.lent_by(giver).filter(|it| *it == luxury).count();
+                let lent = state.agreements.lent_by(giver).filter(|it| *it == luxury).count();
                 let sources = ctx.need::<dyn Wealth>()?.luxury_sources(giver, luxury);
                 (sources <= lent).then(|| format!("has no source of {luxury:?} left to lend"))
             }
-            Clause::Site { site } => why_not_site(giver, site, sites, ctx)?,
+            Clause::Site { site } => why_not_site(giver, site, sites, state, ctx)?,
         };
         if let Some(lack) = lack {
             let message = format!("{key}[{index}]: {giver:?} {lack}");
@@ -68,12 +68,15 @@ fn why_not_site(
     giver: &PlayerId,
     site: &SiteId,
     given: usize,
+    state: &State,
     ctx: &Context<'_>,
 ) -> Result<Option<String>, Refusal> {
     let own = ctx.need::<dyn WorldMap>()?.sites_of(giver);
     Ok(if own.iter().all(|it| it.id != *site) {
         Some(format!("has no site {site:?}"))
-    } else if !ctx.need::<dyn SiteTransfers>()?.can_hand_over(site, ctx.now()) {
+    } else if state.traded_sites.contains_key(site)
+        || !ctx.need::<dyn SiteTransfers>()?.can_hand_over(site, ctx.now())
+    {
         Some(format!("cannot hand over {site:?} yet"))
     } else {
         (own.len() <= given).then(|| "must keep at least one site".into())

@@ -33,6 +33,7 @@ pub(crate) fn breach(
 
 pub(crate) fn end_expired(state: &mut State, fx: &mut Effects<'_>) {
     let turn = fx.turn();
+    state.traded_sites.retain(|_, until_turn| turn < *until_turn);
     announce(state.agreements.remove(None, |it| it.until_turn <= turn), TreatyEnd::Expiry, fx);
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn propose(
     let State { relations, reputations, agreements, .. } = &*state;
     let mut valuation =
         ai::value(relations, reputations, agreements, rules, [&to, &from], &terms, fx);
-    valuation.accepts &= require_deliverable(&to, &terms.take, "take", agreements, fx).is_ok();
+    valuation.accepts &= require_deliverable(&to, &terms.take, "take", state, fx).is_ok();
     let accept = valuation.accepts;
     fx.publish(AiValued { player: to.clone(), opponent: from.clone(), valuation });
     answer(state, rules, ([from, to], accept), fx)
@@ -60,7 +60,7 @@ pub(crate) fn answer(
         peace::answer(&mut state.relations, &mut state.offers, rules, [from, to], true, fx);
         return PeaceAnswer::Accepted;
     };
-    let can_give = require_deliverable(&from, &terms.give, "give", &state.agreements, fx);
+    let can_give = require_deliverable(&from, &terms.give, "give", state, fx);
     if can_give.and(require_contracts(&terms, fx)).is_err() {
         state.offers.cancel(&from, &to, fx);
         return PeaceAnswer::Refused;
@@ -80,6 +80,11 @@ pub(crate) fn answer(
         make_peace(state, rules, &signed, fx);
     }
     signed.clauses().for_each(|(giver, receiver, clause)| deliver(giver, receiver, clause, fx));
+    for clause in signed.terms.clauses().filter(|_| rules.site_kept_turns > 0) {
+        if let Clause::Site { site } = clause {
+            state.traded_sites.insert(site.clone(), signed_turn + u64::from(rules.site_kept_turns));
+        }
+    }
     if lasts {
         fx.send(TreatyChanged::new(&signed.from, &signed.to));
         state.agreements.add(signed);

@@ -29,18 +29,43 @@ pub struct Facts {
     pub remembered: Option<Vec<Landmark>>,
     /// Who has been ordered to revolt.
     pub revolts: Vec<String>,
+    /// Each player also has one source of the luxury with its own name, and a report on `den`.
+    pub gold: BTreeMap<&'static str, u64>,
+    /// Whether each player has a tower too, such as `red-tower`.
+    pub has_towers: bool,
+    /// The orders that treaties have sent.
+    pub deliveries: Vec<String>,
 }
 
-struct RevoltListener(Arc<Mutex<Facts>>);
+struct OrderListener(Arc<Mutex<Facts>>);
 
-impl Module for RevoltListener {
-    const ID: &'static str = "revolt-listener";
+impl OrderListener {
+    fn deliver(&self, line: String) {
+        self.0.lock().unwrap().deliveries.push(line);
+    }
+}
+
+impl Module for OrderListener {
+    const ID: &'static str = "order-listener";
 
     fn declare(module: &mut Declaration<'_, Self>) {
         module.on(|listener, revolt: &Revolt, _| {
             listener.0.lock().unwrap().revolts.push(revolt.player.to_string());
         });
+        module
+            .on(|m, it: &TransferGold, _| {
+                m.deliver(format!("{} pays {} {}", it.from, it.to, it.amount))
+            })
+            .on(|m, it: &HandOverSite, _| m.deliver(format!("{} gets {}", it.to, it.site)))
+            .on(|m, it: &ShareMap, _| m.deliver(format!("{} gets a map", it.to)))
+            .on(|m, it: &ShareReport, _| m.deliver(format!("{} hears of {}", it.to, it.target)));
     }
+}
+
+fn site(id: &str) -> Landmark {
+    let tower = id.strip_suffix("-tower").map(|owner| (SiteKind::Tower, owner));
+    let (kind, owner) = tower.unwrap_or((SiteKind::Settlement, id));
+    Landmark::new(id, kind, [0, 0]).owner(owner)
 }
 
 pub struct Fixture {
@@ -81,9 +106,16 @@ impl Fixture {
         answer!(map.expect_armies_of(), |facts, player, _| {
             facts.armies.iter().filter(|army| army.owner == *player).cloned().collect()
         });
-        map.expect_sites_of().returning(|player| {
-            vec![Landmark::new(player.as_str(), SiteKind::Settlement, [0, 0]).owner(player)]
+        answer!(map.expect_sites_of(), |facts, player| {
+            let ids = [player.to_string()]
+                .into_iter()
+                .chain(facts.has_towers.then(|| format!("{player}-tower")));
+            ids.map(|id| site(&id)).collect()
         });
+        sites
+            .expect_site_state()
+            .return_const(SiteState::new(Snapshot::default().resources([("food", 40)])));
+        sites.expect_landmark().returning(|id| Some(site(id.as_str())));
         answer!(sites.expect_garrison_size(), |facts, site| {
             facts.garrisons.get(site.as_str()).copied().unwrap_or(0)
         });
@@ -103,10 +135,24 @@ impl Fixture {
         let mut known = MockKnownSites::new();
         answer!(known.expect_are_hidden(), |facts| facts.remembered.is_some());
         answer!(known.expect_known_sites(), |facts, _| facts.remembered.clone().unwrap());
+        let (mut wealth, mut transfers, mut sharing) =
+            (MockWealth::new(), MockSiteTransfers::new(), MockKnowledgeSharing::new());
+        answer!(wealth.expect_gold(), |facts, player| facts
+            .gold
+            .get(player.as_str())
+            .copied()
+            .unwrap_or(0));
+        wealth.expect_luxury_sources().returning(|player, it| usize::from(player.as_str() == it));
+        transfers.expect_can_hand_over().return_const(true);
+        sharing.expect_has_report().returning(|_, target| target == "den");
+
         let game = Game::builder()
+            .provider::<dyn Wealth>(Box::new(wealth))
+            .provider::<dyn SiteTransfers>(Box::new(transfers))
+            .provider::<dyn KnowledgeSharing>(Box::new(sharing))
             .provider::<dyn KnownSites>(Box::new(known))
             .module(DiplomacyModule::default())
-            .module(RevoltListener(facts.clone()))
+            .module(OrderListener(facts.clone()))
             .provider::<dyn WorldMap>(Box::new(map))
             .provider::<dyn Sites>(Box::new(sites))
             .provider::<dyn Territory>(Box::new(territory))

@@ -4,4 +4,5 @@ mod ai;
 mod fixture;
 mod input;
 mod peace;
+mod treaties;
 mod weariness;

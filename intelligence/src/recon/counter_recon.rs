@@ -25,7 +25,9 @@ pub(crate) fn catch_scouts(
         let odds = fx.get::<dyn Marches>()?.forecast(&watch.scouts, false, garrison).ok()?;
         Some(u64::from(most * 100u32.saturating_sub(odds.win_percent)))
     };
-    let roll = fx.rolls().roll("intelligence.counter_recon").id(&watch.march);
+    // One roll serves a whole turn, or ten lone scouts would have ten chances.
+    let roll =
+        fx.rolls().roll("intelligence.counter_recon").id(&watch.player).id(site).number(fx.turn());
     if roll.below(100 * 100) >= chance().unwrap_or(0) {
         return false;
     }

@@ -183,11 +183,12 @@ impl Sampler {
 
     /// A change of `terrain_blocks_sight` counts from the next sample on.
     fn read_walls(&mut self, world: &dyn WorldMap) {
-        let Stages { rules, map, drawer, .. } = &mut self.stages;
+        let Stages { rules, map, drawer, is_fog_cleared, .. } = &mut self.stages;
         if map.terrain.blocks_sight != rules.terrain_blocks_sight {
             map.terrain.blocks_sight = rules.terrain_blocks_sight;
             drawer.read_obstacles(world, map.terrain.area, &map.terrain);
             drawer.clear_observed();
+            *is_fog_cleared = true;
         }
     }
 

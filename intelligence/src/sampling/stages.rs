@@ -27,6 +27,9 @@ pub(super) struct Stages {
     pub true_sites: Option<TrueSites>,
     pub resolver: SourceResolver,
     pub drawer: FogDrawer,
+    /// Whether everybody's observed cells were dropped for the coming sample. A player without
+    /// sources then draws nothing, and has still lost sight of its sites.
+    pub is_fog_cleared: bool,
     armies: ArmyIndex,
     pub publisher: Publisher,
     /// Built for the first checkpoint after a sample.
@@ -112,11 +115,11 @@ impl Stages {
                 fx,
             );
             announce_tracked_cells(drawer, seat, &player.id, fx);
-            if is_redrawn {
+            if is_redrawn || self.is_fog_cleared {
                 self.look_at_sites(seat, player, time, fx);
             }
         }
-        (self.publisher.last_sample, self.nearby) = (time, None);
+        (self.publisher.last_sample, self.nearby, self.is_fog_cleared) = (time, None, false);
         self.free_departed();
         source_count
     }

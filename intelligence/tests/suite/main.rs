@@ -1,9 +1,11 @@
 //! Intelligence alone, over mocked contracts.
 
+mod allies;
 mod bearing;
 mod board;
 mod contacts;
 mod control;
+mod counter_recon;
 mod fast_armies;
 mod fixture;
 mod fog;
@@ -17,5 +19,6 @@ mod plain_sight;
 mod prediction;
 mod sensors;
 mod timetables;
+mod tracking;
 mod warnings;
 mod wiring;

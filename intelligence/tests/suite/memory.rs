@@ -98,3 +98,20 @@ fn the_save_grows_with_the_sites_seen_and_not_with_players_times_sites() {
     let (hundred, nine_hundred) = (bytes(10), bytes(30));
     assert!(nine_hundred < 11 * hundred, "{hundred} and {nine_hundred}");
 }
+
+#[test]
+fn a_site_leaves_sight_with_the_last_source_even_if_the_rule_of_sight_changes_too() {
+    let mut board = Board::new(json!({"site_knowledge": "remembered"}));
+    board.put_site(site("tver", SiteKind::Castle, "blue", 1));
+    board.put_army(unit("scout", "red", 0, Sensors::new()));
+    board.observe();
+    board.remove_army("scout");
+    warfog_core::testing::play(
+        &mut board.game,
+        json!([
+            {"as": "host", "do": "game.set_rules", "rules": {"intelligence": {"terrain_blocks_sight": true}}},
+            {"as": "host", "do": "game.advance", "by_ms": 10_000},
+            {"as": "red", "get": "intelligence.site", "site": "tver", "expect": {"source": "memory"}},
+        ]),
+    );
+}

@@ -53,6 +53,8 @@ fn known(game: &mut Game) -> Value {
 fn allies_and_reports_all_get_the_same_masked_windows() {
     for seed in 0..10 {
         let (mut game, mut windows) = (start(scenario(seed, "competitive", 500)), BTreeSet::new());
+        let rules = json!({"intelligence": {"counter_recon_percent": [0, 0]}});
+        play(&mut game, json!([{"as": "host", "do": "game.set_rules", "rules": rules}]));
         for (player, from) in [("red", "a"), ("pink", "p")].repeat(3) {
             play(&mut game, json!([recon(player, from, "b"), wait(400_000)]));
             let Some(KnownGarrison::Estimate(size)) =

@@ -3,7 +3,7 @@
 use warfog_core::{Effects, PlayerId, contracts::SiteKind};
 
 use super::{
-    cancel::{join_garrison, lose_march},
+    cancel::{join_garrison, lose_march, turn_back},
     guests,
     march::{Errand, MarchKey, Phase},
     movement::go_home,
@@ -43,6 +43,13 @@ pub(super) fn attack(
     }
     order.why_void(&march.owner, site, fx).map_or(Ok(()), Err)?;
 
+    for guest in Vec::from_iter(marches.guests(site_key)) {
+        if fx.allied(&marches[key].owner, &marches[guest].owner) {
+            turn_back(guest, Setback::TargetFriendly, marches, sites, map, rules, fx);
+        }
+    }
+
+    let (march, site) = (&marches[key], &sites[site_key]);
     let roll = fx.rolls().roll("world.battle").id(&march.id);
     let mut defenders = guests::defenders(site_key, marches, sites, rules, fx.now());
     // A defeat cancels training, or a queue would be a place to hide stores from raiders.

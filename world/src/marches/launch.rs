@@ -129,7 +129,8 @@ pub(crate) fn check_target(
     }
 }
 
-/// Refuses an attack on a newcomer's home. Whoever knows a site may know of its protection.
+/// Refuses to attack a newcomer's home, or to shelter in it. Whoever knows a site may know of its
+/// protection.
 pub(crate) fn check_protection(
     known: &Landmark,
     sites: &SiteTable,

@@ -1,4 +1,4 @@
-//! World alone, over a mock of Diplomacy. Expected values follow from the rules in the README.
+//! World alone, over mocks of its neighbours. Expected values follow from the rules in the README.
 
 mod arrival;
 mod battle;
@@ -6,11 +6,15 @@ mod battlefield;
 mod fairness;
 mod fixture;
 mod gathering;
+mod guests;
+mod interception;
 mod launch;
 mod patrols;
 mod routes;
 mod saves;
+mod settling;
 mod sight;
 mod sites;
 mod slits;
+mod training;
 mod watches;

@@ -120,10 +120,10 @@ export class PlayerState {
 
   /**
    * @param {March} march
-   * @returns {'watching' | 'gathering' | 'returning' | 'outbound'}
+   * @returns {'watching' | 'gathering' | 'returning' | 'stationed' | 'outbound'}
    */
   errand({ state, purpose }) {
     if (state === 'holding') return purpose === 'gather' ? 'gathering' : 'watching';
-    return state === 'returning' ? 'returning' : 'outbound';
+    return state === 'returning' || state === 'stationed' ? state : 'outbound';
   }
 }

@@ -76,3 +76,16 @@ test('a double click ends one turn', async ({ harness, page }) => {
   await harness.endTurn();
   expect((await harness.ask({ get: 'game.clock' })).turn).toBe(3);
 });
+
+test('a treaty is shown clause by clause before it is signed', async ({ harness, page }) => {
+  const scenario = builtIn('golden-age');
+  scenario.rules.game = { ...scenario.rules.game, pacing: 'realtime' };
+  await harness.play(scenario);
+  await harness.ask({ do: 'city-culture.adjust_treasury', player: 'amber', gold: 40 });
+  await harness.ask({ as: 'blue', do: 'diplomacy.propose', to: 'amber', turns: 3, give: [{ kind: 'peace' }], take: [{ kind: 'gold', amount: 40 }, { kind: 'map' }] });
+  const offer = page.getByRole('alertdialog', { name: 'Blue offers a treaty' });
+  await expect(offer).toContainText(/You get\s*peace\s*You give\s*40 gold, the map\s*Term\s*3 turns/);
+  await harness.button('Accept').click();
+  await expect(offer).toBeHidden();
+  expect(await harness.ask({ as: 'amber', get: 'diplomacy.treaties' })).toMatchObject([{ from: 'blue', terms: { turns: 3 } }]);
+});

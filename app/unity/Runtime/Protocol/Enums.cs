@@ -93,6 +93,10 @@ namespace Warfog
         Recon,
         /// <summary>Traffic that the engine sends by itself.</summary>
         Patrol,
+        /// <summary>Chase a visible contact, whose id is the target, and fight it.</summary>
+        Intercept,
+        /// <summary>Defend an ally's site until recalled.</summary>
+        Station,
     }
 
     /// <summary>What a march is doing.</summary>
@@ -106,5 +110,7 @@ namespace Warfog
         Holding,
         /// <summary>It is on its way home.</summary>
         Returning,
+        /// <summary>It defends an ally's site.</summary>
+        Stationed,
     }
 }

@@ -17,8 +17,8 @@ namespace Warfog
         public static readonly string[] Wraps = { "none", "x", "xy" };
         public static readonly string[] SiteKinds = { "other", "settlement", "castle", "tower", "camp", "resource" };
         public static readonly string[] Knowledges = { "unknown", "own", "sight", "report", "battle", "memory" };
-        public static readonly string[] Purposes = { "other", "scout", "attack", "gather", "reinforce", "recon", "patrol" };
-        public static readonly string[] MarchStates = { "other", "outbound", "holding", "returning" };
+        public static readonly string[] Purposes = { "other", "scout", "attack", "gather", "reinforce", "recon", "patrol", "intercept", "station" };
+        public static readonly string[] MarchStates = { "other", "outbound", "holding", "returning", "stationed" };
 
         public static int IndexIn(this Json json, string[] names) => Math.Max(0, Array.IndexOf(names, json.AsString()));
 

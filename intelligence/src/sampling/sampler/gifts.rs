@@ -6,7 +6,10 @@ use warfog_core::{
 };
 
 use super::Sampler;
-use crate::{events::MapReceived, fog::CellSet, player_state::Players};
+use crate::{
+    events::MapReceived, fog::CellSet, player_state::Players,
+    sampling::stages::announce_tracked_cells,
+};
 
 impl Sampler {
     /// The receiver explores the giver's cells, and remembers sites as the giver last saw them. It
@@ -23,12 +26,16 @@ impl Sampler {
             return;
         };
         self.invalidate();
-        let drawer = &self.stages.drawer;
+        let drawer = &mut self.stages.drawer;
+        announce_tracked_cells(drawer, receiver, to, fx);
         let cells =
             Vec::from_iter(drawer.fog(giver).explored().without(drawer.fog(receiver).explored()));
         let mut new = CellSet::default();
         cells.iter().for_each(|cell| new.insert(*cell));
         drawer.explore(receiver, &new);
+        // They have not been seen. Whoever tracks one of them decides anew on `MapShared`.
+        drawer.fog_mut(receiver).take_tracked_seen();
+        let drawer = &self.stages.drawer;
         if let Some(sight) = self.stages.site_sight(fx.now()) {
             sight.copy_memory(giver_state, receiver_state, drawer.fog(receiver).observed(), fx);
         }

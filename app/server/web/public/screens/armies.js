@@ -28,7 +28,8 @@ export function marchTitle({ purpose, target, owner }, playerState) {
  * @returns {string}
  */
 export function marchStatus(march, { playerState, session }) {
-  return [t('soldiers', { n: march.soldiers }), t(`errand.${playerState.errand(march)}`), clock(march.until_ms - session.now())].join(' · ');
+  const timeLeft = march.state === 'stationed' ? [] : [clock(march.until_ms - session.now())];
+  return [t('soldiers', { n: march.soldiers }), t(`errand.${playerState.errand(march)}`), ...timeLeft].join(' · ');
 }
 
 /**

@@ -15,9 +15,11 @@ export const TONES = {
   'game.player_eliminated': 'warn',
   'world.attack_ended': 'warn',
   'world.defence_ended': 'bad',
+  'world.march_intercepted': 'bad',
   'world.march_lost': 'bad',
   'world.march_turned_back': 'warn',
   'intelligence.attack_warning': 'bad',
+  'intelligence.recon_detected': 'warn',
   'intelligence.recon_failed': 'warn',
   'binoculars.points_awarded': 'good',
   'binoculars.crate_searched': 'good',
@@ -27,6 +29,7 @@ export const TONES = {
   'city-culture.unrest_warned': 'warn',
   'city-culture.disorder_started': 'bad',
   'city-culture.disorder_ended': 'good',
+  'city-culture.city_flipped': 'warn',
   'city-culture.anarchy_started': 'bad',
   'city-culture.government_changed': 'good',
   'diplomacy.war_declared': 'bad',
@@ -52,7 +55,7 @@ export function isTold({ kind }) {
 function named(fields, playerState) {
   /** @type {(key: string, value: any) => string | number} */
   const name = (key, value) => {
-    if (['player', 'opponent', 'attacker', 'owner', 'active'].includes(key)) return playerState.playerName(value);
+    if (['player', 'opponent', 'attacker', 'ally', 'owner', 'active'].includes(key)) return playerState.playerName(value);
     if (['site', 'city'].includes(key)) return playerState.siteName(value.id ?? value);
     if (['building', 'government', 'troop', 'role'].includes(key)) return term(key, value);
     if (['cargo', 'loot'].includes(key) && typeof value === 'object') return amounts('resource', value);
@@ -72,7 +75,11 @@ export function tell(event, playerState) {
   const { kind, from, to, target } = event;
   const values = named(event, playerState);
   let variant = event.outcome ?? event.reason ?? event.how ?? (event.revolution ? 'revolution' : '');
-  if (kind.startsWith('diplomacy.')) {
+  if (kind === 'world.interception_ended' || kind === 'world.march_intercepted') {
+    variant = event.won ? 'won' : 'lost';
+  } else if (kind.endsWith('_received')) {
+    Object.assign(values, { from: playerState.playerName(from), target: playerState.targetName(target) });
+  } else if (kind.startsWith('diplomacy.') || kind === 'city-culture.city_flipped') {
     if (from) Object.assign(values, { from: playerState.playerName(from), to: playerState.playerName(to) });
     if (kind === 'diplomacy.charged') Object.assign(values, { cause: term('charge', event.cause), points: signed(event.points) });
   } else if (kind === 'world.march_started') {
@@ -88,6 +95,7 @@ export function tell(event, playerState) {
     values.site = event.site.name ?? event.site.id;
   } else if (kind.startsWith('intelligence.recon')) {
     values.target = playerState.targetName(target);
+    variant = event.caught ? 'caught' : '';
   } else if (kind === 'binoculars.fixate_completed') {
     values.nickname = event.nickname ?? event.identities?.target_nickname;
     variant = values.nickname ? '' : 'jammed';

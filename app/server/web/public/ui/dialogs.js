@@ -1,16 +1,17 @@
-// What interrupts the game. An offer of peace comes before all else.
+// What interrupts the game. An offer comes before all else.
 
 import { ending } from '../screens/goal.js';
 import { eventList } from '../screens/log.js';
 import { reportFacts } from '../screens/reports.js';
 import { clock } from '../text/format.js';
-import { t } from '../text/words.js';
+import { t, term } from '../text/words.js';
 import { h } from './dom.js';
 import { icon } from './icons.js';
 import { button, fact } from './widgets.js';
 
 /** @import {Dialog, Playing} from '../client.js' */
-/** @import {Offer} from '../net/protocol.js' */
+/** @import {Clause, Offer, Terms} from '../net/protocol.js' */
+/** @import {PlayerState} from '../player-state.js' */
 /** @import {Content, Tag} from './dom.js' */
 
 /**
@@ -25,20 +26,35 @@ function frame({ emblem, title, body, buttons, cancel }) {
 }
 
 /**
+ * @param {Terms} terms
+ * @param {PlayerState} playerState
+ * @returns {Content}
+ */
+function termFacts({ give, take, turns }, playerState) {
+  /** @type {(clause: Clause) => string} */
+  const clause = ({ kind, amount = 0, luxury = '', site = '', target = '' }) => t(`clause.${kind}`, {
+    amount, luxury: term('luxury', luxury), site: playerState.siteName(site), target: playerState.targetName(target),
+  });
+  const list = (/** @type {Clause[]} */ clauses) => clauses.map(clause).join(', ') || t('treaty.nothing');
+  return [fact(t('treaty.give'), list(give)), fact(t('treaty.take'), list(take)), fact(t('treaty.term'), t('treaty.turns', { n: turns }))];
+}
+
+/**
  * It is drawn from the view, so nothing but an answer removes it, and a reload brings it back.
  * @param {Playing} client
  * @param {Offer} offer
  * @returns {Tag}
  */
-function offerOfPeace(client, { from, expires_ms }) {
+function offerDialog(client, { from, expires_ms, terms }) {
   const { playerState } = client;
-  const answer = (/** @type {boolean} */ accept) => () => client.act('diplomacy.resolve_peace', { from, accept });
+  const answer = (/** @type {boolean} */ accept) => () => (
+    terms ? client.act('diplomacy.answer', { from, accept, terms }) : client.act('diplomacy.resolve_peace', { from, accept }));
   const relation = playerState.view.diplomacy?.relations.find(({ opponent }) => opponent === from);
   return frame({
     emblem: 'diplomacy',
-    title: t('offer.title', { player: playerState.playerName(from) }),
+    title: t(terms ? 'treaty.title' : 'offer.title', { player: playerState.playerName(from) }),
     body: [
-      h('p', null, t('offer.body')),
+      terms ? termFacts(terms, playerState) : h('p', null, t('offer.body')),
       relation && fact(t('diplomacy.weariness'), t('points', { n: relation.points })),
       expires_ms !== null && fact(t('offer.expires'), clock(expires_ms - client.session.now())),
     ],
@@ -94,7 +110,7 @@ function opened(client, dialog) {
 export function currentDialog(client) {
   const { playerState } = client;
   const offer = client.canAct && playerState.view.diplomacy?.offers.find(({ to }) => to === playerState.me);
-  if (offer) return offerOfPeace(client, offer);
+  if (offer) return offerDialog(client, offer);
   const [end, [isRead, read]] = [ending(playerState), client.form('ending', false)];
   if (end && !isRead) {
     const cancel = () => read(true);
