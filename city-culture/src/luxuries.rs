@@ -36,10 +36,11 @@ impl LuxurySources<'_> {
         network.map_or(0, |network| network.deposits_of(luxury)) + usize::from(is_granted)
     }
 
-    /// A lender that has lost sources keeps its oldest loans.
-    pub fn loans(self, player: &PlayerId, treaties: &dyn Treaties) -> Loans {
+    /// A lender that has lost sources keeps its oldest loans. It is `None` for a player without any.
+    pub fn loans(self, player: &PlayerId, treaties: &dyn Treaties) -> Option<Loans> {
+        let all = Some(treaties.luxury_loans(player)).filter(|all| !all.is_empty())?;
         let mut loans = Loans::default();
-        for LuxuryLoan { from, luxury, .. } in treaties.luxury_loans(player) {
+        for LuxuryLoan { from, luxury, .. } in all {
             let (sources, mut lent) = (self.count(&from, &luxury), treaties.luxury_loans(&from));
             lent.retain(|loan| loan.from == from && loan.luxury == luxury);
             if from == *player && lent.len() >= sources {
@@ -48,6 +49,6 @@ impl LuxurySources<'_> {
                 loans.borrowed.insert(luxury);
             }
         }
-        loans
+        Some(loans)
     }
 }

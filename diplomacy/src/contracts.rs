@@ -33,6 +33,10 @@ impl Treaties for DiplomacyModule {
     }
 
     fn luxury_loans(&self, player: &PlayerId) -> Vec<LuxuryLoan> {
+        // This is asked for every city at every turn.
+        if self.state().agreements.of(player).next().is_none() {
+            return Vec::new();
+        }
         let clauses = self.state().agreements.of(player).flat_map(Agreement::clauses);
         let loans = clauses.filter_map(|(from, to, clause)| match clause {
             Clause::Luxury { luxury } => Some(LuxuryLoan::new(from, to, luxury)),

@@ -25,6 +25,24 @@
 // A flag for copying fog: begin with the southern row, as Unity and OpenGL textures do.
 #define WARFOG_SOUTH_FIRST 1
 
+// Square cells.
+#define WARFOG_SQUARE 0
+
+// Hexagons in rows. A row with an odd y is shifted half a cell east.
+#define WARFOG_HEX_ROWS 1
+
+// Hexagons in columns. A column with an odd x is shifted half a cell south.
+#define WARFOG_HEX_COLUMNS 2
+
+// No edges are joined.
+#define WARFOG_WRAP_NONE 0
+
+// The east and west edges are joined.
+#define WARFOG_WRAP_X 1
+
+// Those are, and the north and south ones.
+#define WARFOG_WRAP_XY 2
+
 // How a call went.
 typedef enum {
   // It was carried out.
@@ -144,9 +162,17 @@ void warfog_free_game(WarfogGame *game);
 // Frees a reply, a save or events. Null is ignored.
 void warfog_free_text(char *text);
 
-// Makes a fog map of these cells, none of which blocks sight. They lie from -2048 to 2047. Free it
+// Makes a fog map of these square cells, none of which blocks sight. They lie from -2048 to 2047. Free it
 // with `warfog_free_fog_map`.
-WarfogStatus warfog_fog_map_new(const WarfogArea *area, WarfogFogMap **map);
+WarfogStatus warfog_fog_map_new(const WarfogArea *area,
+                                WarfogFogMap **map);
+
+// The same on any grid. `shape` is `WARFOG_SQUARE`, `WARFOG_HEX_ROWS` or `WARFOG_HEX_COLUMNS`, and
+// `wrap` is `WARFOG_WRAP_NONE`, `WARFOG_WRAP_X` or `WARFOG_WRAP_XY`.
+WarfogStatus warfog_fog_map_with_grid(const WarfogArea *area,
+                                      uint32_t shape,
+                                      uint32_t wrap,
+                                      WarfogFogMap **map);
 
 // Reads what `warfog_fog_map_save` gave. Free the map with `warfog_free_fog_map`.
 WarfogStatus warfog_fog_map_load(const uint8_t *save, size_t length, WarfogFogMap **map);

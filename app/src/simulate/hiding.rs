@@ -75,11 +75,15 @@ pub fn check_unseen_sites(
     let has_city = |owner: &Value| {
         items(&sites).iter().any(|it| it["owner"] == *owner && it["kind"] == "settlement")
     };
+    // So is an AI's, since its answers rightly depend on what it has.
+    let roster = same.get("host", "game.players")?;
+    let is_ai =
+        |owner: &Value| items(&roster).iter().any(|it| it["id"] == *owner && it["ai"] == true);
     let may_change = |site: &&Value| {
         let owner = &site["owner"];
         site["kind"] != "settlement"
             && *owner != player
-            && (owner.is_null() || has_city(owner))
+            && (owner.is_null() || has_city(owner) && !is_ai(owner))
             && !is_visited(site)
     };
     let new = json!({"id": "hidden-new", "at": generator.point()});

@@ -1,7 +1,5 @@
 //! Counting the faces of each cause.
 
-use std::borrow::Cow;
-
 use warfog_core::{
     Context, PlayerId,
     contracts::{Diplomacy, Treaties},
@@ -28,7 +26,6 @@ pub(crate) struct MoodInputs<'a> {
     rules: &'a CityCultureRules,
     traded_luxuries: &'a Luxuries,
     sources: LuxurySources<'a>,
-    treaties: Option<&'a dyn Treaties>,
     national_buildings: &'a NationalBuildings,
 }
 
@@ -45,22 +42,18 @@ impl<'a> MoodInputs<'a> {
         let network = territory.trade_network(owner, ctx.grid(), city_cells);
         let traded_luxuries =
             network.and_then(|it| it.reaching(city.cell())).unwrap_or(&NO_LUXURIES);
-        let (sources, treaties) =
-            (LuxurySources { cities, nations, territory, grid: ctx.grid() }, ctx.get());
+        let sources = LuxurySources { cities, nations, territory, grid: ctx.grid() };
         let national_buildings = cities.national_buildings(owner, rules);
-        Self { city, owner, nation, rules, traded_luxuries, sources, treaties, national_buildings }
+        Self { city, owner, nation, rules, traded_luxuries, sources, national_buildings }
     }
 
-    /// The kinds of luxury that reach the city, by trade or by grant, and then those borrowed.
-    pub fn luxuries(self) -> impl Iterator<Item = Cow<'a, str>> {
-        let loans = self.treaties.map(|treaties| self.sources.loans(self.owner, treaties));
-        let Loans { mut lent_out, borrowed } = loans.unwrap_or_default();
-        lent_out.extend(borrowed.iter().cloned());
-        let own = self
-            .traded_luxuries
-            .union(&self.nation.luxuries)
-            .filter(move |it| !lent_out.contains(*it));
-        own.map(Cow::from).chain(borrowed.into_iter().map(Cow::from))
+    /// Visits the kinds of luxury that reach the city, by trade or by grant, and then those borrowed.
+    pub fn each_luxury(self, ctx: &Context<'_>, mut visit: impl FnMut(&String)) {
+        let own = self.traded_luxuries.union(&self.nation.luxuries);
+        let loans = ctx.get::<dyn Treaties>().and_then(|it| self.sources.loans(self.owner, it));
+        let Some(Loans { lent_out, borrowed }) = loans else { return own.for_each(visit) };
+        own.filter(|it| !lent_out.contains(*it) && !borrowed.contains(*it)).for_each(&mut visit);
+        borrowed.iter().for_each(visit);
     }
 
     pub(super) fn rules(self) -> &'a CityCultureRules {
@@ -92,7 +85,7 @@ impl<'a> MoodInputs<'a> {
         counter.add(MoodCause::LuxurySpending, self.spending_faces(nation.luxury_rate));
         let entertainers = city.population.specialists().entertainer;
         counter.add(MoodCause::Entertainers, times(entertainers, rules.entertainer_faces));
-        self.count_luxuries(counter);
+        self.count_luxuries(counter, ctx);
 
         let diplomacy = ctx.get::<dyn Diplomacy>();
         if let Some(diplomacy) = diplomacy {
@@ -150,12 +143,12 @@ impl<'a> MoodInputs<'a> {
         }
     }
 
-    fn count_luxuries(self, counter: &mut FaceCounter) {
+    fn count_luxuries(self, counter: &mut FaceCounter, ctx: &Context<'_>) {
         let (each, mut kinds) = (i64::from(self.rules.luxury_faces), 0);
-        for luxury in self.luxuries() {
-            counter.add_part(MoodCause::Luxuries, each, || Origin::Luxury(luxury.to_string()));
+        self.each_luxury(ctx, |luxury| {
+            counter.add_part(MoodCause::Luxuries, each, || Origin::Luxury(luxury.clone()));
             kinds += 1;
-        }
+        });
         if let Some((name, _)) = self.active_buildings().find(|(_, building)| building.marketplace)
         {
             let faces = ((kinds + 1) / 2 * (kinds / 2 + 1) - kinds) * each;

@@ -130,6 +130,8 @@ pub(crate) fn city(
 ) -> CityView {
     let OwnedCity { city, owner, nation, .. } = owned;
     let mood_inputs = MoodInputs::gather(owned, cities, territory, rules, ctx);
+    let mut luxuries = Vec::new();
+    mood_inputs.each_luxury(ctx, |luxury| luxuries.push(luxury.clone()));
     let culture = city.own_culture();
     let next_level_at = culture::next_level_at(culture, rules);
     let turns_to = |goal| {
@@ -153,7 +155,7 @@ pub(crate) fn city(
         next_level_at,
         turns_to_next_level: next_level_at.and_then(turns_to),
         buildings: buildings(city, nation, rules),
-        luxuries: mood_inputs.luxuries().map(String::from).collect(),
+        luxuries,
         mood: mood::explain(mood_inputs, ctx),
         disorder: city.disorder,
         yields: city.yields,
