@@ -88,7 +88,8 @@
  *   journal: {cause: string, points: number, turn: number, last_turn: number}[],
  *   treaties: {signed_turn: number, until_turn: number, broken_by: string?,
  *     broken_turn: number?}[]}} Relation
- * @typedef {{kind: string, amount?: number, luxury?: string, site?: string, target?: string}} Clause
+ * @typedef {{kind: 'peace' | 'alliance' | 'vision' | 'map' | 'report' | 'gold' | 'luxury' | 'site',
+ *   amount?: number, luxury?: string, site?: string, target?: string}} Clause
  * @typedef {{give: Clause[], take: Clause[], turns: number}} Terms
  * @typedef {{from: string, to: string, expires_ms: number?, terms?: Terms}} Offer
  */
