@@ -8,7 +8,7 @@ use warfog_core::{
 use crate::{
     cities::{City, CityStore},
     nations::Nations,
-    territory::{Luxuries, TerritoryMap},
+    territory::{Luxuries, TerritoryMap, TradeNetwork},
 };
 
 #[derive(Clone, Copy)]
@@ -27,11 +27,16 @@ pub(crate) struct Loans {
     pub borrowed: Luxuries,
 }
 
-impl LuxurySources<'_> {
+impl<'a> LuxurySources<'a> {
+    /// The deposits that a player's land joins to its cities.
+    pub fn network(self, player: &PlayerId) -> Option<&'a TradeNetwork> {
+        let city_cells = || self.cities.of(player).map(City::cell).collect();
+        self.territory.trade_network(player, self.grid, city_cells)
+    }
+
     /// A player's deposits that reach one of its cities, and the host's grant.
     pub fn count(self, player: &PlayerId, luxury: &str) -> usize {
-        let city_cells = || self.cities.of(player).map(City::cell).collect();
-        let network = self.territory.trade_network(player, self.grid, city_cells);
+        let network = self.network(player);
         let is_granted = self.nations.get(player).is_some_and(|it| it.luxuries.contains(luxury));
         network.map_or(0, |network| network.deposits_of(luxury)) + usize::from(is_granted)
     }

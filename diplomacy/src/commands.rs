@@ -9,8 +9,9 @@ use warfog_core::{Code, Context, Effects, Floor, PlayerId, Refusal};
 use crate::{
     codes,
     peace::{self, Offers, PeaceAnswer},
-    relations::{Agreements, Relations, require_two_players},
+    relations::{Relations, require_two_players},
     rules::DiplomacyRules,
+    state::State,
     treaties::AnswerOffer,
     war,
     weariness::WearinessCause,
@@ -40,14 +41,13 @@ pub struct DeclareWar {
 }
 
 pub(crate) fn check_declare_war(
-    relations: &Relations,
-    agreements: &Agreements,
+    state: &State,
     player: &PlayerId,
     DeclareWar { opponent, break_treaty }: DeclareWar,
     ctx: &Context<'_>,
 ) -> Result<[PlayerId; 2], Refusal> {
     require_two_players(player, &opponent, ctx.roster())?;
-    war::check_declaration(relations, agreements, [player, &opponent], break_treaty, ctx)?;
+    war::check_declaration(state, [player, &opponent], break_treaty, ctx)?;
     Ok([player.clone(), opponent])
 }
 

@@ -136,13 +136,7 @@ fn declare_commands(module: &mut Declaration<'_, DiplomacyModule>) {
     module
         .command(
             |m, player: &PlayerId, command, ctx| {
-                commands::check_declare_war(
-                    &m.state.relations,
-                    &m.state.agreements,
-                    player,
-                    command,
-                    ctx,
-                )
+                commands::check_declare_war(&m.state, player, command, ctx)
             },
             |m, players, fx| {
                 treaties::breach(&mut m.state, &m.rules, players.each_ref(), fx);

@@ -20,3 +20,11 @@ pub(crate) struct State {
     /// The sites that a treaty has handed over, each with the first turn in which another can.
     pub traded_sites: BTreeMap<SiteId, u64>,
 }
+
+impl State {
+    /// How many more turns the longest treaty between the two binds them, of peace or of any kind.
+    pub fn treaty_turns_left(&self, a: &PlayerId, b: &PlayerId, turn: u64) -> u64 {
+        let peace = self.relations.get(a, b).map_or(0, |pair| pair.treaty_turns_left(turn));
+        peace.max(self.agreements.turns_left(a, b, turn))
+    }
+}

@@ -120,7 +120,7 @@ pub(crate) fn view(
 }
 
 pub(crate) fn relation(
-    State { relations, offers, reputations, agreements, .. }: &State,
+    state @ State { relations, offers, reputations, .. }: &State,
     rules: &DiplomacyRules,
     [player, opponent]: [&PlayerId; 2],
     turn: u64,
@@ -134,9 +134,7 @@ pub(crate) fn relation(
         at_war,
         points,
         level: weariness::level(points, rules),
-        treaty_turns_left: pair
-            .map_or(0, |pair| pair.treaty_turns_left(turn))
-            .max(agreements.turns_left(player, opponent, turn)),
+        treaty_turns_left: state.treaty_turns_left(player, opponent, turn),
         history_known: relations.history_known(),
         may_propose: at_war
             && side.is_some_and(|side| peace::may_propose(side, opponent, offers, turn)),

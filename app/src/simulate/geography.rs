@@ -41,10 +41,8 @@ impl Geography {
     }
 
     pub fn mainland_point(self, random: &RandomStream) -> MapPoint {
-        let [min, max] = self.bounds();
-        let between = |min: i32, max: i32| random.within(min.into()..=max.into()) as i32;
         loop {
-            let point = MapPoint::new(between(min.x, max.x), between(min.y, max.y));
+            let point = point_between(self.bounds(), random);
             if self.grid.covers(self.mainland(), self.grid.cell_at(point)) {
                 return self.grid.wrap_point(point);
             }
@@ -54,4 +52,10 @@ impl Geography {
     pub fn island_point(self, column: i32, row: i32) -> MapPoint {
         self.grid.centre(Cell::new(self.west + 44 + column, row))
     }
+}
+
+/// A random point between a north-west and a south-east corner.
+pub fn point_between([min, max]: [MapPoint; 2], random: &RandomStream) -> MapPoint {
+    let between = |min: i32, max: i32| random.within(min.into()..=max.into()) as i32;
+    MapPoint::new(between(min.x, max.x), between(min.y, max.y))
 }

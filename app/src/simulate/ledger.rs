@@ -52,8 +52,7 @@ impl Ledger {
             "something is made or lost outside the rules: {:?} has become {:?}",
             self.0, now.0
         );
-        Err(game
-            .failure(cause.clone(), &json!({"as": "host", "get": "game.clock", "expect": cause})))
+        Err(game.failure_without_request(cause))
     }
 
     fn undo(&mut self, event: &Value, hour: i64, rules: &Value) {
@@ -87,4 +86,26 @@ impl Ledger {
 
 fn number(value: &Value) -> i64 {
     value.as_i64().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_march_keeps_the_balance_and_a_soldier_from_nowhere_breaks_it() {
+        let kiev = json!({"id": "kiev", "kind": "settlement", "at": [500, 500], "owner": "red", "garrison": {"archer": 5}});
+        let scenario = json!({"players": [{"id": "red"}], "world": {"sites": [kiev]}});
+        let mut game = LoggedGame::start(&scenario).ok().unwrap();
+        let ledger = Ledger::of(&mut game).ok().unwrap();
+        let balances = [
+            json!({"as": "red", "do": "world.march", "from": "kiev", "to": [3500, 500], "purpose": "scout", "troops": {"archer": 2}}),
+            json!({"as": "host", "do": "world.set_garrison", "site": "kiev", "troops": {"archer": 4}}),
+        ]
+        .map(|command| {
+            game.send(&command).ok().unwrap().value().unwrap();
+            ledger.check(&mut game).is_ok()
+        });
+        assert_eq!(balances, [true, false]);
+    }
 }

@@ -87,6 +87,12 @@ impl LoggedGame {
         ))
     }
 
+    /// For a fault that no single reply shows. The scenario ends in a step that cannot pass.
+    pub fn failure_without_request(&self, cause: String) -> Box<Failure> {
+        let step = json!({"as": "host", "get": "game.clock", "expect": cause});
+        self.failure(cause, &step)
+    }
+
     pub fn failure(&self, cause: String, last_step: &Value) -> Box<Failure> {
         let mut scenario = self.scenario.clone();
         scenario["script"] = self.script.iter().chain([last_step]).cloned().collect();

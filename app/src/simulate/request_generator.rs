@@ -4,7 +4,7 @@
 use serde_json::{Map, Value, json};
 use warfog::{Grid, MapPoint, RequestInfo};
 
-use super::{json::items, known_values::KnownValues};
+use super::{geography::point_between, json::items, known_values::KnownValues};
 use crate::random::RandomStream;
 
 pub struct RequestGenerator<'a> {
@@ -28,13 +28,7 @@ impl RequestGenerator<'_> {
     }
 
     pub fn point(&self) -> Value {
-        json!(self.grid.wrap_point(self.point_in_bounds()))
-    }
-
-    fn point_in_bounds(&self) -> MapPoint {
-        let [min, max] = self.bounds;
-        let between = |min: i32, max: i32| self.random.within(min.into()..=max.into()) as i32;
-        MapPoint::new(between(min.x, max.x), between(min.y, max.y))
+        json!(self.grid.wrap_point(point_between(self.bounds, self.random)))
     }
 
     /// Some cells between the bounds.
@@ -125,7 +119,7 @@ impl RequestGenerator<'_> {
             "ArmyId" => self.name("march"),
             "SoldierId" => self.name("soldier"),
             "MapPoint" => self.point(),
-            "Cell" => json!(Grid::SQUARE.cell_at(self.point_in_bounds())),
+            "Cell" => json!(Grid::SQUARE.cell_at(point_between(self.bounds, self.random))),
             "FieldPoint" => {
                 let near =
                     self.known_values.pick("field point", self.random).unwrap_or(json!([0, 0, 0]));

@@ -1,6 +1,6 @@
 //! A run over many seeds.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use warfog::{Roll, Rolls, Scenario};
 
 use super::{
@@ -70,10 +70,7 @@ impl<'a> Simulation<'a> {
         game.zip(found).map_or(Ok(()), |(game, (label, count))| {
             let cause =
                 format!("under the competitive preset a player infers too much: {count} {label}");
-            Err(game.failure(
-                cause.clone(),
-                &json!({"as": "host", "get": "game.clock", "expect": cause}),
-            ))
+            Err(game.failure_without_request(cause))
         })
     }
 

@@ -98,6 +98,15 @@ fn a_project_gives_the_defaults_of_classes_and_a_missing_one_is_named() {
 }
 
 #[test]
+fn a_property_gives_a_site_its_production() {
+    let (sandbox, garrison) = (sandbox(), r#"<property name="garrison""#);
+    let both = format!(r#"<property name="production.gold" type="int" value="7"/>{garrison}"#);
+    sandbox.write("a.tmx", sandbox.read("class-defaults.tmx").replace(garrison, &both));
+    let (world, _) = import(&sandbox, "a.tmx --project project.json");
+    assert_eq!(world["sites"][0]["production"], json!({"gold": 7}));
+}
+
+#[test]
 fn an_enum_that_is_stored_as_a_number_is_resolved_or_refused() {
     let sandbox = sandbox();
     let refusal =

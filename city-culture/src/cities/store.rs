@@ -155,8 +155,17 @@ impl CityStore {
 
     /// The oldest of a player's cities that has a capital building.
     pub fn capital(&self, player: &PlayerId, rules: &CityCultureRules) -> Option<CityIndex> {
-        self.indices_of(player)
-            .find(|&it| self[it].buildings.keys().any(|name| rules.is_capital(name)))
+        self.indices_of(player).find(|&it| self.has_capital_building(it, rules))
+    }
+
+    /// The owner's other cities are looked at only if this one has the building.
+    pub fn is_capital(&self, city: OwnedCity<'_>, rules: &CityCultureRules) -> bool {
+        self.has_capital_building(city.index, rules)
+            && self.capital(city.owner, rules) == Some(city.index)
+    }
+
+    fn has_capital_building(&self, index: CityIndex, rules: &CityCultureRules) -> bool {
+        self[index].buildings.keys().any(|name| rules.is_capital(name))
     }
 
     pub fn remove_capital_buildings(&mut self, index: CityIndex, rules: &CityCultureRules) {

@@ -50,15 +50,14 @@ pub(super) fn divisor(distances: [Option<u64>; 2]) -> u64 {
 
 /// Whether a city can flip at the boundary with which `turn` begins.
 pub(super) fn can_flip(
-    OwnedCity { index, city, owner, .. }: OwnedCity<'_>,
+    owned @ OwnedCity { city, .. }: OwnedCity<'_>,
     turn: u64,
     cities: &CityStore,
     rules: &CityCultureRules,
     ctx: &Context<'_>,
 ) -> bool {
-    let has_capital_building = city.building_ages().keys().any(|name| rules.is_capital(name));
     turn > city.safe_until_turn
-        && !(has_capital_building && cities.capital(owner, rules) == Some(index))
+        && !cities.is_capital(owned, rules)
         && ctx.get::<dyn SiteTransfers>().is_some_and(|it| it.can_hand_over(city.id(), ctx.now()))
 }
 

@@ -99,7 +99,7 @@ pub(crate) fn risk(
     ctx: &Context<'_>,
 ) -> FlipRisk {
     let viewer = ctx.get::<dyn Sight>().map(|sight| Viewer { player: owned.owner, sight });
-    let capital = cities.capital(owned.owner, rules) == Some(owned.index);
+    let capital = cities.is_capital(owned, rules);
     let rivals = pressures(owned, territory, viewer, ctx).into_iter().filter(|_| !capital);
     let threats = Vec::from_iter(rivals.map(|(rival, pressure)| FlipThreat {
         rival: rival.clone(),

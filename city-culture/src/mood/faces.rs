@@ -38,11 +38,10 @@ impl<'a> MoodInputs<'a> {
         ctx: &Context<'a>,
     ) -> Self {
         static NO_LUXURIES: Luxuries = Luxuries::new();
-        let city_cells = || cities.of(owner).map(City::cell).collect();
-        let network = territory.trade_network(owner, ctx.grid(), city_cells);
+        let sources = LuxurySources { cities, nations, territory, grid: ctx.grid() };
+        let network = sources.network(owner);
         let traded_luxuries =
             network.and_then(|it| it.reaching(city.cell())).unwrap_or(&NO_LUXURIES);
-        let sources = LuxurySources { cities, nations, territory, grid: ctx.grid() };
         let national_buildings = cities.national_buildings(owner, rules);
         Self { city, owner, nation, rules, traded_luxuries, sources, national_buildings }
     }

@@ -11,4 +11,4 @@ pub(crate) use map::{TerritoryMap, Viewer};
 pub use reason::ClaimReason;
 pub(crate) use remembered::RememberedBorders;
 pub use trade::Deposit;
-pub(crate) use trade::{Deposits, Luxuries};
+pub(crate) use trade::{Deposits, Luxuries, TradeNetwork};

@@ -66,10 +66,24 @@ pub(crate) fn answer(
         return offers.refuse([from, to], Rejection::Answered, fx);
     }
     offers.close(&from, &to);
-    let until_turn =
-        relations.get_or_add(&from, &to).sign_treaty(fx.turn(), rules.treaty_turns, rules);
-    fx.publish(PeaceSigned { from: from.clone(), to: to.clone(), until_turn });
-    end_war(relations, offers, [&from, &to], fx);
+    sign(relations, offers, rules, [&from, &to], rules.treaty_turns, fx);
+}
+
+/// Binds the two to peace for `turns`, and ends their war if they have one.
+pub(crate) fn sign(
+    relations: &mut Relations,
+    offers: &mut Offers,
+    rules: &DiplomacyRules,
+    [from, to]: [&PlayerId; 2],
+    turns: u32,
+    fx: &mut Effects<'_>,
+) {
+    let pair = relations.get_or_add(from, to);
+    let until_turn = pair.sign_treaty(fx.turn(), turns, rules);
+    if pair.at_war() {
+        fx.publish(PeaceSigned { from: from.clone(), to: to.clone(), until_turn });
+        end_war(relations, offers, [from, to], fx);
+    }
 }
 
 /// Ends a war and cancels its open offers. The points stay.

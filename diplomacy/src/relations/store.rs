@@ -63,7 +63,7 @@ impl Relations {
         player: &PlayerId,
         opponent: &PlayerId,
     ) -> Option<&mut WarMemory> {
-        let pair = self.pairs.get_mut(&key(player, opponent)).filter(|pair| pair.at_war())?;
+        let pair = self.get_mut(player, opponent).filter(|pair| pair.at_war())?;
         Some(&mut pair.side_mut(player).war)
     }
 

@@ -175,8 +175,7 @@ pub(crate) fn check_cancel(
     ctx: &Context<'_>,
 ) -> Result<[PlayerId; 2], Refusal> {
     require_two_players(player, &with, ctx.roster())?;
-    let peace = state.relations.get(player, &with).map_or(0, |it| it.treaty_turns_left(ctx.turn()));
-    let turns_left = peace.max(state.agreements.turns_left(player, &with, ctx.turn()));
+    let turns_left = state.treaty_turns_left(player, &with, ctx.turn());
     if turns_left == 0 {
         return Err(Refusal::not_found("treaty", with));
     } else if ctx.roster().find(player)?.ai {

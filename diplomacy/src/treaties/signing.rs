@@ -5,7 +5,7 @@ use warfog_core::{Effects, PlayerId, contracts::TreatyChanged, limits};
 use super::delivery::{deliver, require_contracts, require_deliverable};
 use crate::{
     ai,
-    events::{AiValued, PeaceSigned, Rejection, TreatyProposed, TreatySigned},
+    events::{AiValued, Rejection, TreatyProposed, TreatySigned},
     peace::{self, PeaceAnswer},
     relations::Agreement,
     rules::DiplomacyRules,
@@ -77,7 +77,8 @@ pub(crate) fn answer(
     };
     fx.publish(TreatySigned { from, to, terms, until_turn: lasts.then_some(until_turn) });
     if signed.terms.makes_peace() {
-        make_peace(state, rules, &signed, fx);
+        let State { relations, offers, .. } = state;
+        peace::sign(relations, offers, rules, [&signed.from, &signed.to], signed.terms.turns, fx);
     }
     signed.clauses().for_each(|(giver, receiver, clause)| deliver(giver, receiver, clause, fx));
     for clause in signed.terms.clauses().filter(|_| rules.site_kept_turns > 0) {
@@ -90,18 +91,4 @@ pub(crate) fn answer(
         state.agreements.add(signed);
     }
     PeaceAnswer::Accepted
-}
-
-fn make_peace(
-    state: &mut State,
-    rules: &DiplomacyRules,
-    Agreement { from, to, terms, .. }: &Agreement,
-    fx: &mut Effects<'_>,
-) {
-    let pair = state.relations.get_or_add(from, to);
-    let until_turn = pair.sign_treaty(fx.turn(), terms.turns, rules);
-    if pair.at_war() {
-        fx.publish(PeaceSigned { from: from.clone(), to: to.clone(), until_turn });
-        peace::end_war(&mut state.relations, &mut state.offers, [from, to], fx);
-    }
 }

@@ -7,8 +7,9 @@ use crate::{
     codes,
     events::{Obstacle, WarDeclared, WarLapsed},
     peace::{self, Offers},
-    relations::{Agreements, Pair, Relations},
+    relations::Relations,
     rules::DiplomacyRules,
+    state::State,
     weariness::WearinessCause,
 };
 
@@ -25,8 +26,7 @@ fn obstacle(a: &PlayerId, b: &PlayerId, roster: &Roster) -> Option<Obstacle> {
 
 /// Refuses a declaration of war that the rules do not allow.
 pub(crate) fn check_declaration(
-    relations: &Relations,
-    agreements: &Agreements,
+    state: &State,
     [player, opponent]: [&PlayerId; 2],
     break_treaty: bool,
     ctx: &Context<'_>,
@@ -35,9 +35,8 @@ pub(crate) fn check_declaration(
         let message = format!("{player:?} cannot declare war on {opponent:?}: {cause}");
         Refusal::new(code, message).with("opponent", opponent)
     };
-    let pair = relations.get(player, opponent);
-    let turns_left = pair.map_or(0, |pair| pair.treaty_turns_left(ctx.turn()));
-    let turns_left = turns_left.max(agreements.turns_left(player, opponent, ctx.turn()));
+    let at_war = state.relations.at_war(player, opponent);
+    let turns_left = state.treaty_turns_left(player, opponent, ctx.turn());
     let bound = |unless: &str| {
         let cause = format!("a treaty binds them for {turns_left} more turns, {unless}");
         refusal(codes::TREATY_ACTIVE, &cause).with("turns_left", turns_left)
@@ -45,7 +44,7 @@ pub(crate) fn check_declaration(
     Err(match obstacle(player, opponent, ctx.roster()) {
         Some(Obstacle::Alliance) => refusal(Code::INVALID_TARGET, "they are allies"),
         Some(_) => refusal(Code::INVALID_TARGET, "one of them is eliminated"),
-        None if pair.is_some_and(Pair::at_war) => refusal(codes::ALREADY_AT_WAR, "they are at war"),
+        None if at_war => refusal(codes::ALREADY_AT_WAR, "they are at war"),
         None if turns_left > 0 && ctx.roster().find(player)?.ai => {
             bound("and an AI keeps its word")
         }

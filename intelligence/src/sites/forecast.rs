@@ -66,10 +66,7 @@ pub(crate) fn forecast(
     let (mut defender, stores) = match (counted, known.garrison) {
         (Some((source, counted)), _) => {
             (forecast.source, forecast.age_ms) = (source, Some(now - counted.time_ms));
-            let middles = |estimates: BTreeMap<String, Estimate>| {
-                estimates.into_iter().map(|(name, estimate)| (name, estimate.middle())).collect()
-            };
-            (snapshot_of(counted.garrison), counted.resources.map(middles))
+            (snapshot_of(counted.garrison), counted.resources.as_ref().map(middles))
         }
         (None, Some(KnownGarrison::Exact(garrison))) => (snapshot_of(garrison), known.resources),
         (None, Some(KnownGarrison::Estimate(size))) => {
@@ -104,6 +101,10 @@ pub(crate) fn forecast_interception(
         source,
         age_ms: report.map(|report| now - report.time_ms),
         win_percent: Some(marches.forecast(troops, hero, &defender)?.win_percent),
-        loot: cargo.map(|cargo| cargo.iter().map(|(name, it)| (name, it.middle())).collect()),
+        loot: cargo.map(middles),
     })
+}
+
+fn middles(estimates: &BTreeMap<String, Estimate>) -> Counts {
+    estimates.iter().map(|(name, estimate)| (name, estimate.middle())).collect()
 }

@@ -196,7 +196,9 @@ mod tests {
             for leg in route {
                 prop_assert_eq!(map.terrain.check_point(leg.to), Ok(()));
                 for ms in (leg.starts_ms.get()..=leg.ends_ms.get()).step_by(7) {
-                    prop_assert!(passable_point_near(&map, grid.position(leg, ms.into())).is_some());
+                    let at = grid.position(leg, ms.into());
+                    let near = Area::new([at.x - 1, at.y - 1], [at.x + 1, at.y + 1]);
+                    prop_assert!(near.cells().any(|p| map.is_passable(grid.cell_at(MapPoint::new(p.x, p.y)))));
                 }
             }
         }

@@ -60,15 +60,17 @@ pub(super) fn fight(
 
     let gathered_at =
         army.reached_site(sites).filter(|_| matches!(army.phase, Phase::Gathering { .. }));
-    gathered_at
-        .into_iter()
-        .for_each(|site| gathering::load_cargoes(site, marches, sites, rules, now));
+    if let Some(site) = gathered_at {
+        gathering::load_cargoes(site, marches, sites, rules, now);
+    }
     let loot = if won { marches.take_cargo(target) } else { Counts::default() };
     if won {
         lose_march(target, marches, sites, map, rules, fx);
     } else {
         marches.remove_fallen(target, &result.defender_losses);
-        gathered_at.into_iter().for_each(|site| gathering::schedule(site, marches, sites, rules));
+        if let Some(site) = gathered_at {
+            gathering::schedule(site, marches, sites, rules);
+        }
     }
 
     marches.apply_battle(key, &result.attacker_losses, &loot);
