@@ -8,6 +8,8 @@ extern crate self as warfog;
 pub mod cli;
 
 #[cfg(feature = "cli")]
+mod balance;
+#[cfg(feature = "cli")]
 mod bench;
 #[cfg(feature = "cli")]
 mod documents;
@@ -17,6 +19,8 @@ mod map_view;
 mod random;
 #[cfg(feature = "cli")]
 mod render;
+#[cfg(feature = "cli")]
+mod seats;
 #[cfg(feature = "cli")]
 mod simulate;
 #[cfg(feature = "cli")]
@@ -32,6 +36,7 @@ mod modules;
 pub use file::write_atomically;
 pub use modules::GameModules;
 pub use warfog_binoculars as binoculars;
+pub use warfog_bots as bots;
 pub use warfog_city_culture as city_culture;
 pub use warfog_core::*;
 pub use warfog_diplomacy as diplomacy;

@@ -1,7 +1,8 @@
 //! Choosing a game's modules, and tying them together.
 
 use warfog_core::{
-    BuildError, Checker, Game, GameBuilder, Module, Registration, Save, Scenario,
+    Bot, BotRegistration, BuildError, Checker, Game, GameBuilder, Module, Registration, Save,
+    Scenario,
     contracts::{Contract, Intelligence, WorldMap},
     events::{WatchEnded, WorldAdvancing},
 };
@@ -42,7 +43,7 @@ pub struct GameModules {
 }
 
 impl GameModules {
-    /// Every module that has registered itself in this program, a third party's too.
+    /// Every module and bot that has registered itself in this program, a third party's too.
     pub fn new() -> Self {
         let mut installed = Registration::all();
         let mut standard = STANDARD.iter().map(Registration::id);
@@ -50,14 +51,15 @@ impl GameModules {
         if installed.iter().all(|module| module.id() != HOST_MAP.id()) {
             installed.push(&HOST_MAP);
         }
-        Self { installed, missing, ..Self::standard() }
+        let builder = BotRegistration::add_all_to(Self::standard().builder);
+        Self { installed, missing, builder }
     }
 
-    /// Warfog's own modules and no others. It does not read the registry, which static libraries
+    /// Warfog's own modules and bots, and no others. It does not read the registry, which static libraries
     /// and wasm may leave empty.
     pub fn standard() -> Self {
         // World and Intelligence do not know each other. These two calls are all that ties them.
-        let builder = Game::builder()
+        let builder = warfog_bots::add_standard_bots(Game::builder())
             .wire::<WorldAdvancing, dyn Intelligence>(|it, step, fx| {
                 it.observe_until(fx.require(), step, fx)
             })
@@ -68,6 +70,11 @@ impl GameModules {
     /// Adds a module by value, in place of an installed one of the same id.
     pub fn module<M: Module>(self, module: M) -> Self {
         Self { builder: self.builder.module(module), ..self }
+    }
+
+    /// Adds a bot that a seat can name, in place of an installed one of that name.
+    pub fn bot(self, name: impl Into<String>, bot: impl Bot) -> Self {
+        Self { builder: self.builder.bot(name, bot), ..self }
     }
 
     /// Adds a host's provider of one contract.

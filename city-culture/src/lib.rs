@@ -36,7 +36,7 @@ pub use mood::{
     Feeling, Influence, Labourers, Mood, MoodCause, MoodSource, Origin, Pool, Transition,
 };
 pub use queries::{
-    GetBorders, GetCalmingRate, GetCity, GetCityCultureRules, GetNation, GetTerritory,
+    GetBorders, GetBuildable, GetCalmingRate, GetCity, GetCityCultureRules, GetNation, GetTerritory,
 };
 pub use rules::{
     AgeBonus, Building, CityCultureRules, Difficulty, FlipRules, Government, MAX_POPULATION,

@@ -234,6 +234,9 @@ fn declare_queries(module: &mut Declaration<'_, CityCultureModule>) {
         .query(|m, caller: &Actor, query, ctx| {
             queries::nation(&m.cities, &m.nations, caller, query, ctx)
         })
+        .query(|m, caller: &Actor, query, _| {
+            queries::buildable(&m.cities, &m.nations, &m.rules, caller, query)
+        })
         .query(|m, player: &PlayerId, _: GetCalmingRate, ctx| {
             queries::calming_rate(&m.cities, &m.nations, &m.territory, &m.rules, player, ctx)
         })

@@ -17,6 +17,7 @@ use crate::{
 
 warfog_core::requests! {
     Query "city-culture.city": GetCity => CityView;
+    Query "city-culture.buildable": GetBuildable => Vec<String>;
     Query "city-culture.nation": GetNation => NationView;
     Query "city-culture.calming_rate": GetCalmingRate => Option<u32>;
     Query "city-culture.territory": GetTerritory => TerritoryView;
@@ -68,6 +69,28 @@ pub(crate) fn city(
 ) -> Result<CityView, Refusal> {
     let owned = cities.find(caller, &query.city, nations)?;
     Ok(view::city::city(owned, cities, territory, rules, ctx))
+}
+
+/// The buildings that one of the caller's cities can start, by name.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GetBuildable {
+    /// The city.
+    #[new(into)]
+    pub city: SiteId,
+}
+
+pub(crate) fn buildable(
+    cities: &CityStore,
+    nations: &Nations,
+    rules: &CityCultureRules,
+    caller: &Actor,
+    query: GetBuildable,
+) -> Result<Vec<String>, Refusal> {
+    let city = cities.find(caller, &query.city, nations)?.city;
+    let is_open = |name: &&String| !city.has_building(name) && !cities.wonder_exists(name);
+    Ok(rules.buildings.keys().filter(is_open).cloned().collect())
 }
 
 /// The caller's nation.

@@ -138,6 +138,10 @@ pub struct CityCultureRules {
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(!skip_serializing_if)]
     pub anarchy_stops_taxes_and_building: bool,
+    /// Whether specialists, like resisters, yield no food, shields or commerce.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if)]
+    pub only_labourers_work: bool,
     /// The government that a nation starts with, and returns to after a revolution.
     pub default_government: String,
     /// The government that stands for anarchy.
@@ -227,6 +231,7 @@ impl Default for CityCultureRules {
             flips: FlipRules::default(),
             anarchy_turns: 4,
             anarchy_stops_taxes_and_building: false,
+            only_labourers_work: false,
             default_government: "despotism".into(),
             anarchy_government: "anarchy".into(),
             default_difficulty: "regent".into(),
@@ -245,6 +250,7 @@ impl warfog_core::Rules for CityCultureRules {
             Preset::Competitive => {
                 let mut rules = Self {
                     anarchy_stops_taxes_and_building: true,
+                    only_labourers_work: true,
                     culture_flips: true,
                     ..Self::default()
                 };

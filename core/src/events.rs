@@ -4,9 +4,10 @@
 use derive_new::new;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{
-    Area, ArmyId, Audience, MapPoint, Millis, PlayerId, Signal, SiteId,
+    Area, ArmyId, Audience, MapPoint, Millis, PlayerId, Refusal, Signal, SiteId,
     contracts::{Army, Landmark, Snapshot, WatchTarget},
 };
 
@@ -18,6 +19,8 @@ crate::events! {
     "game.player_revived": PlayerRevived, |_| Audience::Everyone, "{player} is back in the game";
     "game.team_changed": TeamChanged, |_| Audience::Everyone, "{player} changes team to {team}";
     "game.turn_started": TurnStarted, |e| Audience::from(&e.player), "{player} begins turn {turn}";
+    "game.bot_changed": BotChanged, |_| Audience::Everyone, "the bot of {player} is now {bot}";
+    "game.bot_ordered": BotOrdered, |_| Audience::Host, "{player} orders {command}: {reason}";
     "world.site_added": SiteAdded, |e| e.site.owner.iter().collect(), "{site.id} is founded";
     "world.site_razed": SiteRazed, |e| e.site.owner.iter().collect(), "{site.id} is razed",
         notable: true;
@@ -285,4 +288,33 @@ pub struct Losses {
     pub troops: crate::Counts,
     /// How many of them were civilians: of a type that has no defence.
     pub civilians: u64,
+}
+
+/// The host has handed a seat to a bot, or taken it back.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, new)]
+#[non_exhaustive]
+pub struct BotChanged {
+    /// The seat.
+    pub player: PlayerId,
+    /// The bot that plays it now, or null for none.
+    pub bot: Option<String>,
+}
+
+/// A bot has sent a command. Only the host hears of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct BotOrdered {
+    /// Its seat.
+    pub player: PlayerId,
+    /// The command's name.
+    pub command: String,
+    /// The command's arguments.
+    pub arguments: Value,
+    /// Why, in the bot's words.
+    pub reason: String,
+    /// What the command answered, such as the id of a march; null if it was refused.
+    pub reply: Value,
+    /// Why it was refused. Left out if it was not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Refusal>,
 }

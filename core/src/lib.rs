@@ -18,18 +18,19 @@ pub use geometry::{
 pub use inventory as __inventory;
 pub use json::parse_json;
 pub use kernel::{
+    bot::Bot,
     build_error::BuildError,
     builder::GameBuilder,
     context::{Context, Effects},
     counts::Counts,
     event::{Audience, Entry, Event, Filed, Signal},
-    game::{Game, Reply, RequestInfo},
+    game::{Game, PlayerHandle, Reply, RequestInfo},
     id::{Actor, ArmyId, PlayerId, SiteId, SoldierId, check_id, check_name},
     lifecycle::Migration,
     module::{Declaration, Module, Section, Stateful},
     problem::{Checker, Key, Problem, Problems, unknown_name},
     refusal::{Code, Refusal},
-    registry::Registration,
+    registry::{BotRegistration, Registration},
     request::{Access, Caller, Command, Floor, Host, Query},
     rolls::{Roll, Rolls},
     roster::{Member, Player, Roster, Standing},

@@ -20,12 +20,14 @@ crate::requests! {
     Command "game.add_player": Player => ();
     Command "game.remove_player": RemovePlayer => ();
     Command "game.set_team": SetTeam => ();
+    Command "game.set_bot": SetBot => ();
     Command "game.set_rules": SetRules => ();
     Command "game.reset_module": ResetModule => ();
     Command "game.load": Load => ();
     Command "game.reload": Reload => ();
     Query "game.clock": GetClock => Clock;
     Query "game.players": GetPlayers => Vec<Member>;
+    Query "game.player": GetPlayer => Member;
     Query "game.events": GetEvents => Vec<Entry>;
     Query "game.digest": GetDigest => Digest;
     Query "game.view": GetView => GameView;
@@ -137,6 +139,29 @@ pub struct SetTeam {
     pub team: Option<String>,
 }
 
+/// Hands a seat to a bot, or takes it back. A bot starts with an empty memory.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SetBot {
+    /// The player.
+    #[new(into)]
+    pub player: PlayerId,
+    /// The bot's name, or null for none. It cannot be left out.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub bot: Option<String>,
+}
+
+/// One entry of the roster.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GetPlayer {
+    /// The player.
+    #[new(into)]
+    pub player: PlayerId,
+}
+
 /// Changes rules in a running game: all of them, or none if one is refused.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -244,7 +269,8 @@ pub struct Clock {
 pub struct StateHash {
     /// Of the whole.
     pub hash: String,
-    /// Of each module's rules and section, and under `game` of the roster, clock and inboxes.
+    /// Of each module's rules and section, under `game` of the roster, clock and inboxes, and under
+    /// `game.bots` of the bots' memories, if there are any.
     pub modules: BTreeMap<String, String>,
 }
 

@@ -26,7 +26,7 @@ pub use commands::{DeclareWar, ProposePeace, RecordWeariness, ResolvePeace};
 pub use events::*;
 pub use module::DiplomacyModule;
 pub use peace::PeaceAnswer;
-pub use queries::{GetOffers, GetRelation, GetStance, GetTreaties};
+pub use queries::{GetEnemies, GetOffers, GetRelation, GetStance, GetTreaties};
 pub use relations::Agreement;
 pub use rules::{AiPrices, AiRules, DiplomacyRules, WearinessMode, WearinessPoints};
 pub use setup::{DiplomacySetup, WearinessSetup};

@@ -9,8 +9,8 @@ use warfog_core::{
         Sites, Territory, Treaties, Wealth, WorldMap,
     },
     events::{
-        AiTurn, BattleFought, FloorForfeited, PlayerEliminated, PlayerRemoved, SiteOwnerChanged,
-        TeamChanged,
+        AiTurn, BattleFought, BotChanged, FloorForfeited, PlayerEliminated, PlayerRemoved,
+        SiteOwnerChanged, TeamChanged,
     },
 };
 
@@ -18,7 +18,7 @@ use crate::{
     ai, commands,
     events::*,
     peace,
-    queries::{self, GetOffers, GetTreaties},
+    queries::{self, GetEnemies, GetOffers, GetTreaties},
     rules::{DiplomacyRules, MODULE_ID},
     save,
     setup::{self, DiplomacySetup},
@@ -127,6 +127,7 @@ fn declare_listeners(module: &mut Declaration<'_, DiplomacyModule>) {
             peace::propose_as_ai(relations, offers, reputations, rules, &turn.player, fx);
         })
         .on(|m, forfeit: &FloorForfeited, fx| m.state.offers.forfeit(&forfeit.player, fx))
+        .on(|m, event: &BotChanged, fx| m.state.offers.cancel_if_passive(&event.player, fx))
         .on(|m, event: &PlayerEliminated, fx| m.follow_roster(&event.player, fx))
         .on(|m, event: &PlayerRemoved, fx| m.follow_roster(&event.player, fx))
         .on(|m, event: &TeamChanged, fx| m.follow_roster(&event.player, fx));
@@ -209,6 +210,7 @@ fn declare_queries(module: &mut Declaration<'_, DiplomacyModule>) {
             Ok(view::open_offers(&m.state.offers, &m.rules, caller, ctx))
         })
         .query(|m, caller: &Actor, _: GetTreaties, ctx| Ok(view::treaties(&m.state, caller, ctx)))
+        .query(|m, player: &PlayerId, _: GetEnemies, _| Ok(queries::enemies(&m.state, player)))
         .query(|m, _: &Host, query, ctx| {
             queries::stance(&m.state.relations, &m.state.reputations, &m.rules, query, ctx)
         });

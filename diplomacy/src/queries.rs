@@ -16,6 +16,7 @@ use crate::{
 
 warfog_core::requests! {
     Query "diplomacy.relation": GetRelation => Relation;
+    Query "diplomacy.enemies": GetEnemies => Vec<PlayerId>;
     Query "diplomacy.offers": GetOffers => Vec<Offer>;
     Query "diplomacy.treaties": GetTreaties => Vec<Agreement>;
     Query "diplomacy.stance": GetStance => AiStance;
@@ -26,6 +27,13 @@ warfog_core::plain_requests! {
     GetOffers;
     /// The caller's treaties that are in force, oldest first. The host gets all of them.
     GetTreaties;
+    /// The players that the caller is at war with, by id.
+    GetEnemies;
+}
+
+pub(crate) fn enemies(state: &State, player: &PlayerId) -> Vec<PlayerId> {
+    let wars = state.relations.pairs_of(player).filter(|(_, pair)| pair.at_war());
+    wars.map(|(opponent, _)| opponent.clone()).collect()
 }
 
 /// How the caller stands with another player.

@@ -211,7 +211,7 @@ fn check_terms(players: [&PlayerId; 2], terms: &Terms, ctx: &Context<'_>, check:
 
 fn check_offer(to: &PlayerId, made_ms: Millis, ctx: &Context<'_>, check: &Checker) {
     check.ensure(made_ms <= ctx.now(), "an offer is dated after the present");
-    let to_ai = ctx.roster().get(to).is_some_and(|member| member.ai);
+    let to_ai = ctx.roster().get(to).is_some_and(|member| member.is_passive());
     check.ensure(!to_ai, "an offer waits for an AI, which answers at once");
 }
 

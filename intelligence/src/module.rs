@@ -6,8 +6,8 @@ use warfog_core::{
     Standing, Stateful,
     contracts::{
         Intelligence, KnowledgeSharing, KnownForces, KnownSites, Landmark, Landmarks, MarchSpeeds,
-        Marches, Sight, SightConditions, Sites, TrackCells, Tracking, Treaties, TreatyChanged,
-        WatchTarget, WorldMap,
+        Marches, Sight, SightConditions, Sites, SitesByArea, TrackCells, Tracking, Treaties,
+        TreatyChanged, WatchTarget, WorldMap,
     },
     events::{
         ArmyLeftMap, BattleFought, IdentifyArmy, LandmarkChanged, PlayerAdded, PlayerRemoved,
@@ -159,9 +159,11 @@ impl Module for IntelligenceModule {
                  to the builder",
             )
             .uses::<dyn Sites>()
+            .uses::<dyn SitesByArea>()
             .uses::<dyn Landmarks>()
             .uses::<dyn Marches>()
-            .uses::<dyn MarchSpeeds>().uses::<dyn Treaties>()
+            .uses::<dyn MarchSpeeds>()
+            .uses::<dyn Treaties>()
             .uses::<dyn SightConditions>()
             .periodic(|m, span| m.rules.samples_in(span));
         declare_listeners(module);

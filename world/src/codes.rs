@@ -14,3 +14,5 @@ pub const NOT_ENOUGH_RESOURCES: Code = Code::new("not_enough_resources");
 pub const PROTECTED: Code = Code::new("protected");
 /// The map has no place left for a newcomer.
 pub const NO_ROOM: Code = Code::new("no_room");
+/// The attack is too near its target to be recalled.
+pub const COMMITTED: Code = Code::new("committed");

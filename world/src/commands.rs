@@ -243,11 +243,18 @@ pub(crate) fn check_recall(
     player: &PlayerId,
     Recall { march }: Recall,
     marches: &MarchTable,
+    rules: &WorldRules,
+    ctx: &Context<'_>,
 ) -> Result<MarchKey, Refusal> {
     let key = marches.find(&march, &player.into())?;
     if marches[key].phase == Phase::Returning {
         let message = format!("{march:?} is on its way home");
         return Err(Refusal::new(codes::ALREADY_RETURNING, message));
+    }
+    if marches[key].is_committed(rules, ctx.grid(), ctx.now()) {
+        let limit = rules.attack_commit_cells;
+        let message = format!("{march:?} is within {limit} cells of its target, and attacks");
+        return Err(Refusal::new(codes::COMMITTED, message).with("limit", limit));
     }
     Ok(key)
 }

@@ -1,10 +1,12 @@
 //! The map, sites and marches as other modules read them.
 
+use std::collections::BTreeSet;
+
 use warfog_core::{
-    Cell, CellShape, Counts, Millis, PlayerId, Refusal, Rolls, SiteId, Wrap,
+    Area, Cell, CellShape, Counts, Millis, PlayerId, Refusal, Rolls, SiteId, Wrap,
     contracts::{
         Army, Landmark, MapChange, MapShape, MarchPlan, MarchSpeeds, Marches, Odds, SiteState,
-        SiteTransfers, Sites, Snapshot, Terrain, WatchOrder, WorldMap,
+        SiteTransfers, Sites, SitesByArea, Snapshot, Terrain, WatchOrder, WorldMap,
     },
 };
 
@@ -13,6 +15,7 @@ use crate::{
     marches::{gathering, guests, watch},
     module::WorldModule,
     proportion::proportional_part,
+    sites::Site,
 };
 
 impl WorldMap for WorldModule {
@@ -67,6 +70,17 @@ impl MapShape for WorldModule {
 
     fn wrap(&self) -> Wrap {
         self.map.grid().wrap()
+    }
+}
+
+impl SitesByArea for WorldModule {
+    fn landmarks_in(&self, area: Area) -> Vec<Landmark> {
+        let grid = self.map.grid();
+        // A hex reaches past the square of its coordinates.
+        let parts = grid.parts(area.grown(1), self.map.area());
+        let near = BTreeSet::from_iter(parts.flat_map(|part| self.sites.around(part)));
+        let sites = near.into_iter().map(|key| &self.sites[key]);
+        sites.filter(|site| grid.covers(area, grid.cell_at(site.at))).map(Site::landmark).collect()
     }
 }
 

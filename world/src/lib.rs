@@ -26,8 +26,8 @@ pub use battlefield::{
     AddJamming, AddMast, AddSoldier, AddWall, CrateView, EnlistSoldier, FieldRules, FieldSetup,
     FieldView, Figure, GetField, GetSightLine, GetWalls, JammingView, KillSoldier, LaySmoke,
     MastView, MoveSoldier, RemoveJamming, RemoveMast, RemoveSoldier, RemoveWall, RespawnSoldier,
-    SetWeather, Side, Silhouette, SmokeView, SoldierKilled, SoldierRespawned, SoldierView, Stance,
-    UpdateSoldier,
+    RouteStop, SetWeather, Side, Silhouette, SmokeView, SoldierKilled, SoldierRespawned,
+    SoldierView, Stance, UpdateSoldier, Walk,
 };
 pub use commands::{Adjust, Raze, Recall, SetGarrison, SetOwner, SpeedUp, StartMarch};
 pub use events::*;
@@ -35,7 +35,7 @@ pub use map::{MapSetup, SetTerrain};
 pub use module::WorldModule;
 pub use public_rules::{GetWorldRules, PublicRules};
 pub use purpose::{Destination, Purpose};
-pub use queries::{GetMap, GetMarches, GetOwnSites};
+pub use queries::{GetMap, GetMarches, GetOwnSites, GetRegion};
 pub use rules::{SettlingRules, Training, TroopType, WorldRules};
 pub use settling::Settle;
 pub use setup::WorldSetup;

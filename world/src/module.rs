@@ -6,7 +6,8 @@ use warfog_core::{
     Section, Stage, Stateful,
     contracts::{
         Battlefield, BinocularAims, Diplomacy, KnownSites, MapShape, MarchSpeeds, Marches,
-        SiteTransfers, Sites, Territory, Tracking, Treaties, TreatyChanged, WarEnded, WorldMap,
+        SiteTransfers, Sites, SitesByArea, Territory, Tracking, Treaties, TreatyChanged, WarEnded,
+        WorldMap,
     },
     events::{
         ArmiesFought, BattleFought, PlayerEliminated, PlayerRemoved, PlayerRevived, SiteAdded,
@@ -17,7 +18,7 @@ use warfog_core::{
 use crate::{
     battlefield::{
         self, BattlefieldState, SoldierKilled, SoldierRespawned, scenery_commands as scenery,
-        soldier_commands as soldiers,
+        soldier_commands as soldiers, walking,
     },
     commands::{self, Raze},
     events::*,
@@ -27,7 +28,7 @@ use crate::{
         ownership, pursuit, watch, withdrawal,
     },
     public_rules::{GetWorldRules, PublicRules},
-    queries::{self, GetMap, GetMarches, GetOwnSites},
+    queries::{self, GetMap, GetMarches, GetOwnSites, GetRegion},
     rules::WorldRules,
     save,
     settling::check_settle,
@@ -37,7 +38,7 @@ use crate::{
 };
 
 /// The module that owns what physically exists. It provides [`WorldMap`], [`MapShape`],
-/// [`Sites`], [`SiteTransfers`], [`Marches`], [`MarchSpeeds`] and [`Battlefield`].
+/// [`Sites`], [`SitesByArea`], [`SiteTransfers`], [`Marches`], [`MarchSpeeds`] and [`Battlefield`].
 #[derive(Default)]
 pub struct WorldModule {
     pub(crate) rules: WorldRules,
@@ -110,6 +111,7 @@ impl Module for WorldModule {
             .provides::<dyn WorldMap>(|world| world)
             .provides::<dyn MapShape>(|world| world)
             .provides::<dyn Sites>(|world| world)
+            .provides::<dyn SitesByArea>(|world| world)
             .provides::<dyn Marches>(|world| world)
             .provides::<dyn Battlefield>(|world| &world.battlefield)
             .provides::<dyn MarchSpeeds>(|world| world)
@@ -167,8 +169,8 @@ fn declare_march_commands(module: &mut Declaration<'_, WorldModule>) {
             |world, march, fx| launch::launch(march, &mut world.marches, &mut world.sites, fx),
         )
         .command(
-            |world, player: &PlayerId, command, _| {
-                commands::check_recall(player, command, &world.marches)
+            |world, player: &PlayerId, command, ctx| {
+                commands::check_recall(player, command, &world.marches, &world.rules, ctx)
             },
             |WorldModule { marches, sites, map, rules, .. }, key, fx| {
                 cancel::turn_back(key, Setback::Recalled, marches, sites, map, rules, fx);
@@ -284,8 +286,18 @@ fn declare_soldier_commands(module: &mut Declaration<'_, WorldModule>) {
         )
         .command(
             |world, _: &Host, command, _| soldiers::check_move(command, &world.battlefield),
-            update,
+            |world, soldier, fx| soldiers::place(soldier, &mut world.battlefield, fx),
         )
+        .command(
+            |world, _: &Host, walk, _| walking::check_walk(walk, &world.battlefield),
+            |world, walk, fx| walking::start_walk(walk, &mut world.battlefield, fx.now()),
+        )
+        .timer(
+            Stage::World,
+            |world, _| walking::next_step(&world.battlefield),
+            |world, fx| walking::step(&mut world.battlefield, fx),
+        )
+        .periodic(|world, span| walking::steps_in(span, &world.battlefield))
         .command(
             |world, _: &Host, command, _| soldiers::check_update(command, &world.battlefield),
             update,
@@ -351,7 +363,10 @@ fn declare_scenery_commands(module: &mut Declaration<'_, WorldModule>) {
 fn declare_queries(module: &mut Declaration<'_, WorldModule>) {
     module
         .query(|world, _: &Actor, GetMap { area }, _| queries::map(area, &world.map))
-        .query(|world, _: &Actor, GetWorldRules {}, _| Ok(PublicRules::of(&world.rules)))
+        .query(|world, _: &Actor, GetRegion { at }, ctx| {
+            Ok(world.map.region(ctx.grid().cell_at(at)))
+        })
+        .query(|world, _: &Actor, GetWorldRules {}, ctx| Ok(PublicRules::of(&world.rules, ctx)))
         .query(|WorldModule { marches, sites, rules, .. }, actor, GetOwnSites {}, ctx| {
             Ok(queries::own_sites(actor, marches, sites, rules, ctx.now()))
         })

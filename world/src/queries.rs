@@ -4,7 +4,7 @@ use derive_new::new;
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Actor, Area, Context, Millis, Refusal};
+use warfog_core::{Actor, Area, Context, MapPoint, Millis, Refusal};
 
 use crate::{
     map::Map,
@@ -16,6 +16,7 @@ use crate::{
 
 warfog_core::requests! {
     Query "world.map": GetMap => MapView;
+    Query "world.region": GetRegion => Option<u32>;
     Query "world.sites": GetOwnSites => Vec<OwnSite>;
     Query "world.marches": GetMarches => Vec<MarchView>;
 }
@@ -43,6 +44,17 @@ pub(crate) fn map(area: Option<Area>, map: &Map) -> Result<MapView, Refusal> {
     let (half_width, half_height) = (map.half_width(), map.half_height());
     let (grid, wrap) = (map.grid().shape(), map.grid().wrap());
     Ok(MapView { half_width, half_height, grid, wrap, area, terrain: map.rows(area) })
+}
+
+/// A number that two points share exactly when an army can march from one to the other; null for a
+/// point that no army can enter.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, new)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GetRegion {
+    /// The point.
+    #[new(into)]
+    pub at: MapPoint,
 }
 
 pub(crate) fn own_sites(

@@ -110,6 +110,10 @@ pub struct WorldRules {
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(!skip_serializing_if)]
     pub max_hold_ms: Option<Millis>,
+    /// An attack cannot be recalled within this many cells of its target; 0 for no limit.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(!skip_serializing_if, range(max = 4096))]
+    pub attack_commit_cells: u32,
     /// Whether the end of a war turns back the armies that stand on the other side's land, or
     /// march to attack it.
     #[serde(skip_serializing_if = "is_default")]
@@ -167,6 +171,7 @@ impl Default for WorldRules {
             retreat_percent: 0,
             attack_needs_strength: false,
             max_hold_ms: None,
+            attack_commit_cells: 0,
             training: training::default_table(),
             peace_sends_armies_home: false,
             settling: SettlingRules::default(),
@@ -192,6 +197,7 @@ impl Rules for WorldRules {
         if preset == Preset::Competitive {
             (rules.attack_needs_strength, rules.peace_sends_armies_home) = (true, true);
             rules.max_hold_ms = Some(Millis::new(14_400_000));
+            rules.attack_commit_cells = 3;
             rules.troops.entry("horseman".into()).or_default().speed_percent = 150;
         }
         rules

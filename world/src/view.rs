@@ -126,6 +126,9 @@ pub struct MarchView {
     /// The contact that it was sent to intercept. Left out for any other purpose.
     #[serde(default, skip_serializing_if = "is_default")]
     pub contact: Option<ArmyId>,
+    /// Whether it is an attack that can no longer be recalled. Left out if not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub committed: bool,
 }
 
 /// World's part of `game.view`.
@@ -210,6 +213,7 @@ pub(crate) fn march_view(
         troops: march.troops.clone(),
         hero: march.hero,
         cargo,
+        committed: march.is_committed(rules, grid, now),
         contact: if let Errand::Intercept(it) = &march.errand {
             Some(it.contact.clone())
         } else {

@@ -140,7 +140,9 @@ fn initialize(
         if settings.host_token.is_none() {
             tokens.host = Some(host);
             let context = game.context();
-            for human in context.roster().iter().filter(|member| !member.ai).take(FIRST_PLAYERS) {
+            for human in
+                context.roster().iter().filter(|member| member.is_human()).take(FIRST_PLAYERS)
+            {
                 let (record, token) = TokenRecord::issue(IssueToken {
                     player: human.id.clone(),
                     read_only: false,

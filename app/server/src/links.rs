@@ -110,7 +110,7 @@ pub fn print_links(settings: &LinkSettings, engine: impl Engine) -> Result<(), E
 fn players(settings: &LinkSettings, game: &Game) -> Result<Vec<PlayerId>, Error> {
     let roster = game.context().roster();
     if settings.player.is_empty() {
-        let humans = roster.iter().filter(|member| !member.ai).take(FIRST_PLAYERS);
+        let humans = roster.iter().filter(|member| member.is_human()).take(FIRST_PLAYERS);
         let humans: Vec<_> = humans.map(|member| member.id.clone()).collect();
         let none = || Error("the world has no human player; name one with --player".into());
         return (!humans.is_empty()).then_some(humans).ok_or_else(none);

@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 use warfog::{Game, GameModules, Millis, Scenario, intelligence::IntelligenceRules};
 
-use super::{orders::next_orders, stopwatch::Stopwatch};
+use super::{orders::next_orders, stopwatch::Stopwatch, timed_bot::BotTime};
 use crate::{
     random::RandomStream,
-    worldgen::{Layout, scenario_json},
+    worldgen::{Layout, WorldOptions, scenario_json},
 };
 
 /// Each player gives an order once in this many samples, which is two minutes.
@@ -32,6 +32,9 @@ pub struct Report {
     pub command_ns: u128,
     /// All the samples, turns and commands of one game hour.
     pub game_hour_ns: u128,
+    /// The part of that which bots take, with their queries and commands. Left out without bots.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bots_ns: Option<u128>,
     pub save_ns: u128,
     pub load_ns: u128,
     pub save_bytes: usize,
@@ -45,16 +48,26 @@ pub struct Report {
     pub loaded_hash: String,
 }
 
-pub fn measure(layout: &Layout, seed: &str, game_hours: u32, with_idle: bool) -> Result<Report> {
+pub fn measure(
+    layout: &Layout,
+    options: &WorldOptions<'_>,
+    seed: &str,
+    game_hours: u32,
+    with_idle: bool,
+) -> Result<Report> {
     let mut report = Report { players: layout.players, game_hours, ..Report::default() };
     let [mut start, mut save, mut load, mut idle] = <[Stopwatch; 4]>::default();
+    let bot_time = BotTime::default();
     let mut new_game = || -> Result<Game> {
-        let scenario = Scenario::from_json(&scenario_json(layout, seed))?;
-        Ok(start.time(|| GameModules::new().start(&scenario))?)
+        let scenario = Scenario::from_json(&scenario_json(layout, seed, options))?;
+        Ok(start.time(|| bot_time.modules().start(&scenario))?)
     };
 
     let mut game = new_game()?;
+    // Their first thought is a part of the start.
+    bot_time.take();
     play(&mut game, layout, &RandomStream::new(seed), &mut report)?;
+    report.bots_ns = Some((bot_time.take() / game_hours).as_nanos()).filter(|ns| *ns > 0);
     let (saved, hash) = (save.time(|| game.save())?, game.hash().hash);
     drop(game);
     let loaded = load.time(|| GameModules::new().load(saved.as_str()))?.hash().hash;
@@ -81,6 +94,9 @@ fn play(
     let steps = rules.game_hour_ms.times(report.game_hours.into()).get() / sample_step.get();
     for step in 0..steps as usize {
         for player in (step % SAMPLES_PER_ORDER..layout.players).step_by(SAMPLES_PER_ORDER) {
+            if !game.context().roster().seats()[player].is_human() {
+                continue;
+            }
             for mut request in next_orders(player, layout, random) {
                 request["as"] = format!("p{player}").into();
                 let text = request.to_string();

@@ -3,5 +3,6 @@
 mod measure;
 mod orders;
 mod stopwatch;
+mod timed_bot;
 
 pub use measure::{Report, measure};

@@ -1,10 +1,11 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::{ops::Range, path::PathBuf};
 
+use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum};
 use serde::de::DeserializeOwned;
-use warfog::{CellShape, Wrap};
+use warfog::{CellShape, Preset, Wrap};
 
 /// Plays, checks and serves Warfog scenarios. Without a command it plays the built-in one.
 #[derive(Parser)]
@@ -63,8 +64,19 @@ pub enum Action {
     /// Play seeded games with random commands, and check for leaks, drift and lost state
     #[command(after_help = examples(&["simulate --seeds 2000", "simulate a.json --seed 17"]))]
     Simulate(Simulate),
+    /// Let bots play a scenario under many seeds, and report who wins and how
+    #[command(after_help = examples(&[
+        "balance a.json --seeds 200 --html report.html",
+        "balance a.json --against cheap-archers.toml",
+        "balance --bots hard,normal --swap",
+        "balance a.json --seed 17 --record game.log",
+    ]))]
+    Balance(Balance),
     /// Print a seeded scenario of any size, with terrain, for all five modules
-    #[command(after_help = examples(&["generate --players 1000 > large.json"]))]
+    #[command(after_help = examples(&[
+        "generate --players 1000 > large.json",
+        "generate --players 2 --mirror --preset competitive --bots human,hard > duel.json",
+    ]))]
     Generate(Generate),
     /// Play a generated world, and print what it costs in time and memory
     #[command(after_help = examples(&["bench --players 1000 --hours 24"]))]
@@ -121,12 +133,24 @@ pub struct Start {
 }
 
 #[derive(clap::Args, Default)]
+pub struct Level {
+    /// The bot for every seat that has one: easy, normal or hard
+    #[arg(long, value_name = "BOT")]
+    pub level: Option<String>,
+}
+
+#[derive(clap::Args, Default)]
 pub struct Run {
     /// JSON or TOML. Several are run as a test suite; none means the built-in one
     #[arg(value_name = "SCENARIO")]
     pub scenarios: Vec<PathBuf>,
     #[command(flatten)]
     pub start: Start,
+    /// Play with this seed instead of the scenario's
+    #[arg(long, conflicts_with = "load", allow_negative_numbers = true)]
+    pub seed: Option<String>,
+    #[command(flatten)]
+    pub level: Level,
     /// Whose view to show: a player, or "host"; the first player by default
     #[arg(long = "as", value_name = "PLAYER")]
     pub viewer: Option<String>,
@@ -148,17 +172,24 @@ pub struct Pipe {
     pub scenario: Option<PathBuf>,
     #[command(flatten)]
     pub start: Start,
+    #[command(flatten)]
+    pub level: Level,
+    /// Record the commands and hashes here, for `warfog replay`
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
 pub struct Serve {
-    /// JSON or TOML, or a built-in game: two-fords in real time, golden-age in turns. At the first
-    /// start it becomes the world "main"
+    /// JSON or TOML, or a built-in game: two-fords, golden-age or four-winds. At the first start it
+    /// becomes the world "main"
     #[arg(env = "WARFOG_SCENARIO", default_value = "two-fords")]
     pub scenario: PathBuf,
     /// Rules in JSON or TOML, laid over the scenario's
     #[arg(long, env = "WARFOG_RULES", value_name = "FILE")]
     pub rules: Option<PathBuf>,
+    #[command(flatten)]
+    pub level: Level,
     #[command(flatten)]
     pub settings: warfog_server::Settings,
 }
@@ -175,7 +206,7 @@ pub struct Check {
 
 #[derive(clap::Args)]
 pub struct Replay {
-    /// What `warfog run --record` wrote
+    /// What `--record` wrote
     pub recording: PathBuf,
     /// Also show the timeline and the map of this player, or of "host"
     #[arg(long = "as", value_name = "PLAYER")]
@@ -186,9 +217,7 @@ pub struct Replay {
 }
 
 #[derive(clap::Args)]
-pub struct Simulate {
-    /// Play this scenario under each seed, instead of random worlds
-    pub scenario: Option<PathBuf>,
+pub struct Seeds {
     /// How many seeds to play
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
     pub seeds: u64,
@@ -198,6 +227,57 @@ pub struct Simulate {
     /// Play this seed alone
     #[arg(long, conflicts_with_all = ["seeds", "first_seed"])]
     pub seed: Option<u64>,
+}
+
+impl Seeds {
+    pub fn range(&self) -> Result<Range<u64>> {
+        let (first, count) = self.seed.map_or((self.first_seed, self.seeds), |seed| (seed, 1));
+        Ok(first..first.checked_add(count).context("the last seed is too large")?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Balance {
+    /// JSON or TOML, or a built-in game. Without one, each seed gets a mirrored map for two
+    pub scenario: Option<PathBuf>,
+    #[command(flatten)]
+    pub seeds: Seeds,
+    /// A game is drawn after this many turns
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    pub turns: u64,
+    /// Who plays the seats, in order and repeated: bots, or "passive". By default a seat has its
+    /// own bot, or else normal
+    #[arg(long, value_name = "BOT,...", value_delimiter = ',')]
+    pub bots: Vec<String>,
+    /// Play each seed again with the bots moved on by a seat, until each has had every seat
+    #[arg(long)]
+    pub swap: bool,
+    /// Rules in JSON or TOML, laid over the scenario's
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    /// Play the same seeds with these rules on top, and say whether that changes more than noise
+    #[arg(long, value_name = "RULES")]
+    pub against: Option<PathBuf>,
+    /// Print the report as one line of JSON, with every game's result
+    #[arg(long)]
+    pub json: bool,
+    /// Also write the report here, as one page with plots
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Record the game of --seed here, for `warfog replay`
+    #[arg(long, value_name = "FILE", requires = "seed", conflicts_with_all = ["swap", "against", "seeds", "first_seed"])]
+    pub record: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    /// Play this scenario under each seed, instead of random worlds
+    pub scenario: Option<PathBuf>,
+    /// Rules in JSON or TOML, laid over the scenario's or each random world's
+    #[arg(long, value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    #[command(flatten)]
+    pub seeds: Seeds,
     /// Moves in each game
     #[arg(long, default_value_t = 80, value_parser = clap::value_parser!(u32).range(1..))]
     pub steps: u32,
@@ -226,6 +306,16 @@ pub struct Generate {
     /// The same seed gives the same world
     #[arg(long, default_value = "1")]
     pub seed: String,
+    /// The rules that lie under its own: classic or competitive
+    #[arg(long, value_name = "NAME", default_value = "classic", value_parser = named::<Preset>)]
+    pub preset: Preset,
+    /// Who plays the seats, in order and repeated: bots, "passive" or "human". With this or
+    /// --mirror, towns produce, there are more to take, and culture can win
+    #[arg(long, value_name = "BOT,...", value_delimiter = ',', num_args = 0..=1, default_missing_value = "normal")]
+    pub bots: Vec<String>,
+    /// Give every player the same land and the same start, mirrored
+    #[arg(long)]
+    pub mirror: bool,
 }
 
 #[derive(clap::Args)]

@@ -2,17 +2,15 @@
 
 use std::io::{self, Write};
 
-use super::{args, show, verdict::Verdict};
+use super::{args, generate::read_world, show, verdict::Verdict};
 use crate::{
     bench::{Report, measure},
     text,
-    worldgen::Layout,
 };
 
 pub fn bench(args: &args::Bench) -> Verdict {
-    let args::Generate { players, spacing, grid, wrap, .. } = args.world;
-    let layout = Layout::new(players, spacing, grid, wrap)?;
-    let report = measure(&layout, &args.world.seed, args.hours, args.idle)?;
+    let (layout, options) = read_world(&args.world)?;
+    let report = measure(&layout, &options, &args.world.seed, args.hours, args.idle)?;
     let text = if args.json { serde_json::to_string(&report)? } else { summary(&report) };
     writeln!(io::stdout(), "{text}")?;
     let Report { hash, loaded_hash: loaded, .. } = report;
@@ -36,6 +34,7 @@ fn summary(report: &Report) -> String {
         ("per turn", Some(time(report.turn_ns))),
         ("per command", Some(time(report.command_ns))),
         ("per game hour", Some(time(report.game_hour_ns))),
+        ("  of it, bots", report.bots_ns.map(time)),
         ("save", Some(time(report.save_ns))),
         ("load", Some(time(report.load_ns))),
         ("idle 48 hours", report.idle_ns.map(time)),

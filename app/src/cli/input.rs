@@ -2,14 +2,17 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Map;
-use warfog::{Checker, Game, GameModules, Scenario};
+use warfog::{Actor, Checker, Game, GameModules, Scenario, requests::SetBot};
 
-use super::{args::Start, show};
+use super::{
+    args::{Level, Start},
+    show,
+};
 use crate::{
     documents::{Document, ReadResult, Sources, read_rules, text_file},
-    text,
+    seats, text,
 };
 
 /// A game that is ready to play.
@@ -18,6 +21,35 @@ pub struct Started {
     pub scenario: Scenario,
     /// Where the scenario came from, unless the game came from a save alone.
     pub sources: Option<Sources>,
+}
+
+impl Started {
+    /// Applies `--seed` and `--level`. A new game is started again, since its bots have thought already.
+    pub fn choose(
+        &mut self,
+        seed: Option<&str>,
+        Level { level }: &Level,
+        loaded: bool,
+    ) -> Result<()> {
+        if let Some(level) = level {
+            seats::check_names("--level", std::slice::from_ref(level), &[])?;
+            let bots = self.game.context().roster().iter().filter(|it| it.bot.is_some());
+            let bots = Vec::from_iter(bots.map(|it| it.id.clone()));
+            ensure!(!bots.is_empty(), "--level: no player of this game has a \"bot\"");
+            for player in bots.into_iter().filter(|_| loaded) {
+                self.game.command(Actor::Host, SetBot::new(player, Some(level.clone())))?;
+            }
+            let bots = self.scenario.players.iter_mut().filter_map(|player| player.bot.as_mut());
+            bots.for_each(|bot| bot.clone_from(level));
+        }
+        if let Some(seed) = seed {
+            self.scenario.seed = seed.into();
+        }
+        if !loaded && (seed.is_some() || level.is_some()) {
+            self.game = GameModules::new().start(&self.scenario)?;
+        }
+        Ok(())
+    }
 }
 
 /// Starts a scenario, a save, or a save with a scenario's modules. Warnings go to standard error.

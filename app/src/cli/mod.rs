@@ -1,6 +1,7 @@
 //! The `warfog` program, for a team to link with its own modules.
 
 mod args;
+mod balance;
 mod bench;
 mod check;
 mod describe;
@@ -41,6 +42,7 @@ pub fn main() -> ExitCode {
         Action::Check(args) => check::check(&args),
         Action::Replay(args) => replay::replay(&args),
         Action::Simulate(args) => simulate::simulate(&args),
+        Action::Balance(args) => balance::balance(&args),
         Action::Generate(args) => generate::generate(&args),
         Action::Bench(args) => bench::bench(&args),
         Action::Rules(args) => describe::rules(&args),

@@ -4,11 +4,21 @@ use std::io::{self, BufRead, Read, Write};
 
 use warfog::{Code, Refusal};
 
-use super::{args, input, verdict::Verdict};
-use crate::documents::text_file::DOCUMENT_BYTES;
+use super::{
+    args,
+    input::{self, Started},
+    verdict::Verdict,
+};
+use crate::documents::{recording::Recorder, text_file::DOCUMENT_BYTES};
 
 pub fn pipe(args: &args::Pipe) -> Verdict {
-    let mut game = input::start(args.scenario.as_deref(), &args.start)?.game;
+    let mut started = input::start(args.scenario.as_deref(), &args.start)?;
+    let loaded = args.start.load.is_some();
+    started.choose(None, &args.level, loaded)?;
+    let Started { mut game, scenario, .. } = started;
+    let recorder =
+        args.record.as_ref().map(|path| Recorder::start(path, &mut game, &scenario, loaded));
+    let mut recorder = recorder.transpose()?;
     let (mut stdin, mut stdout) = (io::stdin().lock(), io::stdout().lock());
     let mut line = Vec::new();
     while stdin.by_ref().take(DOCUMENT_BYTES + 1).read_until(b'\n', &mut line)? > 0 {
@@ -25,6 +35,7 @@ pub fn pipe(args: &args::Pipe) -> Verdict {
                 _ => Refusal::bad_request("the line is not UTF-8 text").into(),
             }
         };
+        recorder.iter_mut().try_for_each(|recorder| recorder.record(&mut game))?;
         writeln!(stdout, "{reply}")?;
         stdout.flush()?;
         line.clear();

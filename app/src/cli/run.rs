@@ -66,6 +66,7 @@ pub fn run(args: &args::Run) -> Verdict {
 
 fn play(path: Option<&Path>, args: &args::Run, output: Output) -> Verdict {
     let mut started = input::start(path, &args.start)?;
+    started.choose(args.seed.as_deref(), &args.level, args.start.load.is_some())?;
     let Started { game, scenario, .. } = &mut started;
     let (mut out, timeline) = (
         anstream::stdout().lock(),
@@ -77,8 +78,11 @@ fn play(path: Option<&Path>, args: &args::Run, output: Output) -> Verdict {
     );
     let progress = Progress::follow(game, scenario.script.len());
     let loaded = args.start.load.is_some();
-    let mut recorder =
-        args.record.as_ref().map(|_| Recorder::start(game, scenario, loaded)).transpose()?;
+    let mut recorder = args
+        .record
+        .as_ref()
+        .map(|path| Recorder::start(path, game, scenario, loaded))
+        .transpose()?;
     if output == Output::Timeline {
         timeline.print_title(&mut out, scenario)?;
     }
@@ -102,9 +106,6 @@ fn play(path: Option<&Path>, args: &args::Run, output: Output) -> Verdict {
         }
     }
 
-    if let (Some(path), Some(recorder)) = (&args.record, &recorder) {
-        text_file::write(path, recorder.text())?;
-    }
     if let Some(path) = args.save.as_ref().filter(|_| failure.is_none()) {
         text_file::write(path, game.save()?.as_str())?;
     }

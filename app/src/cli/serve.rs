@@ -5,7 +5,7 @@ use warfog_server::{BackupSettings, Engine, LinkSettings};
 
 use crate::cli::{
     args::{Serve, Start},
-    input,
+    input::{self, Started},
     verdict::Verdict,
 };
 
@@ -22,8 +22,11 @@ impl Engine for Installed {
     }
 }
 
-pub fn serve(Serve { scenario, rules, settings }: Serve) -> Verdict {
-    let scenario = input::start(Some(&scenario), &Start { rules, load: None })?.scenario;
+pub fn serve(Serve { scenario, rules, level, settings }: Serve) -> Verdict {
+    let mut started = input::start(Some(&scenario), &Start { rules, load: None })?;
+    started.choose(None, &level, false)?;
+    let Started { scenario, game, .. } = started;
+    drop(game);
     warfog_server::serve(settings, Installed, &scenario)?;
     Ok(true)
 }

@@ -6,9 +6,10 @@ use std::{
     path::Path,
 };
 
-use anyhow::ensure;
+use anyhow::Result;
 use indicatif::ProgressBar;
-use serde_json::json;
+use serde_json::{Value, json};
+use warfog::Checker;
 
 use super::{
     args::{self, Start},
@@ -16,22 +17,21 @@ use super::{
     verdict::Verdict,
 };
 use crate::{
-    documents::text_file,
+    documents::{Document, Sources, read_rules, text_file},
     simulate::{Failure, Findings, Simulation},
     text,
 };
 
 pub fn simulate(args: &args::Simulate) -> Verdict {
-    let given = args
-        .scenario
-        .as_deref()
-        .map(|path| input::start(Some(path), &Start::default()))
-        .transpose()?;
-    let (first, seeds) = args.seed.map_or((args.first_seed, args.seeds), |seed| (seed, 1));
-    ensure!(first.checked_add(seeds).is_some(), "the last seed is too large");
-    let mut simulation = Simulation::new(given.as_ref().map(|given| &given.scenario), args.steps);
+    let start = Start { rules: args.rules.clone(), load: None };
+    let given =
+        args.scenario.as_deref().map(|path| input::start(Some(path), &start)).transpose()?;
+    let rules = args.rules.as_deref().filter(|_| given.is_none()).map(checked_rules).transpose()?;
+    let range = args.seeds.range()?;
+    let (scenario, seeds) = (given.as_ref().map(|given| &given.scenario), range.end - range.start);
+    let mut simulation = Simulation::new(scenario, rules, args.steps);
     let bar = ProgressBar::new(seeds);
-    for seed in first..first + seeds {
+    for seed in range {
         if let Err(failure) = simulation.play(seed) {
             bar.finish_and_clear();
             return report_failure(seed, &failure, &args.failures);
@@ -57,6 +57,15 @@ pub fn simulate(args: &args::Simulate) -> Verdict {
         writeln!(out, "Digest of the final hashes: {digest}")?;
     }
     Ok(true)
+}
+
+/// The rules of a file, once a game of every module has started with them.
+fn checked_rules(path: &Path) -> Result<Value> {
+    let rules = Document::read(path)?;
+    let patch = read_rules(&rules, &Checker::default())?;
+    let scenario = Document::new("built-in".into(), r#"{"players": []}"#);
+    input::start_new(Sources { scenario, rules: Some(rules) })?;
+    Ok(patch)
 }
 
 fn write_inferred(

@@ -1,9 +1,9 @@
 //! A recording: a line of JSON for the start, then one for each command, each with the hashes that
 //! the game had after it.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fs::File, io::Write, path::Path};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
 use warfog::{Game, Save, Scenario};
@@ -31,15 +31,21 @@ pub struct Line {
     pub hashes: Hashes,
 }
 
-pub struct Recorder(String);
+/// Writes each line at once, so that a game that is cut short has its recording too.
+pub struct Recorder {
+    file: File,
+    name: String,
+}
 
 impl Recorder {
-    pub fn start(game: &mut Game, scenario: &Scenario, loaded: bool) -> Result<Self> {
+    pub fn start(path: &Path, game: &mut Game, scenario: &Scenario, loaded: bool) -> Result<Self> {
         game.record_commands();
         let mut scenario = scenario.clone().modules(game.module_ids());
         scenario.script.clear();
         let save = loaded.then(|| game.save()).transpose()?;
-        let mut recorder = Self(String::new());
+        let name = path.display().to_string();
+        let file = File::create(path).with_context(|| format!("cannot write {name}"))?;
+        let mut recorder = Self { file, name };
         recorder.push(&Header {
             recording: FORMAT,
             scenario: scenario.to_value(),
@@ -63,13 +69,8 @@ impl Recorder {
     fn push(&mut self, line: &impl Serialize) -> Result<()> {
         // The save section of a module that is not installed is copied as it was, and may have line
         // breaks between its tokens.
-        self.0 += &serde_json::to_string(line)?.replace(['\n', '\r'], " ");
-        self.0.push('\n');
-        Ok(())
-    }
-
-    pub fn text(&self) -> &str {
-        &self.0
+        let text = serde_json::to_string(line)?.replace(['\n', '\r'], " ") + "\n";
+        self.file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", self.name))
     }
 }
 

@@ -9,10 +9,11 @@ use warfog::{BuildError, Checker, Game, GameModules, Key, Problem, Scenario};
 use super::document::Document;
 
 /// The scenarios that are part of the program, by name. The first is the default.
-const BUILT_IN: [(&str, &str); 3] = [
+const BUILT_IN: [(&str, &str); 4] = [
     ("border-watch", include_str!("../../scenarios/border-watch.json")),
     ("two-fords", include_str!("../../scenarios/two-fords.json")),
     ("golden-age", include_str!("../../scenarios/golden-age.json")),
+    ("four-winds", include_str!("../../scenarios/four-winds.json")),
 ];
 
 /// A scenario, with the rules file that overrides its rules.

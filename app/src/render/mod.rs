@@ -10,5 +10,6 @@ mod markers;
 mod page;
 mod square_cells;
 
+pub use labels::{escaped, shortened};
 pub use map_data::MapData;
 pub use page::draw;

@@ -17,6 +17,8 @@ const REPORTED: &[(&str, &str)] = &[
     ("unseen site changes", "unseen site changes"),
     ("split attacks", "split attacks"),
     ("seat swaps", "seat swaps"),
+    ("orders of bots", "bot orders"),
+    ("bots in twin games", "bot twins"),
     ("battles", "world.battle_fought"),
     ("sightings", "intelligence.army_spotted"),
     ("warnings", "intelligence.attack_warning"),

@@ -1,5 +1,6 @@
 //! Plays seeded games with random commands, and checks the engine's promises as it goes.
 
+mod bot_games;
 mod closed_world;
 mod counters;
 mod fairness;

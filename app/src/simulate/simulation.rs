@@ -1,10 +1,10 @@
 //! A run over many seeds.
 
 use serde_json::Value;
-use warfog::{Roll, Rolls, Scenario};
+use warfog::{Checker, Roll, Rolls, Scenario};
 
 use super::{
-    closed_world,
+    bot_games, closed_world,
     counters::Counters,
     fairness,
     inference::{self, Findings},
@@ -17,6 +17,8 @@ use crate::random::RandomStream;
 pub struct Simulation<'a> {
     /// Without one, each seed gets a random world.
     scenario: Option<&'a Scenario>,
+    /// Laid over the rules of each random world.
+    rules: Option<Value>,
     steps: u32,
     counters: Counters,
     /// Under the scenario's own rules or else `classic`, and under `competitive`.
@@ -25,9 +27,10 @@ pub struct Simulation<'a> {
 }
 
 impl<'a> Simulation<'a> {
-    pub fn new(scenario: Option<&'a Scenario>, steps: u32) -> Self {
+    pub fn new(scenario: Option<&'a Scenario>, rules: Option<Value>, steps: u32) -> Self {
         Self {
             scenario,
+            rules,
             steps,
             counters: Counters::default(),
             findings: Default::default(),
@@ -40,20 +43,41 @@ impl<'a> Simulation<'a> {
         let random = RandomStream::new(&seed.to_string());
         let world = match self.scenario {
             Some(scenario) => SimulatedWorld::given(scenario, seed),
-            None => SimulatedWorld::random(seed, &random),
+            None => self.with_rules(SimulatedWorld::random(seed, &random)),
         };
-        let scenario = world.scenario.clone();
+        let (scenario, shadow) = (world.scenario.clone(), world.shadow.clone());
         let hash = session::play(world, &random, self.steps, &mut self.counters)?;
         self.digest = self.digest.id(hash);
-        self.infer(scenario, &random)?;
+        self.infer(scenario.clone(), &random)?;
         if self.scenario.is_none() {
             let scenario = closed_world::scenario(seed, &random);
             let world = SimulatedWorld { scenario, shadow: None, bounds: None, is_closed: true };
+            let world = self.with_rules(world);
             self.digest =
                 self.digest.id(session::play(world, &random, self.steps / 2, &mut self.counters)?);
         }
         fairness::check_splitting(seed, &random, &mut self.counters)?;
-        fairness::check_seats(seed, &random, &mut self.counters)
+        fairness::check_seats(seed, &random, &mut self.counters)?;
+        self.digest =
+            self.digest.id(bot_games::play(scenario, shadow, &random, &mut self.counters)?);
+        Ok(())
+    }
+
+    fn with_rules(&self, mut world: SimulatedWorld) -> SimulatedWorld {
+        for (rules, scenario) in
+            self.rules.iter().cycle().zip(world.shadow.iter_mut().chain([&mut world.scenario]))
+        {
+            let mut rules = rules.clone();
+            if let Some((rules, modules)) =
+                rules.as_object_mut().zip(scenario["modules"].as_array())
+            {
+                rules.retain(|id, _| id == "game" || modules.iter().any(|it| it == id));
+            }
+            // A fault is reported when the game is started.
+            let merged = Scenario::read_with_rules(scenario.clone(), rules, &Checker::default());
+            merged.iter().for_each(|merged| scenario["rules"] = merged.to_value()["rules"].take());
+        }
+        world
     }
 
     /// Lets the inferring player loose on a world. Under `competitive` it must find nothing.

@@ -57,9 +57,16 @@ impl Layout {
         [x, y, z_mm]
     }
 
-    /// The north-west cell of a player's area, counted from the map's north-west corner.
-    pub(super) fn corner(&self, player: usize) -> [usize; 2] {
-        self.column_and_row(player).map(|at| at * self.side)
+    /// Where a cell of a player's area lies, counted from the map's north-west corner. Every second
+    /// area can be mirrored. Hexes keep their neighbours only if both axes are mirrored together.
+    pub(super) fn place(&self, player: usize, cell: [usize; 2], is_mirrored: bool) -> [usize; 2] {
+        let area @ [column, row] = self.column_and_row(player);
+        let flips = [column, if self.grid.shape() == CellShape::Square { row } else { column }];
+        [0, 1].map(|axis| {
+            let is_flipped = is_mirrored && flips[axis] % 2 == 1;
+            area[axis] * self.side
+                + if is_flipped { self.side - 1 - cell[axis] } else { cell[axis] }
+        })
     }
 
     fn column_and_row(&self, player: usize) -> [usize; 2] {

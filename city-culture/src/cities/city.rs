@@ -130,7 +130,9 @@ impl City {
 
     /// What is left of its yields, since resisters do not work and anarchy may stop the rest.
     pub fn actual_yields(&self, nation: &Nation, rules: &CityCultureRules) -> Yields {
-        let (workers, size) = (self.population.obedient(), self.population.size());
+        let (people, size) = (&self.population, self.population.size());
+        let workers =
+            if rules.only_labourers_work { people.labourers() } else { people.obedient() };
         let share = |full: u64| (u128::from(full) * u128::from(workers) / u128::from(size)) as u64;
         let Yields { food, shields, commerce, extra_culture } = self.yields;
         let [shields, commerce] =

@@ -57,7 +57,7 @@ pub struct CityView {
     pub disorder: bool,
     /// What it takes in each turn while all of its citizens work, and it is not in disorder.
     pub yields: Yields,
-    /// What it takes in instead, while resisters or anarchy make that less.
+    /// What it takes in instead, while resisters, specialists or anarchy make that less.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reduced_yields: Option<Yields>,
     /// Food toward the next citizen.

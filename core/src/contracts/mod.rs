@@ -31,7 +31,7 @@ pub use intelligence::{
 pub use map_shape::MapShape;
 pub use marches::{MarchPlan, Marches, Odds, Quarry, WatchOrder, WatchTarget};
 pub use sensors::Sensors;
-pub use sites::{Landmarks, SiteState, Sites, Snapshot};
+pub use sites::{Landmarks, SiteState, Sites, SitesByArea, Snapshot};
 pub use territory::Territory;
 pub use tracking::{Aim, MarchSpeeds, Tracking};
 pub use trade::{
@@ -51,7 +51,7 @@ pub use self::{
     },
     map_shape::MockMapShape,
     marches::MockMarches,
-    sites::{MockLandmarks, MockSites},
+    sites::{MockLandmarks, MockSites, MockSitesByArea},
     territory::MockTerritory,
     tracking::{MockMarchSpeeds, MockTracking},
     trade::{MockKnowledgeSharing, MockSiteTransfers, MockWealth},

@@ -2,7 +2,7 @@ use derive_new::new;
 use derive_setters::Setters;
 
 use super::{Contract, Landmark};
-use crate::{Cell, Counts, Millis, PlayerId, SiteId};
+use crate::{Area, Cell, Counts, Millis, PlayerId, SiteId};
 
 /// Every site, and what is inside.
 #[cfg_attr(feature = "mocks", mockall::automock)]
@@ -39,6 +39,18 @@ pub trait Landmarks: Send {
 
 impl Contract for dyn Landmarks {
     const NAME: &'static str = "Landmarks";
+}
+
+/// Finds the sites of an area without going through all of them. It is only a faster way to read
+/// [`Sites`].
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait SitesByArea: Send {
+    /// The sites on the cells that `area` covers, in the order they were added.
+    fn landmarks_in(&self, area: Area) -> Vec<Landmark>;
+}
+
+impl Contract for dyn SitesByArea {
+    const NAME: &'static str = "SitesByArea";
 }
 
 /// All that scouts could find out about a site or an army.

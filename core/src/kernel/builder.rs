@@ -3,12 +3,14 @@
 use std::{
     any::{Any, TypeId},
     marker::PhantomData,
+    sync::Arc,
 };
 
 use crate::{
-    BuildError, Declaration, Effects, Game, GameRules, Module, Rules, Scenario,
+    Bot, BuildError, Declaration, Effects, Game, GameRules, Module, Rules, Scenario,
     contracts::Contract,
     kernel::{
+        bot_seats::InstalledBots,
         context::AnyModule,
         game,
         providers::{self, Slot, downcast},
@@ -31,6 +33,7 @@ type Wire = Box<dyn FnOnce(&mut Wiring) + Send>;
 pub struct GameBuilder {
     added: Vec<Added>,
     wires: Vec<Wire>,
+    bots: InstalledBots,
 }
 
 impl Game {
@@ -54,6 +57,12 @@ impl GameBuilder {
     /// `provider::<dyn WorldMap>(Box::new(map))`.
     pub fn provider<C: Contract + ?Sized>(self, provider: Box<C>) -> Self {
         self.module(ProviderModule(provider))
+    }
+
+    /// Adds a bot that a seat can name, in place of any other of that name.
+    pub fn bot(mut self, name: impl Into<String>, bot: impl Bot) -> Self {
+        self.bots.insert(name.into(), Arc::new(bot));
+        self
     }
 
     /// Makes each `E` call into the provider of `C`. Without a provider it does nothing.
@@ -109,7 +118,7 @@ impl GameBuilder {
 
     fn assemble(mut self) -> Result<Game, BuildError> {
         self.added.sort_by_key(|added| added.id);
-        let mut wiring = Wiring::default();
+        let mut wiring = Wiring { bots: self.bots, ..Wiring::default() };
         game::declare(&mut wiring);
         for (slot, &Added { id, declare, .. }) in self.added.iter().enumerate() {
             if id == GameRules::MODULE || wiring.modules.iter().any(|module| module.id == id) {

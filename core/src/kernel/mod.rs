@@ -1,5 +1,7 @@
 //! The kernel: a game, the modules that plug into it, and the values that they all share.
 
+pub(crate) mod bot;
+pub(crate) mod bot_seats;
 pub(crate) mod build_error;
 pub(crate) mod builder;
 pub(crate) mod bus;

@@ -1,4 +1,4 @@
-//! The list of the modules that are linked into a program.
+//! The list of the modules and bots that are linked into a program.
 
 use crate::{GameBuilder, Module};
 
@@ -40,5 +40,26 @@ impl Registration {
 macro_rules! register {
     ($module:ty) => {
         $crate::__inventory::submit!($crate::Registration::of::<$module>());
+    };
+}
+
+/// A bot's entry in the registry, made by [`register_bot!`](crate::register_bot).
+pub struct BotRegistration(#[doc(hidden)] pub fn(GameBuilder) -> GameBuilder);
+
+inventory::collect!(BotRegistration);
+
+impl BotRegistration {
+    /// Adds every bot that has registered itself in this program.
+    pub fn add_all_to(builder: GameBuilder) -> GameBuilder {
+        inventory::iter::<Self>().fold(builder, |builder, entry| entry.0(builder))
+    }
+}
+
+/// Submits a bot to the registry under a name of its own, so that the command line and the server
+/// know it: `register_bot!("raider", Raider)`. The program must name the crate, as for a module.
+#[macro_export]
+macro_rules! register_bot {
+    ($name:literal, $bot:expr) => {
+        $crate::__inventory::submit!($crate::BotRegistration(|builder| builder.bot($name, $bot)));
     };
 }

@@ -25,10 +25,14 @@ pub struct Player {
     /// Its team, whose members are allies; a team of its own by default.
     #[new(default)]
     pub team: Option<String>,
-    /// Whether the engine plays this seat.
+    /// Whether the engine plays this seat, passively: it only handles peace and treaties.
     #[new(default)]
     #[serde(default)]
     pub ai: bool,
+    /// The bot that plays this seat, such as `easy`, `normal` or `hard`. It overrides `ai`.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<String>,
 }
 
 /// Whether a player is still in the game.
@@ -55,10 +59,25 @@ pub struct Member {
     pub name: String,
     /// Its team, or null for a team of its own.
     pub team: Option<String>,
-    /// Whether the engine plays this seat.
+    /// Whether the engine plays this seat, passively, while no bot does.
     pub ai: bool,
+    /// The bot that plays this seat. Left out if none does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bot: Option<String>,
     /// Whether it is still in the game.
     pub standing: Standing,
+}
+
+impl Member {
+    /// Whether the seat waits for a person.
+    pub fn is_human(&self) -> bool {
+        !self.ai && self.bot.is_none()
+    }
+
+    /// Whether it is an `ai` seat without a bot, for which each module decides by itself.
+    pub fn is_passive(&self) -> bool {
+        self.ai && self.bot.is_none()
+    }
 }
 
 /// Everybody who has ever joined, in order. A player's position, its *seat*, never changes, so a
@@ -148,7 +167,7 @@ impl Roster {
     }
 
     pub(crate) fn add(&mut self, player: Player, standing: Standing) -> Result<(), Refusal> {
-        let Player { id, name, team, ai } = player;
+        let Player { id, name, team, ai, bot } = player;
         let name = name.unwrap_or_else(|| id.to_string());
         check_id(id.as_str())
             .and_then(|()| check_name(&name))
@@ -166,7 +185,7 @@ impl Roster {
             return Err(Refusal::new(Code::TOO_LARGE, message));
         }
         self.seats.insert(id.clone(), self.members.len());
-        self.members.push(Member { id, name, team, ai, standing });
+        self.members.push(Member { id, name, team, ai, bot, standing });
         self.add_to_team(self.members.len() - 1);
         Ok(())
     }

@@ -14,6 +14,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, value::RawValue};
 
 use super::{
+    bot_seats::InstalledBots,
     lifecycle::Lifecycle,
     providers::{AsContractMut, Provided, Slot},
 };
@@ -107,6 +108,7 @@ pub(crate) struct Wiring {
     pub requests: BTreeMap<&'static str, Handler>,
     pub events: BTreeMap<&'static str, EventKind>,
     pub expected_wires: Vec<ExpectedWire>,
+    pub bots: InstalledBots,
     /// A request that was declared twice.
     pub doubled: Option<&'static str>,
 }

@@ -23,7 +23,7 @@ pub(crate) fn note_battle(relations: &mut Relations, battle: &BattleFought) {
 }
 
 pub(crate) fn note_refusal(relations: &mut Relations, refusal: &PeaceRefused, ctx: &Context<'_>) {
-    if ctx.roster().get(&refusal.from).is_some_and(|member| member.ai)
+    if ctx.roster().get(&refusal.from).is_some_and(|member| member.is_passive())
         && let Some(war) = relations.war_memory_mut(&refusal.from, &refusal.to)
     {
         war.refused_turn = Some(ctx.turn());

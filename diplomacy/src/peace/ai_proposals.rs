@@ -18,7 +18,8 @@ pub(crate) fn realtime_ai_players(relations: &Relations, ctx: &Context<'_>) -> V
     if is_turn_based(ctx) {
         return Vec::new();
     }
-    let is_ai = |player: &&PlayerId| ctx.roster().get(player).is_some_and(|member| member.ai);
+    let is_ai =
+        |player: &&PlayerId| ctx.roster().get(player).is_some_and(|member| member.is_passive());
     relations.players().filter(is_ai).cloned().collect()
 }
 

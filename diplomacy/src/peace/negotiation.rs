@@ -43,7 +43,7 @@ pub(crate) fn propose(
     offers.open(&from, &to, fx.now(), None);
     let expires_ms = deadline(fx.now(), rules, fx);
     fx.publish(PeaceProposed { from: from.clone(), to: to.clone(), expires_ms });
-    if !fx.roster().get(&to).is_some_and(|member| member.ai) {
+    if !fx.roster().get(&to).is_some_and(|member| member.is_passive()) {
         return PeaceAnswer::Pending;
     }
     let stance = ai::stance(relations, reputations, rules, [&to, &from], fx);

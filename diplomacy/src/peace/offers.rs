@@ -98,6 +98,15 @@ impl Offers {
         self.cancel(b, a, fx);
     }
 
+    /// Cancels the offers to a seat that has gone back to the AI, for which none ever waits.
+    pub fn cancel_if_passive(&mut self, player: &PlayerId, fx: &mut Effects<'_>) {
+        if fx.roster().get(player).is_some_and(|member| member.is_passive()) {
+            for offer in self.of(player).iter().filter(|offer| offer.to == *player) {
+                self.cancel(&offer.from, player, fx);
+            }
+        }
+    }
+
     pub fn next_deadline(&self, rules: &DiplomacyRules, ctx: &Context<'_>) -> Option<Millis> {
         deadline(self.by_age.first()?.made_ms, rules, ctx)
     }

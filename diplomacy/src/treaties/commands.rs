@@ -178,7 +178,7 @@ pub(crate) fn check_cancel(
     let turns_left = state.treaty_turns_left(player, &with, ctx.turn());
     if turns_left == 0 {
         return Err(Refusal::not_found("treaty", with));
-    } else if ctx.roster().find(player)?.ai {
+    } else if ctx.roster().find(player)?.is_passive() {
         let message =
             format!("a treaty binds them for {turns_left} more turns, and an AI keeps its word");
         return Err(Refusal::new(codes::TREATY_ACTIVE, message).with("turns_left", turns_left));

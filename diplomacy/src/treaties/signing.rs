@@ -32,7 +32,7 @@ pub(crate) fn propose(
         terms: terms.clone(),
         expires_ms,
     });
-    if !fx.roster().get(&to).is_some_and(|member| member.ai) {
+    if !fx.roster().get(&to).is_some_and(|member| member.is_passive()) {
         return PeaceAnswer::Pending;
     }
     let State { relations, reputations, agreements, .. } = &*state;

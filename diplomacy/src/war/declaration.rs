@@ -45,7 +45,7 @@ pub(crate) fn check_declaration(
         Some(Obstacle::Alliance) => refusal(Code::INVALID_TARGET, "they are allies"),
         Some(_) => refusal(Code::INVALID_TARGET, "one of them is eliminated"),
         None if at_war => refusal(codes::ALREADY_AT_WAR, "they are at war"),
-        None if turns_left > 0 && ctx.roster().find(player)?.ai => {
+        None if turns_left > 0 && ctx.roster().find(player)?.is_passive() => {
             bound("and an AI keeps its word")
         }
         None if turns_left > 0 && !break_treaty => bound("unless \"break_treaty\" is given"),

@@ -7,7 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
     Area, Context, Counts, Grid, Millis, PlayerId, Refusal, Rolls, SiteId,
-    contracts::{Estimate, Garrison, Landmark, Report, Sensors, SiteKind, SiteState, Sites},
+    contracts::{
+        Estimate, Garrison, Landmark, Report, Sensors, SiteKind, SiteState, Sites, SitesByArea,
+    },
 };
 
 use super::{
@@ -107,7 +109,10 @@ pub(crate) fn list(
 ) -> Result<Vec<KnownSite>, Refusal> {
     let landmarks = match observer.and_then(|it| it.memory) {
         Some(memory) => memory.landmarks().cloned().collect(),
-        None => ctx.need::<dyn Sites>()?.landmarks(),
+        None => match area.zip(ctx.get::<dyn SitesByArea>()) {
+            Some((area, sites)) => sites.landmarks_in(area),
+            None => ctx.need::<dyn Sites>()?.landmarks(),
+        },
     };
     let hidden_from = observer.filter(|it| it.rules.hide_unexplored_objects && it.memory.is_none());
     let listed = landmarks.into_iter().filter(|site| {

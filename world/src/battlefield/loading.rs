@@ -9,7 +9,9 @@ use super::{
     commands::{AddJamming, AddMast},
     crates::DroppedCrate,
     geometry::Sphere,
+    routes::Walker,
     smoke::Cloud,
+    soldier_commands::find_living,
     soldiers::SoldierState,
     state::BattlefieldState,
     validate,
@@ -114,4 +116,23 @@ fn fits(what: &str, count: usize, limit: usize) -> Result<(), Refusal> {
 
 fn passes(result: Result<(), Refusal>, check: &Checker) -> bool {
     check.accept(result.map_err(|refusal| refusal.message)).is_some()
+}
+
+pub(super) fn add_walkers(
+    walkers: Vec<Walker>,
+    battlefield: &mut BattlefieldState,
+    check: &Checker,
+) {
+    for (walker, check) in with_places(walkers, check.at("walkers")) {
+        let fault = find_living(&walker.walk.soldier, battlefield)
+            .and_then(|_| walker.walk.check_route())
+            .and_then(|()| validate::on_battlefield("from", walker.from));
+        if check.accept(fault.map_err(|refusal| refusal.message)).is_some()
+            && check
+                .at("stop")
+                .ensure(walker.stop < walker.walk.route.len(), "the route is shorter")
+        {
+            check.ensure(battlefield.walkers.insert(walker), "its soldier has another walk");
+        }
+    }
 }

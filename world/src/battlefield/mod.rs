@@ -10,6 +10,7 @@ mod jamming;
 mod loading;
 mod masts;
 pub(crate) mod queries;
+mod routes;
 mod rules;
 pub(crate) mod save;
 pub(crate) mod scenery_commands;
@@ -21,12 +22,14 @@ mod state;
 mod validate;
 mod view;
 mod visibility;
+pub(crate) mod walking;
 
 pub use commands::*;
 pub use events::{SoldierKilled, SoldierRespawned};
 #[cfg(feature = "unstable-internals")]
 pub use geometry::Walls;
 pub use queries::{GetField, GetSightLine, GetWalls};
+pub use routes::{RouteStop, Walk};
 pub use rules::{FieldRules, Figure, Stance};
 pub use setup::FieldSetup;
 pub(crate) use setup::set_up;

@@ -12,6 +12,7 @@ use super::{
     commands::{AddJamming, AddMast},
     crates::DroppedCrate,
     loading,
+    routes::{Walk, Walker},
     rules::Stance,
     smoke,
     soldiers::SoldierState,
@@ -30,6 +31,18 @@ pub(crate) struct SavedField<'a> {
     jamming: Vec<AddJamming>,
     smoke: Vec<Cloud>,
     crates: Vec<Dropped<'a>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    walkers: Vec<SavedWalker>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedWalker {
+    walk: Arc<Walk>,
+    stop: usize,
+    from: FieldPoint,
+    leaves_ms: Millis,
+    due_ms: Millis,
 }
 
 /// A soldier.
@@ -76,7 +89,15 @@ pub(crate) fn save(battlefield: &BattlefieldState) -> SavedField<'_> {
         contents: Cow::Borrowed(contents),
         ends_ms: *ends_ms,
     });
+    let walker = |Walker { walk, stop, from, leaves_ms, due_ms }| SavedWalker {
+        walk,
+        stop,
+        from,
+        leaves_ms,
+        due_ms,
+    };
     SavedField {
+        walkers: battlefield.walkers.iter().cloned().map(walker).collect(),
         weather: battlefield.fixed_weather,
         soldiers: battlefield.soldiers.iter().cloned().map(Trooper::from).collect(),
         retired: battlefield.removed_ids.clone(),
@@ -95,7 +116,8 @@ pub(crate) fn restore(
     ctx: &Context<'_>,
     check: &Checker,
 ) {
-    let SavedField { weather, soldiers, retired, walls, masts, jamming, smoke, crates } = saved;
+    let SavedField { weather, soldiers, retired, walls, masts, jamming, smoke, crates, walkers } =
+        saved;
     let cloud = |Cloud { ends_ms, at, radius_mm }| smoke::Cloud { ends_ms, at, radius_mm };
     let dropped =
         |Dropped { contents, ends_ms }| DroppedCrate { contents: contents.into_owned(), ends_ms };
@@ -106,6 +128,14 @@ pub(crate) fn restore(
     loading::add_masts(masts, battlefield, ctx, check);
     loading::add_jamming(jamming, battlefield, check);
     loading::add_crates(crates.into_iter().map(dropped), battlefield, ctx, check);
+    let walker = |SavedWalker { walk, stop, from, leaves_ms, due_ms }| Walker {
+        walk,
+        stop,
+        from,
+        leaves_ms,
+        due_ms,
+    };
+    loading::add_walkers(walkers.into_iter().map(walker).collect(), battlefield, check);
 }
 
 impl From<SoldierState> for Trooper {

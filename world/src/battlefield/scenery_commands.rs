@@ -14,15 +14,12 @@ use super::{
 };
 
 pub(crate) fn check_smoke(
-    LaySmoke { at, radius_mm, duration_ms }: LaySmoke,
+    smoke @ LaySmoke { at, radius_mm, duration_ms }: LaySmoke,
     battlefield: &BattlefieldState,
     ctx: &Context<'_>,
 ) -> Result<Cloud, Refusal> {
     let cloud = Cloud { ends_ms: ctx.now() + duration_ms, at, radius_mm };
-    validate::sphere(cloud.sphere())?;
-    if duration_ms.get() == 0 {
-        return Err(Refusal::bad_request("duration_ms: smoke lasts at least 1 ms"));
-    }
+    validate::smoke(&smoke)?;
     let present = battlefield.smoke.count(ctx.now());
     validate::room_for("clouds of smoke", present, validate::MAX_CLOUDS).map(|()| cloud)
 }

@@ -9,8 +9,10 @@ use warfog_core::{Checker, Context, FieldBox, SoldierId, contracts::Weather};
 use super::{
     commands::{AddJamming, AddMast, AddSoldier},
     loading::{self, with_places},
+    routes::Walk,
     soldiers::SoldierState,
     state::BattlefieldState,
+    walking,
 };
 
 /// The battlefield at the start, under `field` in World's section of a scenario.
@@ -31,6 +33,10 @@ pub struct FieldSetup {
     pub firing: Vec<SoldierId>,
     /// Those of them that are dead, each with its crate.
     pub fallen: Vec<SoldierId>,
+    /// The routes that they walk.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[new(default)]
+    pub routes: Vec<Walk>,
     /// The boxes that stop sight.
     #[new(default)]
     pub walls: Vec<FieldBox>,
@@ -49,7 +55,7 @@ pub(crate) fn set_up(
     ctx: &Context<'_>,
     check: &Checker,
 ) {
-    let FieldSetup { weather, soldiers, firing, fallen, walls, masts, jamming } = setup;
+    let FieldSetup { weather, soldiers, firing, fallen, routes, walls, masts, jamming } = setup;
     battlefield.fixed_weather = weather;
     loading::add_soldiers(soldiers.into_iter().map(SoldierState::from), battlefield, ctx, check);
     loading::add_walls(walls, battlefield, check);
@@ -60,6 +66,13 @@ pub(crate) fn set_up(
             let dead = battlefield.drop_crate(soldier, ctx);
             battlefield.soldiers.put(dead, &battlefield.rules);
         }
+    }
+    for (walk, check) in with_places(routes, check.at("routes")) {
+        let walk = walking::check_walk(walk, battlefield).map_err(|refusal| refusal.message);
+        check
+            .accept(walk)
+            .into_iter()
+            .for_each(|walk| walking::start_walk(walk, battlefield, ctx.now()));
     }
     for (id, check) in with_places(firing, check.at("firing")) {
         if let Some(soldier) = find_living(&id, battlefield, &check) {

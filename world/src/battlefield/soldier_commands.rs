@@ -117,6 +117,16 @@ pub(crate) fn update(
     battlefield.soldiers.put(soldier, &battlefield.rules);
 }
 
+/// A soldier that the host has put somewhere else leaves its route.
+pub(crate) fn place(
+    soldier: SoldierState,
+    battlefield: &mut BattlefieldState,
+    fx: &mut Effects<'_>,
+) {
+    battlefield.walkers.remove(&soldier.id);
+    update(soldier, battlefield, fx);
+}
+
 pub(crate) fn kill(
     soldier: SoldierState,
     battlefield: &mut BattlefieldState,
@@ -151,7 +161,7 @@ fn find<'a>(
     battlefield.soldiers.get(id).ok_or_else(|| Refusal::not_found("soldier", id))
 }
 
-fn find_living<'a>(
+pub(super) fn find_living<'a>(
     id: &SoldierId,
     battlefield: &'a BattlefieldState,
 ) -> Result<&'a SoldierState, Refusal> {

@@ -16,11 +16,12 @@ use super::{
     smoke::Smoke,
     soldiers::{SoldierState, SoldierTable},
     validate,
+    walking::Walkers,
 };
 
 const HOURS_A_DAY: u64 = 24;
 
-/// It needs no timer: smoke, crates and the weather are functions of the time.
+/// Only walking needs a timer: smoke, crates and the weather are functions of the time.
 #[derive(Debug, Default)]
 pub(crate) struct BattlefieldState {
     pub(super) rules: FieldRules,
@@ -33,6 +34,7 @@ pub(crate) struct BattlefieldState {
     pub(super) soldiers: SoldierTable,
     /// The ids of removed soldiers. Journals still know them, so nobody else may take one.
     pub(super) removed_ids: BTreeSet<SoldierId>,
+    pub(super) walkers: Walkers,
     pub(super) walls: Walls,
     pub(super) smoke: Smoke,
     pub(super) masts: Masts,
@@ -109,6 +111,7 @@ impl BattlefieldState {
         let roll = ctx.rolls().roll("world.crate").id(&id).number(life.into()).number(now.get());
         let contents = Crate::new(roll.token(), &id, &player, card, at);
         let ends_ms = self.rules.crate_ms.map(|lifetime| now + lifetime);
+        self.walkers.remove(&id);
         self.crates.remove_expired(now);
         self.crates.add(DroppedCrate { contents, ends_ms }.into());
         self.crates.keep_newest(self.rules.crates_kept);
@@ -117,6 +120,7 @@ impl BattlefieldState {
 
     pub(super) fn remove_soldier(&mut self, id: SoldierId) -> Option<FieldChanged> {
         let old = self.soldiers.remove(&id, &self.rules)?;
+        self.walkers.remove(&id);
         self.removed_ids.insert(id.clone());
         Some(FieldChanged::Soldier(id, old.bounds(&self.rules)))
     }

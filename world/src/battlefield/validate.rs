@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use warfog_core::{Code, FieldBox, FieldPoint, Refusal, check_id, check_name, contracts::Card};
 
 use super::{
+    commands::LaySmoke,
     geometry::{SIDE_MM, Sphere},
     soldiers::SoldierState,
 };
@@ -64,6 +65,14 @@ pub(super) fn sphere(sphere: Sphere) -> Result<(), Refusal> {
         return Ok(());
     }
     Err(Refusal::bad_request(format!("radius_mm: {} is not from 1 to {SIDE_MM}", sphere.radius_mm)))
+}
+
+pub(super) fn smoke(&LaySmoke { at, radius_mm, duration_ms }: &LaySmoke) -> Result<(), Refusal> {
+    sphere(Sphere { centre: at, radius_mm })?;
+    if duration_ms.get() == 0 {
+        return Err(Refusal::bad_request("duration_ms: smoke lasts at least 1 ms"));
+    }
+    Ok(())
 }
 
 /// Whether there is room for one more.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use warfog_core::{
-    ArmyId, Counts, Grid, Leg, MapPoint, Millis, PlayerId, SiteId,
+    ArmyId, CELL, Counts, Grid, Leg, MapPoint, Millis, PlayerId, SiteId,
     contracts::{Army, MarchPlan, Snapshot, WatchTarget},
     events::WatchEnded,
 };
@@ -112,6 +112,16 @@ impl March {
 
     pub fn is_travelling(&self) -> bool {
         matches!(self.phase, Phase::Outbound | Phase::Returning)
+    }
+
+    /// Whether it is an attack that is too near its target to be recalled.
+    pub fn is_committed(&self, rules: &WorldRules, grid: Grid, now: Millis) -> bool {
+        let limit = u64::from(rules.attack_commit_cells) * CELL as u64;
+        let is_attacking = self.purpose() == Purpose::Attack && self.phase == Phase::Outbound;
+        // In a straight line, which is how far it sees.
+        is_attacking
+            && limit > 0
+            && grid.distance(grid.position(self.leg(), now), self.last_leg().to) <= limit
     }
 
     pub fn is_patrol(&self) -> bool {

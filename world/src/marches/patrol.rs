@@ -81,15 +81,18 @@ fn plan(
     ctx: &Context<'_>,
 ) -> Option<March> {
     let roll = |what: &str| ctx.rolls().roll("world.patrol_plan").number(ctx.now().get()).id(what);
-    let humans: Vec<_> =
-        ctx.roster().iter().filter(|member| !member.ai && sites.has_any(&member.id)).collect();
+    let humans: Vec<_> = ctx
+        .roster()
+        .iter()
+        .filter(|member| member.is_human() && sites.has_any(&member.id))
+        .collect();
     let own_sites: Vec<_> = sites.owned_by(&roll("player").pick(&humans)?.id).collect();
     let centre = sites[*roll("site").pick(&own_sites)?].at;
 
     let (least, most) = (rules.patrol_soldiers_min, rules.patrol_soldiers_max);
     let soldiers = u64::from(least) + roll("soldiers").below(u64::from(most - least) + 1);
     let (player, troops) = (&PlayerId::barbarian(), &rules.militia(soldiers));
-    let is_ai = |owner: &PlayerId| ctx.roster().get(owner).is_some_and(|member| member.ai);
+    let is_ai = |owner: &PlayerId| ctx.roster().get(owner).is_some_and(|member| !member.is_human());
     let homes = sites
         .iter()
         .filter(|site| site.kind == SiteKind::Settlement && site.owner.as_ref().is_none_or(is_ai));

@@ -1,11 +1,13 @@
-//! Every site, by id, by owner, and by when its timer next runs out.
+//! Every site, by id, by owner, by place, and by when its timer next runs out.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Index,
 };
 
-use warfog_core::{Counts, Millis, PlayerId, Refusal, SiteId, contracts::SiteKind};
+use warfog_core::{
+    Area, CELL, Counts, MapPoint, Millis, PlayerId, Refusal, SiteId, contracts::SiteKind,
+};
 
 use super::{queue::TrainingQueue, site::Site};
 use crate::{rules::WorldRules, timers::Timers};
@@ -22,6 +24,8 @@ pub(crate) struct SiteTable {
     owned: BTreeMap<PlayerId, BTreeSet<SiteKey>>,
     /// Each player's home that has had a protection since the player last attacked.
     protected: BTreeMap<PlayerId, SiteKey>,
+    /// By [`block_of`] their place.
+    placed: BTreeSet<([i32; 2], SiteKey)>,
     timers: Timers<SiteKey>,
     resource_points: u64,
     /// A copy of the kernel's setting, since a contract is asked without a context.
@@ -51,6 +55,16 @@ impl SiteTable {
         self.owned.get(player).into_iter().flatten().copied()
     }
 
+    /// The sites in `area`, which is on the map, and some around it.
+    pub fn around(&self, Area { min, max }: Area) -> impl Iterator<Item = SiteKey> {
+        let [[north, west], [south, east]] =
+            [min, max].map(|cell| block_of(MapPoint::new(cell.x * CELL, cell.y * CELL)));
+        let rows = (north..=south).flat_map(move |row| {
+            self.placed.range(([row, west], SiteKey(0))..=([row, east], SiteKey(usize::MAX)))
+        });
+        rows.map(|(_, key)| *key)
+    }
+
     pub fn has_any(&self, player: &PlayerId) -> bool {
         self.owned_by(player).next().is_some()
     }
@@ -77,6 +91,7 @@ impl SiteTable {
     pub fn insert(&mut self, mut site: Site) -> SiteKey {
         let (key, owner) = (SiteKey(self.sites.len()), site.owner.take());
         self.keys.insert(site.id.clone(), key);
+        self.placed.insert((block_of(site.at), key));
         self.resource_points += u64::from(site.kind == SiteKind::Resource);
         self.timers.set(key, site.due());
         self.protected.extend(site.protected_until_ms.and(owner.clone()).map(|owner| (owner, key)));
@@ -90,6 +105,7 @@ impl SiteTable {
         self.timers.set(key, None);
         if let Some(site) = self.sites[key.0].take() {
             self.keys.remove(&site.id);
+            self.placed.remove(&(block_of(site.at), key));
             self.resource_points -= u64::from(site.kind == SiteKind::Resource);
         }
     }
@@ -201,6 +217,11 @@ impl SiteTable {
     fn site_mut(&mut self, key: SiteKey) -> &mut Site {
         self.sites[key.0].as_mut().expect("a key is dropped with its site")
     }
+}
+
+/// The row and the column of the square of 16 by 16 cells that holds a point.
+fn block_of(at: MapPoint) -> [i32; 2] {
+    [at.y, at.x].map(|axis| axis.div_euclid(16 * CELL))
 }
 
 impl Index<SiteKey> for SiteTable {

@@ -30,10 +30,11 @@ impl Game {
             .steps
             .iter()
             .map(|(slot, steps)| (*slot, steps(self.module_in(*slot), span)));
-        match turn_steps.chain(own_steps).find(|(_, steps)| *steps > limits::ADVANCE_STEPS) {
+        let steps = turn_steps.chain(own_steps).map(|(slot, n)| (self.wiring.modules[slot].id, n));
+        let mut steps = steps.chain([("a bot", self.thoughts_in(span))]);
+        match steps.find(|(_, steps)| *steps > limits::ADVANCE_STEPS) {
             None => Ok(()),
-            Some((slot, steps)) => {
-                let module = self.wiring.modules[slot].id;
+            Some((module, steps)) => {
                 let cost =
                     format!("{span} take {steps} steps of {module}; one advance takes at most");
                 too_large(&cost, limits::ADVANCE_STEPS, "steps")
@@ -51,7 +52,8 @@ impl Game {
             let ctx = self.context();
             let timers = self.wiring.timers.iter();
             let due = timers.filter_map(|timer| (timer.due)(self.module_in(timer.slot), &ctx));
-            let next = due.chain(boundary).fold(to, Millis::min).max(from + Millis::new(1));
+            let due = due.chain(boundary).chain(self.next_thought());
+            let next = due.fold(to, Millis::min).max(from + Millis::new(1));
 
             self.announce(next, target);
             let at_boundary = next.floor_to(turn_ms) == next;
@@ -59,6 +61,7 @@ impl Game {
             self.state.kernel.turn += boundaries - u64::from(at_boundary);
             self.state.kernel.now = next;
             self.run_instant(at_boundary);
+            self.run_due_bots();
             if let Some(sink) = &mut self.progress_sink {
                 sink(next, target);
             }

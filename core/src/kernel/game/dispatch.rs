@@ -20,8 +20,26 @@ impl Game {
         actor: impl Into<Actor>,
         command: C,
     ) -> Result<C::Reply, Refusal> {
-        let (actor, wiring) = (actor.into(), Arc::clone(&self.wiring));
-        let run = self.admit(&wiring, &actor, C::NAME)?.command::<C>();
+        let actor = actor.into();
+        let line = self.recorded.is_some().then(|| {
+            let head = format!(r#""as":{},"do":{}"#, json::raw(&actor), json::raw(C::NAME));
+            json::with_head(&head, &json::raw(&command))
+        });
+        let reply = self.apply(&actor, command)?;
+        if let (Some(lines), Some(line)) = (&mut self.recorded, line) {
+            lines.push(line);
+        }
+        self.finish_command().map(|()| reply)
+    }
+
+    /// Checks a command and carries it out. Its events still wait on the bus.
+    pub(super) fn apply<C: Command>(
+        &mut self,
+        actor: &Actor,
+        command: C,
+    ) -> Result<C::Reply, Refusal> {
+        let wiring = Arc::clone(&self.wiring);
+        let run = self.admit(&wiring, actor, C::NAME)?.command::<C>();
         let run = run.ok_or_else(|| another_type(C::NAME))?;
         if C::NAME != Load::NAME {
             self.check_running()?;
@@ -29,15 +47,7 @@ impl Game {
         if let Some(player) = actor.player() {
             self.check_turn(player, C::NAME)?;
         }
-        let line = self.recorded.is_some().then(|| {
-            let head = format!(r#""as":{},"do":{}"#, json::raw(&actor), json::raw(C::NAME));
-            json::with_head(&head, &json::raw(&command))
-        });
-        let reply = run(self, &actor, command)?;
-        if let (Some(lines), Some(line)) = (&mut self.recorded, line) {
-            lines.push(line);
-        }
-        self.finish_command().map(|()| reply)
+        run(self, actor, command)
     }
 
     /// Asks a query as `"host"` or as a player.

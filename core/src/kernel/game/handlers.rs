@@ -8,7 +8,7 @@ use super::Game;
 use crate::{
     Access, Actor, Checker, Code, Entry, GameRules, Pacing, Player, Refusal, Rules, Standing,
     check_id,
-    events::{PlayerAdded, PlayerRemoved, TeamChanged, TurnStarted},
+    events::{BotChanged, BotOrdered, PlayerAdded, PlayerRemoved, TeamChanged, TurnStarted},
     json::{self, Schema},
     kernel::wiring::Wiring,
     requests::*,
@@ -22,6 +22,7 @@ pub(crate) fn declare(wiring: &mut Wiring) {
     wiring.command(Host, |game, _, command| game.add_player(command));
     wiring.command(Host, |game, _, command| game.remove_player(command));
     wiring.command(Host, |game, _, command| game.set_team(command));
+    wiring.command(Host, |game, _, command| game.set_bot(command));
     wiring.command(Host, |game, _, command| game.set_rules(command));
     wiring.command(Host, |game, _, command| game.reset_module(command));
     wiring.command(Host, |game, _, Load { save }| game.restore(&save.document()));
@@ -29,6 +30,9 @@ pub(crate) fn declare(wiring: &mut Wiring) {
     wiring.query(Anyone, |game, _, GetClock {}| Ok(game.clock()));
     wiring.query(Anyone, |game, _, GetPlayers {}| {
         Ok(game.context().roster().iter().cloned().collect())
+    });
+    wiring.query(Anyone, |game, _, GetPlayer { player }| {
+        game.context().roster().find(&player).cloned()
     });
     wiring.query(Anyone, |game, actor, query| game.events(actor, query));
     wiring.query(Anyone, |game, actor, query| Ok(game.digest(actor, query)));
@@ -40,6 +44,8 @@ pub(crate) fn declare(wiring: &mut Wiring) {
     wiring.event::<PlayerRemoved>();
     wiring.event::<TeamChanged>();
     wiring.event::<TurnStarted>();
+    wiring.event::<BotChanged>();
+    wiring.event::<BotOrdered>();
 }
 
 impl Game {
@@ -63,17 +69,21 @@ impl Game {
     }
 
     fn add_player(&mut self, player: Player) -> Result<(), Refusal> {
-        let added = PlayerAdded { player: player.id.clone() };
+        let id = player.id.clone();
+        self.check_bot(player.bot.as_deref())?;
         self.state.kernel.roster.add(player, Standing::Playing)?;
         self.state.events.open();
-        self.effects().publish(added);
+        self.effects().publish(PlayerAdded { player: id.clone() });
+        self.seat_bot(&id);
         Ok(())
     }
 
     fn remove_player(&mut self, RemovePlayer { player }: RemovePlayer) -> Result<(), Refusal> {
         let roster = &mut self.state.kernel.roster;
-        roster.get_mut(&player)?.standing = Standing::Removed;
+        let member = roster.get_mut(&player)?;
+        (member.standing, member.bot) = (Standing::Removed, None);
         if let Some(seat) = roster.seat(&player) {
+            self.state.bots.remove(seat);
             self.state.events.close(seat);
         }
         self.effects().publish(PlayerRemoved { player });

@@ -1,5 +1,6 @@
 //! One game: its modules, its state and its event loop.
 
+mod bots;
 mod clock;
 mod dispatch;
 mod handlers;
@@ -17,12 +18,14 @@ use std::{
     sync::Arc,
 };
 
+pub use bots::PlayerHandle;
 pub(crate) use handlers::declare;
 pub use protocol::Reply;
 pub use schemas::RequestInfo;
 use serde_json::value::RawValue;
 
 use super::{
+    bot_seats::BotSeats,
     bus::Bus,
     context::{AnyModule, KernelState},
     event::Filing,
@@ -40,6 +43,7 @@ use crate::{
 struct State {
     kernel: KernelState,
     events: EventStore,
+    bots: BotSeats,
     /// The rules in force by module id, those of absent modules included.
     rules: BTreeMap<String, Box<RawValue>>,
     /// The save sections of absent modules, byte for byte.
@@ -54,7 +58,8 @@ impl State {
         let (rolls, seed) = (Rolls::new(seed), seed.to_owned());
         let (grid, now) = (Grid::SQUARE, Millis::ZERO);
         let kernel = KernelState { rules, seed, rolls, roster, grid, now, turn: 1, active: None };
-        Self { kernel, events, rules: BTreeMap::new(), kept: BTreeMap::new(), halted: None }
+        let (bots, rules, kept) = Default::default();
+        Self { kernel, events, bots, rules, kept, halted: None }
     }
 }
 
@@ -223,7 +228,7 @@ impl Game {
         }
     }
 
-    /// Finishes a command: its events, whatever it made due, and the turns of AI players.
+    /// Finishes a command: its events, whatever it made due, and the turns of AI players and bots.
     fn finish_command(&mut self) -> Result<(), Refusal> {
         self.deliver_all();
         self.run_instant(false);

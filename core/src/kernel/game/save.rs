@@ -11,6 +11,7 @@ use crate::{
     Actor, Checker, Code, GameRules, Member, Millis, Player, PlayerId, Preset, Refusal, Roster,
     Rules, Save, json,
     kernel::{
+        bot_seats::{BotSeats, SavedMemories},
         event::Record,
         event_store::{EventStore, SavedEvents},
         inbox::Inboxes,
@@ -38,6 +39,8 @@ struct Document {
     events: Vec<Arc<Record>>,
     inboxes: Inboxes<usize>,
     notable: Option<NotableEvents<usize>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    bots: SavedMemories,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +77,7 @@ impl Game {
             events,
             inboxes,
             notable,
+            bots: self.state.bots.save(&self.state.kernel.roster),
         })))
     }
 
@@ -91,7 +95,7 @@ impl Game {
         let digest = |text: Box<RawValue>| {
             format!("{:032x}", SipHasher24::new().hash(text.get().as_bytes()).as_u128())
         };
-        let State { kernel, events, rules, kept, .. } = &self.state;
+        let State { kernel, events, bots, rules, kept, .. } = &self.state;
         let mut modules = BTreeMap::new();
         for (id, section) in self.sections() {
             let text = json::raw(&(rules.get(&id), section));
@@ -103,6 +107,10 @@ impl Game {
         let own =
             (&kernel.seed, own_rules, kernel.roster.seats(), self.saved_clock(), events.hashed());
         modules.insert(GameRules::MODULE.into(), digest(json::raw(&own)));
+        let memories = bots.save(&kernel.roster);
+        if !memories.is_empty() {
+            modules.insert("game.bots".into(), digest(json::raw(&memories)));
+        }
         StateHash { hash: digest(json::raw(&modules)), modules }
     }
 
@@ -193,9 +201,9 @@ fn read_envelope(text: &str, wiring: &Wiring, check: &Checker) -> Option<State> 
     let own = GameRules::read(own, None, &check.at("rules"))?;
 
     let mut roster = Roster::default();
-    for (seat, Member { id, name, team, ai, standing }) in document.players.into_iter().enumerate()
-    {
-        if let Err(refusal) = roster.add(Player { id, name: Some(name), team, ai }, standing) {
+    for (seat, member) in document.players.into_iter().enumerate() {
+        let Member { id, name, team, ai, bot, standing } = member;
+        if let Err(refusal) = roster.add(Player { id, name: Some(name), team, ai, bot }, standing) {
             check.at("players").at(seat).error(refusal.message);
         }
     }
@@ -208,6 +216,7 @@ fn read_envelope(text: &str, wiring: &Wiring, check: &Checker) -> Option<State> 
     let mut state = State::new(&document.seed, roster, own);
     state.kernel.active = active.and_then(|player| state.kernel.roster.seat(&player));
     (state.kernel.now, state.kernel.turn) = (time_ms, turn);
+    state.bots = BotSeats::read(&state.kernel.roster, document.bots, &wiring.bots, check);
     (state.rules, state.kept) = (document.rules, document.modules);
     let Document { events, inboxes, notable, .. } = document;
     let (saved, rules) = (SavedEvents { events, inboxes, notable }, &state.kernel.rules);

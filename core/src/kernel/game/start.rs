@@ -8,6 +8,7 @@ use crate::{
     Standing,
     contracts::{MapShape, WorldMap},
     json,
+    kernel::bot_seats::BotSeats,
 };
 
 impl Game {
@@ -27,6 +28,10 @@ impl Game {
             &in_rules,
         );
         self.state = State::new(&scenario.seed, roster, own.unwrap_or_default());
+        if check.errors() == 0 {
+            let roster = &self.state.kernel.roster;
+            self.state.bots = BotSeats::read(roster, Default::default(), &wiring.bots, &check);
+        }
         for id in scenario.rules.keys().filter(|id| *id != GameRules::MODULE) {
             self.report_unknown_key(id, &[GameRules::MODULE], &in_rules);
         }
@@ -62,7 +67,9 @@ impl Game {
         self.warnings.extend(check.finish()?);
         self.fit_all();
         self.announce(Millis::ZERO, Millis::ZERO);
-        Ok(self.finish_command()?)
+        self.finish_command()?;
+        self.run_due_bots();
+        Ok(self.check_running()?)
     }
 
     /// Reports `id` below `check` unless it is that of a stateful module of this game.

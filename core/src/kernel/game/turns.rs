@@ -1,17 +1,18 @@
-//! `turns` pacing: who is active, AI seats, and questions that interrupt.
+//! `turns` pacing: who is active, the seats of AIs and bots, and questions that interrupt.
 
 use super::Game;
 use crate::{
     Actor, Code, Floor, Member, Pacing, PlayerId, Refusal, Standing,
     events::{AiTurn, FloorForfeited, TurnStarted},
+    kernel::bot::Occasion,
 };
 
 impl Game {
-    fn takes_turns(&self) -> bool {
+    pub(super) fn takes_turns(&self) -> bool {
         self.state.kernel.rules.pacing == Pacing::Turns
     }
 
-    fn open_question(&self) -> Option<Floor> {
+    pub(super) fn open_question(&self) -> Option<Floor> {
         let ctx = self.context();
         self.wiring
             .questions
@@ -81,10 +82,11 @@ impl Game {
         }
         // Searching from the start for each of a long row of AI seats would be quadratic.
         let mut human = 0;
+        self.answer_for_bots();
         while self.state.halted.is_none() && self.open_question().is_none() {
             let Some(member) = self.seated() else { return };
             if member.standing == Standing::Playing {
-                match member.ai.then(|| self.human_from(human)) {
+                match (!member.is_human()).then(|| self.human_from(human)) {
                     Some(Some(seat)) => human = seat,
                     _ => return,
                 }
@@ -99,17 +101,20 @@ impl Game {
     fn human_from(&self, first: usize) -> Option<usize> {
         let seats = self.state.kernel.roster.seats();
         let mut order = (first..seats.len()).chain(0..first);
-        order.find(|&seat| !seats[seat].ai && seats[seat].standing == Standing::Playing)
+        order.find(|&seat| seats[seat].is_human() && seats[seat].standing == Standing::Playing)
     }
 
-    /// Lets an AI seat act, and passes the turn on. Returns false if a question interrupted it: the
+    /// Lets an AI or a bot act, and passes the turn on. Returns false if a question interrupted it: the
     /// seat is then asked again once that is answered.
     fn play_seat(&mut self) -> bool {
         if let Some(member) = self.seated().filter(|member| member.standing == Standing::Playing) {
             let player = member.id.clone();
-            self.effects().send(AiTurn { player });
-            self.deliver_all();
-            self.run_instant(false);
+            if !self.state.kernel.active.is_some_and(|seat| self.run_bot(seat, Occasion::Thought)) {
+                self.effects().send(AiTurn { player });
+                self.deliver_all();
+                self.run_instant(false);
+            }
+            self.answer_for_bots();
         }
         let uninterrupted = self.open_question().is_none();
         if uninterrupted {
