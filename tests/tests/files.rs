@@ -9,9 +9,10 @@ use warfog_core::testing::assert_reloads;
 type Test = fn(&Path) -> Result<(), Failed>;
 
 fn main() {
-    let folders: [(&str, &str, Test); 3] = [
+    let folders: [(&str, &str, Test); 4] = [
         ("acceptance", ".json", scenario_passes),
         ("scenarios", ".json", scenario_passes),
+        ("fixtures/547dc5b/scenarios", ".json", scenario_passes),
         ("fixtures/547dc5b", ".save.json", save_opens_whole),
     ];
     let trials =

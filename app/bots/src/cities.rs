@@ -8,6 +8,20 @@ use warfog_core::{PlayerHandle, Refusal};
 
 use crate::judgement::Judgement;
 
+/// Whether a war makes one of its cities unhappy.
+pub(crate) fn is_weary(player: &PlayerHandle<'_>) -> bool {
+    let cities = player.query(GetNation::new()).and_then(|nation| read(player, &nation));
+    cities.is_ok_and(|cities| cities.iter().any(suffers_from_war))
+}
+
+fn read(player: &PlayerHandle<'_>, nation: &NationView) -> Result<Vec<CityView>, Refusal> {
+    nation.cities.iter().map(|city| player.query(GetCity::new(city.clone()))).collect()
+}
+
+fn suffers_from_war(city: &CityView) -> bool {
+    city.mood.causes.iter().any(|it| it.cause == MoodCause::WarWeariness)
+}
+
 /// Looks after every city. Returns whether a war makes one of them unhappy. It is refused in a
 /// game without cities.
 pub(crate) fn tend(
@@ -17,10 +31,8 @@ pub(crate) fn tend(
 ) -> Result<bool, Refusal> {
     let nation = player.query(GetNation::new())?;
     let rules = player.query(GetCityCultureRules::new())?;
-    let cities = nation.cities.iter().map(|city| player.query(GetCity::new(city.clone())));
-    let mut cities = cities.collect::<Result<Vec<_>, _>>()?;
-    let mut causes = cities.iter().flat_map(|city| &city.mood.causes);
-    let is_weary = causes.any(|it| it.cause == MoodCause::WarWeariness);
+    let mut cities = read(player, &nation)?;
+    let is_weary = cities.iter().any(suffers_from_war);
     // The city with the most culture has the first call on the treasury, and builds the wonders.
     cities.sort_by_key(|city| std::cmp::Reverse(city.culture));
     let (mut has_changed, mut budget) =

@@ -79,7 +79,8 @@ pub(crate) fn gather(
             civilians => kinds.carriers(&civilians, LOAD),
         };
         let is_able = |base: &Base| {
-            forces.cells_between(base.at(), site.at) <= GATHER_CELLS && !party(base).is_empty()
+            forces.cells_between(base.at(), site.at) <= GATHER_CELLS
+                && kinds.carry(&party(base)) >= LOAD / 15
         };
         let Some(from) = forces.nearest_base(site.at, point.region, is_able) else { continue };
         let stock = player.query(GetSite::new(site.id.clone())).ok().and_then(|it| it.resources);

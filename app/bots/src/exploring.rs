@@ -2,7 +2,7 @@
 
 use warfog_core::{Area, Cell, MapPoint, PlayerHandle, Refusal, contracts::Visibility};
 use warfog_intelligence::{GetFog, GetVisibility};
-use warfog_world::{GetRegion, MarchView, Purpose};
+use warfog_world::{GetRegion, Purpose};
 
 use crate::{
     forces::{Forces, Mission},
@@ -13,28 +13,30 @@ use crate::{
 
 /// It considers one cell in so many along each axis, which is the width of a plain scout's trail.
 const STEP: usize = 3;
+/// Explorers are counted on their way home too, so there are more of them than of scouts.
+const EXPLORERS_PER_SCOUT: usize = 3;
 /// Points that it picks in one look at its fog, and the fewest cells between two.
 const POINTS: usize = 12;
 const SPACING: u64 = 4;
 /// It looks at its fog at most this many cells around one base.
 const MAX_RADIUS: u32 = 128;
 
-/// Keeps up to `explorers` on their way, or one where that can find no new site.
+/// Keeps explorers out for the `scouts` that it can spare, or only one where that can find no new site.
 pub(crate) fn explore(
     player: &mut PlayerHandle<'_>,
     forces: &mut Forces,
     survey: &Survey,
-    explorers: usize,
+    scouts: usize,
     memory: &mut Memory,
 ) -> Result<(), Refusal> {
-    let wanted = if survey.are_sites_public { explorers.min(1) } else { 2 * explorers };
-    let is_exploring =
-        |march: &&MarchView| march.purpose == Purpose::Scout && march.target.is_none();
-    let out = if survey.are_sites_public {
-        forces.marches.iter().filter(is_exploring).count()
-    } else {
-        forces.under_way(Purpose::Scout).filter(is_exploring).count()
-    };
+    let most = if survey.are_sites_public { scouts.min(1) } else { EXPLORERS_PER_SCOUT * scouts };
+    // They take at most an eighth of its strength, and one may always go.
+    let wanted = most.min(1 + (forces.strength() / forces.troops.guess(8).max(1)) as usize);
+    let out = forces
+        .marches
+        .iter()
+        .filter(|it| it.purpose == Purpose::Scout && it.target.is_none())
+        .count();
     let is_searching = survey.targets.iter().all(|it| !it.is_town() || it.stance == Stance::Friend);
     for _ in out..wanted {
         if memory.to_explore.is_empty() && forces.turn >= memory.explore_turn {

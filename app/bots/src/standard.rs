@@ -102,6 +102,7 @@ impl StandardBot {
         let (mut relations, forces) = (Relations::read(player), Forces::read(player, clock).ok());
         let survey = (forces.as_ref())
             .and_then(|forces| Survey::take(player, forces, &mut relations, &self.0, memory).ok());
+        memory.is_weary = cities::is_weary(player);
         position(&relations, forces.as_ref(), survey.as_ref(), memory).answer(player, offers);
     }
 

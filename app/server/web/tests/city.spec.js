@@ -1,9 +1,9 @@
-import { builtIn, expect, test } from './harness.js';
+import { expect, passiveGame, test } from './harness.js';
 
 const faces = (harness, mood) => harness.panel.locator('.faces').first().getByRole('img', { name: mood, exact: true });
 
 test('a mood explains itself, and luxury calms it', async ({ harness }) => {
-  await harness.play('golden-age');
+  await harness.play(passiveGame('golden-age'));
   await harness.tab('City');
   await expect(harness.region('Culture')).toContainText(/20\+3 a turn.*The border grows at 100: in 19 turns/);
   await expect(harness.panel).toContainText('Unrest: the unhappy outnumber the happy');
@@ -20,7 +20,7 @@ test('a mood explains itself, and luxury calms it', async ({ harness }) => {
 });
 
 test('specialists, building, hurrying, the draft and a change of government', async ({ harness, page }) => {
-  await harness.play('two-fords');
+  await harness.play(passiveGame('two-fords'));
   await harness.tab('City');
   await harness.button('More', page.getByRole('group', { name: 'Entertainers' })).click();
   await expect(faces(harness, 'entertainer')).toHaveCount(1);
@@ -38,7 +38,7 @@ test('specialists, building, hurrying, the draft and a change of government', as
 });
 
 test('a war with their homeland makes citizens unhappy, until the peace', async ({ harness }) => {
-  await harness.play('golden-age');
+  await harness.play(passiveGame('golden-age'));
   await harness.tab('City');
   await harness.panel.getByRole('button', { name: 'Pinsk' }).click();
   await expect(harness.panel).toContainText('2 from Blue');
@@ -53,7 +53,7 @@ test('a war with their homeland makes citizens unhappy, until the peace', async 
 });
 
 test('a democracy stands at 90 points, and falls at 91', async ({ harness, page }) => {
-  const scenario = builtIn('golden-age');
+  const scenario = passiveGame('golden-age');
   scenario.diplomacy.weariness = [{ player: 'amber', opponent: 'blue', points: 91 }];
   await harness.play(scenario);
   await harness.tab('Diplomacy');

@@ -1,7 +1,7 @@
-import { builtIn, expect, test } from './harness.js';
+import { expect, passiveGame, test } from './harness.js';
 
 test('an AI answers an offer, and the turn goes on', async ({ harness, page }) => {
-  const scenario = builtIn('golden-age');
+  const scenario = passiveGame('golden-age');
   scenario.diplomacy.weariness = [{ player: 'blue', opponent: 'amber', points: -30 }];
   await harness.play(scenario);
   await harness.tab('Diplomacy');
@@ -20,7 +20,7 @@ test('an AI answers an offer, and the turn goes on', async ({ harness, page }) =
 });
 
 test("an AI's offer must be answered, outlasts a reload, and hands control back", async ({ harness, page }) => {
-  const scenario = builtIn('golden-age');
+  const scenario = passiveGame('golden-age');
   scenario.rules.diplomacy = { ...scenario.rules.diplomacy, ai: { wait_after_refusal_turns: 1 } };
   await harness.play(scenario);
   const offer = page.getByRole('alertdialog', { name: 'Blue offers peace' });
@@ -51,7 +51,7 @@ test("an AI's offer must be answered, outlasts a reload, and hands control back"
 });
 
 test('a treaty is broken only by its own button, at a price', async ({ harness, page }) => {
-  await harness.play('golden-age');
+  await harness.play(passiveGame('golden-age'));
   await harness.tab('Diplomacy');
   await harness.button('Offer peace').click();
   await harness.button('Break the treaty').click();
@@ -69,7 +69,7 @@ test('a treaty is broken only by its own button, at a price', async ({ harness, 
 });
 
 test('a double click ends one turn', async ({ harness, page }) => {
-  await harness.play('golden-age');
+  await harness.play(passiveGame('golden-age'));
   await harness.ask({ as: 'amber', do: 'diplomacy.propose_peace', opponent: 'blue' });
   await harness.button('End turn').dblclick({ delay: 150 });
   await expect(page.getByText('Turn 2', { exact: true })).toBeVisible();
@@ -78,7 +78,7 @@ test('a double click ends one turn', async ({ harness, page }) => {
 });
 
 test('a treaty is shown clause by clause before it is signed', async ({ harness, page }) => {
-  const scenario = builtIn('golden-age');
+  const scenario = passiveGame('golden-age');
   scenario.rules.game = { ...scenario.rules.game, pacing: 'realtime' };
   await harness.play(scenario);
   await harness.ask({ do: 'city-culture.adjust_treasury', player: 'amber', gold: 40 });

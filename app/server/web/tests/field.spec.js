@@ -1,4 +1,4 @@
-import { expect, quietFords, test } from './harness.js';
+import { expect, passiveGame, quietFords, test } from './harness.js';
 
 /** Only these enemies stay, so that the next figure is known. */
 function facing(...enemies) {
@@ -110,7 +110,7 @@ test('the history is filtered and shared; crates, tags, the request and marks', 
 });
 
 test('in turns a fixation completes as the turn ends', async ({ harness, page }) => {
-  await harness.play('golden-age');
+  await harness.play(passiveGame('golden-age'));
   await harness.ask({ as: 'amber', do: 'diplomacy.propose_peace', opponent: 'blue' });
   await harness.tab('Binoculars');
   await harness.button('Next figure').click();

@@ -13,13 +13,14 @@ export { expect };
 const ROOT = resolve(import.meta.dirname, '../../../..');
 export const WARFOG = process.env.WARFOG ?? join(ROOT, 'target/debug/warfog');
 
-export function builtIn(name) {
-  return JSON.parse(readFileSync(join(ROOT, `app/scenarios/${name}.json`), 'utf8'));
+/** A game of the first release, whose opponent and soldiers never move. */
+export function passiveGame(name) {
+  return JSON.parse(readFileSync(join(ROOT, `tests/fixtures/547dc5b/scenarios/${name}.json`), 'utf8'));
 }
 
 /** The real-time game, without the patrols that would show on the map. */
 export function quietFords() {
-  const scenario = builtIn('two-fords');
+  const scenario = passiveGame('two-fords');
   scenario.rules.world.patrols_enabled = false;
   return scenario;
 }

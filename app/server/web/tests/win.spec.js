@@ -1,9 +1,9 @@
-// Each built-in game is played through the page. The host only lets time pass.
+// Each goal is reached through the page, against an opponent that stays put. The host only lets time pass.
 
-import { expect, test } from './harness.js';
+import { expect, passiveGame, test } from './harness.js';
 
-test('the real-time game, which is the default, is won by conquest', async ({ harness, page }) => {
-  await harness.play();
+test('the real-time game is won by conquest', async ({ harness, page }) => {
+  await harness.play(passiveGame('two-fords'));
   await expect(harness.region('Goal')).toContainText(/Capture every place held by Blue.*send Recon II/);
   await harness.target('Rzhev');
   await harness.button('Recon II').click();
@@ -31,7 +31,7 @@ test('the real-time game, which is the default, is won by conquest', async ({ ha
 });
 
 test('the game in turns is won by culture', async ({ harness, page }) => {
-  await harness.play('golden-age');
+  await harness.play(passiveGame('golden-age'));
   await expect(harness.region('Goal')).toContainText(/300 culture in one city: 20 so far.*Offer peace/);
   await harness.tab('Diplomacy');
   await harness.button('Offer peace').click();
@@ -48,7 +48,7 @@ test('the game in turns is won by culture', async ({ harness, page }) => {
 });
 
 test('the game in turns is lost by doing nothing', async ({ harness, page }) => {
-  await harness.play('golden-age');
+  await harness.play(passiveGame('golden-age'));
   while (!(await harness.ask({ get: 'game.view' }))['city-culture'].winner) await harness.ask({ do: 'game.end_turn' });
   await expect(page.getByRole('dialog', { name: 'Defeat' })).toContainText('Blue wins by culture.');
   expect((await harness.ask({ get: 'game.clock' })).turn).toBe(29);

@@ -13,13 +13,14 @@
  * @typedef {{time_ms: number, speed: number, paused: boolean}} Clock
  * @typedef {{world: string, as: string, read_only: boolean, clock: Clock, last_seq: number,
  *   read_seq: number?, history: number}} Welcome
- * @typedef {{id: string, name: string, team: string?, ai: boolean, standing: string}} Member
+ * @typedef {{id: string, name: string, team: string?, ai: boolean, bot?: string, standing: string}} Member
  */
 
 /**
  * @typedef {{soldiers: number, troops: Counts, hero: boolean, walls: number}} Garrison
  * @typedef {{id: string, kind: string, at: Point, name: string?, owner: string?}} Landmark
- * @typedef {Landmark & {garrison: Garrison, resources: Counts}} OwnSite
+ * @typedef {Landmark & {garrison: Garrison, resources: Counts, production?: Counts,
+ *   training?: {troops: Counts, ready_ms: number}[]}} OwnSite
  * @typedef {{id: string, target: string, level: number, time_ms: number, garrison: Garrison,
  *   defence_percent: number?, resources: Record<string, Estimate>?}} Report
  * @typedef {'own' | 'sight' | 'report' | 'battle' | 'memory' | 'unknown'} Knowledge
@@ -28,7 +29,7 @@
  * @typedef {{source: Knowledge, age_ms: number?, win_percent: number?, loot: Counts?}} Forecast
  * @typedef {{march: string, owner: string, purpose: string, state: string, at: Point, to: Point,
  *   way: {at: Point, time_ms: number}[], until_ms: number, home: string, target: string?,
- *   soldiers: number, troops: Counts, hero: boolean, cargo: Counts}} March
+ *   soldiers: number, troops: Counts, hero: boolean, cargo: Counts, committed?: boolean}} March
  * @typedef {Estimate & {army: string, at: Point, to: Point, owner: string?, visible: boolean,
  *   seen_ms: number}} Contact
  * @typedef {{half_width: number, half_height: number, area: Area, terrain: string[]}} MapPart

@@ -37,8 +37,8 @@ export function marchStatus(march, { playerState, session }) {
  * @param {Playing} client
  * @returns {Content}
  */
-export function recallButton({ march, state }, client) {
-  return client.canAct && state !== 'returning' && button(t('march.recall'), () => client.act('world.recall', { march }));
+export function recallButton({ march, state, committed }, client) {
+  return client.canAct && state !== 'returning' && !committed && button(t('march.recall'), () => client.act('world.recall', { march }));
 }
 
 /**

@@ -7,7 +7,7 @@ import { icon } from '../ui/icons.js';
 import { button, fact, input } from '../ui/widgets.js';
 
 /** @import {Playing} from '../client.js' */
-/** @import {Relation} from '../net/protocol.js' */
+/** @import {Member, Relation} from '../net/protocol.js' */
 /** @import {PlayerState} from '../player-state.js' */
 /** @import {Content, Tag} from '../ui/dom.js' */
 
@@ -58,7 +58,7 @@ function card(client, relation) {
   const name = (playerState.isTruth ? `${playerState.playerName(player)} → ` : '') + playerState.playerName(opponent);
   return h('section.card', { key: `${player}|${opponent}`, 'aria-label': name },
     h('.fact', null,
-      h('h3.subtitle', null, icon('armies', playerState.colour(opponent)), name, playerState.player(opponent)?.ai && h('span.tag', null, t('player.ai'))),
+      h('h3.subtitle', null, icon('armies', playerState.colour(opponent)), name, seatTag(playerState.player(opponent))),
       h('span.tag', { class: at_war ? 'bad' : 'good' }, t(at_war ? 'diplomacy.war' : 'diplomacy.peace'))),
     fact(t('diplomacy.weariness'), t('points', { n: points })),
     h('.levels', null, LEVELS.map((step) => h('i', { class: level >= step && `on-${step}` }))),
@@ -99,4 +99,13 @@ export function diplomacy(client) {
       all.length === 0 && h('p.muted', null, t('diplomacy.nobody'))),
     found.slice(0, CARDS).map((relation) => card(client, relation)),
   ];
+}
+
+/**
+ * @param {Member | undefined} member
+ * @returns {Content} Who plays the seat, unless a person does.
+ */
+function seatTag(member) {
+  if (member?.bot) return h('span.tag', null, t('player.bot', { level: term('bot', member.bot) }));
+  return member?.ai && h('span.tag', null, t('player.ai'));
 }

@@ -8,6 +8,7 @@ import { button, fact, section } from '../ui/widgets.js';
 import { contactTitle, marchStatus, marchTitle, recallButton } from './armies.js';
 import { orders } from './orders.js';
 import { garrisonFacts } from './reports.js';
+import { training } from './training.js';
 
 /** @import {Playing, Target} from '../client.js' */
 /** @import {Point, Site} from '../net/protocol.js' */
@@ -43,6 +44,7 @@ function siteWindow(client, site) {
     client.form('city', id)[1](id);
     client.show('city');
   };
+  const own = owner === playerState.me && playerState.ownSites.find((site) => site.id === id);
   const knowledge = source !== 'own' && t(`source.${source}`, { ago: ago(site.age_ms ?? 0), time: clock(site.seen_ms ?? 0) });
   const body = [
     h('p.subtitle', null, icon(kind, playerState.colour(owner)), term('site', kind), owner && ` · ${playerState.playerName(owner)}`),
@@ -55,6 +57,7 @@ function siteWindow(client, site) {
       h('.buttons', null,
         report && button(t('target.report', { ago: ago(now - report.time_ms) }), () => client.open({ kind: 'report', id: report.id })),
         playerState.culture?.cities.some(({ city }) => city === id) && button(t('target.city'), openCity))),
+    own && training(client, own),
     orders(client, { site, at: site.at }),
   ];
   return { title: playerState.siteName(id), body };
