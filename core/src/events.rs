@@ -50,7 +50,7 @@ impl Signal for TurnedBackAtSite {}
 pub struct WorldAdvancing {
     /// The end of this step. Nothing is due before it.
     pub to: Millis,
-    /// The end of the whole advance.
+    /// The end of the whole advance, or the next thought of a bot if that is sooner.
     pub target: Millis,
 }
 

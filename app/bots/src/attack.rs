@@ -16,11 +16,13 @@ use crate::{
 
 /// However long it has waited, it attacks at no worse odds than these.
 const WORST_ODDS: u64 = 120;
-/// Its guard stays home while an enemy's site is within this many milli-cells.
+/// A base is at the front while an enemy's site is within this many milli-cells.
 const GUARD_RADIUS: u32 = 18_000;
 
 pub(crate) struct Campaign<'a> {
     pub forces: &'a mut Forces,
+    /// That of all its soldiers, before this campaign's orders.
+    pub strength: u64,
     pub survey: &'a Survey,
     pub relations: &'a mut Relations,
     pub judgement: &'a Judgement,
@@ -34,12 +36,14 @@ impl Campaign<'_> {
             self.recall_hopeless(player);
         }
         self.post_guards();
-        let may_start_war = self.relations.may_start_war(survey, self.memory);
+        let has_front = survey.targets.iter().any(|target| target.stance == Stance::Enemy);
         let mut open = Vec::from_iter(survey.targets.iter().filter(|target| {
             let is_fair_game = match target.stance {
                 Stance::Unowned | Stance::Enemy => true,
-                Stance::AtPeace => may_start_war,
-                Stance::Friend => false,
+                Stance::AtPeace => {
+                    !self.memory.is_weary && (!has_front || self.is_easy_prey(target))
+                }
+                Stance::Bound | Stance::TeamMate => false,
             };
             is_fair_game
                 && !target.is_avoided
@@ -55,6 +59,20 @@ impl Campaign<'_> {
             }
         }
         self.gather_forces(player, &open);
+    }
+
+    /// Whether its owner is so weak that a second war is no risk.
+    fn is_easy_prey(&self, target: &Target) -> bool {
+        let sites = target.site.owner.iter().flat_map(|owner| self.survey.of(owner));
+        sites.map(|site| site.defence).fold(0, u64::saturating_add) < self.strength / 2
+    }
+
+    /// Whether it knows of no other town of that owner, and has the forces to take this one.
+    fn is_last_town(&self, target: &Target) -> bool {
+        let sites = target.site.owner.iter().flat_map(|owner| self.survey.of(owner));
+        target.age.is_some()
+            && sites.filter(|site| site.is_town()).count() == 1
+            && self.is_easy_prey(target)
     }
 
     fn recall_hopeless(&self, player: &mut PlayerHandle<'_>) {
@@ -73,33 +91,37 @@ impl Campaign<'_> {
         }
     }
 
-    /// A base with an enemy nearby keeps a share of what the average base has.
+    /// In a war a town keeps a share of what the average base has, or half of that away from the
+    /// front. Walls make a guard worth more, so each level adds a share.
     fn post_guards(&mut self) {
         let (forces, judgement) = (&mut *self.forces, self.judgement);
-        let each = forces.strength() / forces.bases.len().max(1) as u64;
+        let each = self.strength / forces.bases.len().max(1) as u64;
+        let share = scaled(each, judgement.guard_percent, 100);
         let enemies =
             Vec::from_iter(self.survey.targets.iter().filter(|it| it.stance == Stance::Enemy));
-        for base in &mut forces.bases {
+        for base in forces.bases.iter_mut().filter(|_| self.relations.is_at_war()) {
             let near = enemies
                 .iter()
                 .filter(|it| forces.grid.is_within(base.at(), it.site.at, GUARD_RADIUS));
-            let Some(strongest) = near.map(|it| if it.is_known { it.defence } else { 0 }).max()
-            else {
-                continue;
-            };
-            let guard = match scaled(each, judgement.guard_percent, 100) {
-                share if !is_town(&base.site.landmark) => share / 4,
-                share if judgement.is_alert => share.max(each.min(strongest / 2)),
-                share => share,
+            let strongest = near.map(|it| if it.is_known { it.defence } else { 0 }).max();
+            let for_walls = share * u64::from(base.site.garrison.walls);
+            let guard = match strongest {
+                _ if !is_town(&base.site.landmark) => share / 4,
+                None => share / 2 + for_walls,
+                Some(enemy) if judgement.is_alert => (share + for_walls).max(each.min(enemy / 2)),
+                Some(_) => share + for_walls,
             };
             base.hold_back(guard, &forces.troops);
         }
     }
 
-    /// The longer it has found nothing to attack, the worse the odds that it takes.
+    /// The longer it has found nothing to attack, and the more of a beaten army gets away, the worse
+    /// the odds that it takes.
     fn least_odds(&self) -> u64 {
         let waited = self.forces.turn.saturating_sub(self.memory.attacked_turn).min(100);
-        self.judgement.least_odds.saturating_sub(2 * waited).max(WORST_ODDS)
+        let margin = self.judgement.least_odds.saturating_sub(WORST_ODDS + 2 * waited);
+        let at_stake = 100 - u64::from(self.forces.troops.rules.retreat_percent);
+        WORST_ODDS + scaled(margin, at_stake, 100)
     }
 
     /// What a target is worth for the soldiers and the time that it would take.
@@ -108,8 +130,10 @@ impl Campaign<'_> {
             (SiteKind::Camp, _) => 15,
             (SiteKind::Tower, Stance::Enemy) => 30,
             (SiteKind::Tower, _) => 10,
+            // A rival that is beaten for good takes nothing back.
+            (_, Stance::Enemy | Stance::AtPeace) if self.is_last_town(target) => 500,
             (_, Stance::Enemy) => 150,
-            (_, Stance::AtPeace) => 50,
+            (_, Stance::AtPeace) => 90,
             _ => 100,
         };
         let per_cell = (self.survey.growth / 2).max(self.forces.troops.guess(1));
@@ -122,8 +146,7 @@ impl Campaign<'_> {
         let strengths =
             forces.bases.iter().map(|it| forces.troops.attack(&it.spare, it.site.garrison.hero));
         let strengths = Vec::from_iter(strengths);
-        let ready =
-            open.iter().enumerate().filter(|(_, it)| it.is_scouted || self.judgement.scouts == 0);
+        let ready = open.iter().enumerate().filter(|(_, it)| it.is_scouted);
         let pairs = ready.flat_map(|(index, target)| {
             let needed = scaled(target.defence, odds, 100);
             let strengths = &strengths;
@@ -187,7 +210,8 @@ impl Campaign<'_> {
         };
         let goal = open.iter().filter(|it| it.can_be_captured()).max_by_key(|it| merit(it));
         self.memory.goal = goal.map(|goal| goal.site.id.clone());
-        let Some(goal) = goal else { return };
+        // Until its scouts have been there, it cannot tell where its forces are needed.
+        let Some(goal) = goal.filter(|it| it.is_scouted) else { return };
         let (forces, to) = (&mut *self.forces, goal.base);
         let is_needed = forces.troops.attack(&forces.bases[to].spare, false)
             < scaled(goal.defence, self.judgement.ample_odds, 100);

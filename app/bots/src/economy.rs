@@ -1,6 +1,6 @@
 //! Training soldiers, and gathering what that takes.
 
-use warfog_core::{Counts, Millis, PlayerHandle, contracts::SiteKind};
+use warfog_core::{Counts, Millis, PlayerHandle, contracts::SiteKind, limits};
 use warfog_intelligence::GetSite;
 use warfog_world::{Purpose, Train, Training};
 
@@ -35,7 +35,10 @@ pub(crate) fn train(player: &mut PlayerHandle<'_>, Forces { bases, troops, now, 
         if site.training.last().is_some_and(|order| order.ready_ms > *now + turn_ms) {
             continue;
         }
-        if let Some(order) = best_order(&site.resources, turn_ms, troops) {
+        let queued = site.training.iter().map(|order| order.troops.total()).sum::<u64>();
+        let has_room =
+            |order: &Counts| site.garrison.soldiers + queued + order.total() <= limits::COUNT;
+        if let Some(order) = best_order(&site.resources, turn_ms, troops).filter(has_room) {
             let train = Train::new(site.landmark.id.clone(), order);
             player.command(train, "these are the strongest soldiers for its stores").ok();
         }

@@ -8,7 +8,6 @@ use crate::{
     forces::{Forces, Mission},
     memory::Memory,
     targets::Survey,
-    treaties::Stance,
 };
 
 /// It considers one cell in so many along each axis, which is the width of a plain scout's trail.
@@ -37,7 +36,7 @@ pub(crate) fn explore(
         .iter()
         .filter(|it| it.purpose == Purpose::Scout && it.target.is_none())
         .count();
-    let is_searching = survey.targets.iter().all(|it| !it.is_town() || it.stance == Stance::Friend);
+    let is_searching = survey.targets.iter().all(|it| !it.is_town() || it.stance.forbids_attack());
     for _ in out..wanted {
         if memory.to_explore.is_empty() && forces.turn >= memory.explore_turn {
             memory.to_explore = pick_points(player, forces, survey, is_searching)?;

@@ -17,7 +17,7 @@ pub(crate) struct Judgement {
     pub ample_odds: u64,
     /// It trusts a look at a player's site for as long as a march of this many cells takes.
     pub trusted_cells: u64,
-    /// The share of its strength that stays home while an enemy is near, in percent.
+    /// The guard of a town at the front, as a percentage of its average base's strength.
     pub guard_percent: u64,
     /// Whether it allows for walls that it has not seen, and for soldiers trained since its look.
     pub is_cautious: bool,
@@ -51,7 +51,7 @@ impl Judgement {
         least_odds: 240,
         ample_odds: 400,
         trusted_cells: 50,
-        guard_percent: 10,
+        guard_percent: 30,
         is_cautious: true,
         is_alert: false,
         hurries: false,

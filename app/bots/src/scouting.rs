@@ -30,15 +30,18 @@ pub(crate) fn scout(
     let mut free = judgement.scouts.saturating_sub(outbound.count());
     let mut wanted = Vec::from_iter(survey.targets.iter().filter(|target| {
         let is_settled = target.stance == Stance::Unowned && target.is_known;
-        target.stance != Stance::Friend
+        target.stance != Stance::TeamMate
             && !is_settled
             && !target.is_avoided
             && target.site.kind != SiteKind::Resource
     }));
     wanted.sort_by_key(|target| {
         let is_goal = memory.goal.as_ref() == Some(&target.site.id);
-        let rank =
-            if target.stance == Stance::AtPeace { 3 } else { 1 + 2 * u64::from(!target.is_town()) };
+        let rank = match target.stance {
+            Stance::Bound => 5,
+            Stance::AtPeace => 2,
+            _ => 1,
+        } * if target.is_town() { 1 } else { 3 };
         (!is_goal, target.cells * rank)
     });
     for target in wanted.into_iter().take(SITES_PER_SCOUT * judgement.scouts) {

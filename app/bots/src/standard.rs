@@ -124,8 +124,15 @@ impl StandardBot {
                 let free = scouting::scout(player, forces, survey, judgement, memory);
                 exploring::explore(player, forces, survey, free, memory).ok();
                 economy::gather(player, forces, survey, memory);
-                Campaign { forces, survey, relations: &mut relations, judgement, memory }
-                    .run(player);
+                Campaign {
+                    strength: forces.strength(),
+                    forces,
+                    survey,
+                    relations: &mut relations,
+                    judgement,
+                    memory,
+                }
+                .run(player);
             }
             economy::train(player, forces);
             memory.arrival_ms = forces.next_arrival;

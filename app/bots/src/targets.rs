@@ -36,7 +36,7 @@ pub(crate) struct Target {
     pub age: Option<Millis>,
     /// Whether that look is recent enough to act on.
     pub is_known: bool,
-    /// Whether it has seen the site, or has lost scouts in trying to.
+    /// Whether it has seen the site, has sent scouts in vain, or never sends any.
     pub is_scouted: bool,
     pub is_avoided: bool,
 }
@@ -104,7 +104,7 @@ impl Survey {
                 defence: 0,
                 is_known: note.attack.is_none()
                     && age.is_some_and(|age| site.owner.is_none() || is_recent(age)),
-                is_scouted: age.is_some() || note.scouts > 1,
+                is_scouted: age.is_some() || note.scouts > 1 || judgement.scouts == 0,
                 is_avoided: forces.now < note.avoid_until_ms,
                 site: known.landmark,
                 region,
@@ -162,7 +162,7 @@ impl Survey {
 
     /// Looks farther next time if there is nothing to take, and less far once there is.
     fn adjust_reach(&self, reach: u32, memory: &mut Memory) {
-        let takeable = self.targets.iter().filter(|it| it.is_town() && it.stance != Stance::Friend);
+        let takeable = self.targets.iter().filter(|it| it.is_town() && !it.stance.forbids_attack());
         memory.widenings = match takeable.map(|target| target.cells).min() {
             None => memory.widenings.saturating_add(1).min(MAX_WIDENINGS),
             Some(cells) if cells < u64::from(reach / 2) => memory.widenings.saturating_sub(1),

@@ -15,9 +15,11 @@ const MAX_TERM: u32 = 30;
 /// Turns that it waits after an offer of each kind, before it makes that player another.
 const PEACE_PAUSE: u64 = 8;
 const ALLIANCE_PAUSE: u64 = 20;
+const REFUSAL_PAUSE: u64 = 500;
 /// With less than these shares of an enemy's power, in percent, it sues for peace and accepts it.
 const SUES_BELOW: u64 = 50;
 const ACCEPTS_BELOW: u64 = 80;
+const CLEARLY_STRONGER: u64 = 150;
 
 /// How the bot stands with a site's owner.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +28,15 @@ pub(crate) enum Stance {
     Enemy,
     /// It could declare war.
     AtPeace,
-    /// A team-mate, or bound to it by a treaty.
-    Friend,
+    /// A treaty binds the two for now.
+    Bound,
+    TeamMate,
+}
+
+impl Stance {
+    pub fn forbids_attack(self) -> bool {
+        matches!(self, Self::Bound | Self::TeamMate)
+    }
 }
 
 pub(crate) struct Relations {
@@ -40,7 +49,7 @@ impl Relations {
     pub fn read(player: &PlayerHandle<'_>) -> Self {
         let treaties = player.query(GetTreaties::new()).unwrap_or_default();
         let partners = treaties.into_iter().flat_map(|treaty| [treaty.from, treaty.to]);
-        let stances = partners.map(|partner| (partner, Stance::Friend)).collect();
+        let stances = partners.map(|partner| (partner, Stance::Bound)).collect();
         Self { enemies: player.query(GetEnemies::new()).ok(), stances }
     }
 
@@ -68,18 +77,13 @@ impl Relations {
         let stance = match other.filter(|it| it.standing == Standing::Playing) {
             None => Stance::Unowned,
             Some(other) if other.team.is_some() && own.is_some_and(|it| it.team == other.team) => {
-                Stance::Friend
+                Stance::TeamMate
             }
             Some(_) if self.is_enemy(owner) => Stance::Enemy,
             Some(_) => Stance::AtPeace,
         };
         self.stances.insert(owner.clone(), stance);
         stance
-    }
-
-    /// It fights one war at a time, and none while its people are weary.
-    pub fn may_start_war(&self, survey: &Survey, memory: &Memory) -> bool {
-        !memory.is_weary && survey.targets.iter().all(|target| target.stance != Stance::Enemy)
     }
 
     /// Returns whether they are at war now.
@@ -105,17 +109,23 @@ pub(crate) struct Position<'a> {
 }
 
 impl Position<'_> {
-    /// Its power as a percentage of what it knows of `other`'s. A town counts as ten turns of training.
+    /// Its power as a percentage of what it knows of `other`'s. A town counts as ten turns of
+    /// training, and a garrison only once it has been seen.
     fn power_against(&self, other: &PlayerId) -> Option<u64> {
         let survey = self.survey?;
         let town = 10 * survey.growth;
-        let each = survey.of(other).map(|it| it.defence + if it.is_town() { town } else { 0 });
-        let theirs = each.reduce(u64::saturating_add)?;
+        let each = survey.of(other).map(|it| {
+            let garrison = if it.age.is_some() { it.defence } else { 0 };
+            garrison + if it.is_town() { town } else { 0 }
+        });
+        let theirs = each.reduce(u64::saturating_add).filter(|theirs| *theirs > 0)?;
         Some(scaled(self.strength.saturating_add(scaled(town, self.towns, 1)), 100, theirs))
     }
 
-    fn has_enemy_besides(&self, other: &PlayerId) -> bool {
-        self.relations.enemies.iter().flatten().any(|enemy| enemy != other)
+    /// An enemy within its reach that it is not clearly stronger than, other than `except`.
+    fn feared_enemy(&self, except: Option<&PlayerId>) -> Option<&PlayerId> {
+        let mut enemies = self.relations.enemies.iter().flatten().filter(|it| Some(*it) != except);
+        enemies.find(|it| self.power_against(it).is_some_and(|power| power < CLEARLY_STRONGER))
     }
 
     /// Why it would rather be at peace with `other`, if it would.
@@ -127,13 +137,15 @@ impl Position<'_> {
     ) -> Option<String> {
         let power = self.power_against(other);
         let level = player.query(GetRelation::new(other)).map_or(0, |it| it.level);
-        if self.is_weary && (level >= 2 || level >= 1 && power.is_none_or(|power| power < 150)) {
+        if self.is_weary
+            && (level >= 2 || level >= 1 && power.is_none_or(|power| power < CLEARLY_STRONGER))
+        {
             Some("the war has made its cities unhappy".into())
         } else if let Some(power) = power.filter(|power| *power < below) {
             Some(format!("it has {power}% of the power that it knows {other} to have"))
         } else {
-            let is_spread =
-                self.has_enemy_besides(other) && power.is_none_or(|power| power < 2 * below);
+            let is_spread = self.feared_enemy(Some(other)).is_some()
+                && power.is_none_or(|power| power < 2 * below);
             is_spread.then(|| "it has another war to fight".into())
         }
     }
@@ -151,7 +163,7 @@ impl Position<'_> {
                 |clause: &Clause| *clause == Clause::Map {} && give.contains(clause) && binds;
             if !take.iter().all(|clause| is_mutual(clause) || is_swap(clause)) {
                 return (false, "it gives nothing away".into());
-            } else if *turns > MAX_TERM {
+            } else if binds && *turns > MAX_TERM {
                 return (false, format!("it signs for at most {MAX_TERM} turns"));
             } else if !binds {
                 // A lasting gift would bind it as any treaty does.
@@ -159,6 +171,9 @@ impl Position<'_> {
                     give.iter().any(|it| matches!(it, Clause::Vision {} | Clause::Luxury { .. }));
                 return (!lasts, if lasts { "it wants no ties" } else { "it is a gift" }.into());
             }
+        }
+        if self.relations.stances.get(from) == Some(&Stance::Bound) {
+            return (false, "it renews no treaty before its end".into());
         }
         let record = player.query(GetRelation::new(from)).map(|it| it.treaties).unwrap_or_default();
         if record.iter().any(|treaty| treaty.broken_by.as_ref() == Some(from)) {
@@ -195,25 +210,25 @@ impl Position<'_> {
         let peace =
             enemies.find_map(|it| Some((it, self.reason_for_peace(player, it, SUES_BELOW)?)));
         let (to, pause) = if let Some((enemy, reason)) = peace {
-            player.command(ProposePeace::new(enemy), reason).ok();
-            (enemy, PEACE_PAUSE)
+            (enemy, player.command(ProposePeace::new(enemy), reason).map(|_| PEACE_PAUSE))
         } else if let Some((ally, enemy)) =
             self.wanted_allies().into_iter().find(|(it, _)| is_due(it))
         {
             let offer = ProposeTreaty::new(ally).give([Clause::Alliance {}, Clause::Map {}]);
-            player.command(offer.take([Clause::Map {}]), format!("it is at war with {enemy}")).ok();
-            (ally, ALLIANCE_PAUSE)
+            let sent =
+                player.command(offer.take([Clause::Map {}]), format!("it is at war with {enemy}"));
+            (ally, sent.map(|_| ALLIANCE_PAUSE))
         } else {
             return;
         };
 
-        memory.next_offer_turn.insert(to.clone(), turn + pause);
+        // Rules that refuse one such offer will refuse the next.
+        memory.next_offer_turn.insert(to.clone(), turn + pause.unwrap_or(REFUSAL_PAUSE));
     }
 
     /// Its neighbours at peace, each with an enemy that it is not clearly stronger than.
     fn wanted_allies(&self) -> BTreeSet<(&PlayerId, &PlayerId)> {
-        let mut enemies = self.relations.enemies.iter().flatten();
-        let feared = enemies.find(|it| self.power_against(it).is_some_and(|power| power < 150));
+        let feared = self.feared_enemy(None);
         let neighbours = self.relations.stances.iter().filter(|(_, it)| **it == Stance::AtPeace);
         let neighbours = neighbours.filter(|(other, _)| !self.relations.is_enemy(other));
         neighbours.filter_map(|(other, _)| Some((other, feared?))).collect()

@@ -238,6 +238,14 @@ static void threads_share_a_game_and_keep_their_own_errors(WarfogGame *game) {
     answers(game, CLOCK, "\"time_ms\":440400");
 }
 
+static void a_bot_takes_a_seat(void) {
+    WarfogGame *game;
+    OK(warfog_start(SCENARIO, &game));
+    answers(game, "{\"as\": \"host\", \"do\": \"game.set_bot\", \"player\": \"blue\", \"bot\": \"easy\"}", "null");
+    answers(game, "{\"as\": \"blue\", \"get\": \"world.marches\"}", "\"target\":\"kiev\"");
+    warfog_free_game(game);
+}
+
 int main(int argc, char **argv) {
     WarfogGame *game;
     OK(warfog_start(SCENARIO, &game));
@@ -249,6 +257,7 @@ int main(int argc, char **argv) {
     threads_share_a_game_and_keep_their_own_errors(game);
     warfog_free_game(game);
     a_fog_map_needs_no_game();
+    a_bot_takes_a_seat();
     printf("Warfog %s: %d checks passed\n", warfog_version(), checks);
     return EXIT_SUCCESS;
 }

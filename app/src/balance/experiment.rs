@@ -44,6 +44,14 @@ impl Experiment {
         Ok(experiment)
     }
 
+    /// How often the bots can move on by a seat before they sit as they did.
+    pub fn seatings(&self) -> usize {
+        let bots = &self.bots;
+        let repeats =
+            |shift: &usize| bots.iter().eq(bots.iter().cycle().skip(*shift).take(bots.len()));
+        (1..bots.len()).find(repeats).unwrap_or(bots.len())
+    }
+
     /// The scenario of a seed, before the bots and the rules.
     pub fn world(&self, seed: u64) -> Result<Scenario> {
         let mut scenario = match &self.scenario {

@@ -2,11 +2,18 @@
 
 use std::fs;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
-use warfog::{Game, GameModules, Millis, Scenario, intelligence::IntelligenceRules};
+use warfog::{
+    Game, GameModules, Member, Millis, Module, Scenario, intelligence::IntelligenceRules,
+    world::WorldModule,
+};
 
-use super::{orders::next_orders, stopwatch::Stopwatch, timed_bot::BotTime};
+use super::{
+    bot_orders::{BotOrders, TimedRequests},
+    orders::next_orders,
+    stopwatch::Stopwatch,
+};
 use crate::{
     random::RandomStream,
     worldgen::{Layout, WorldOptions, scenario_json},
@@ -32,7 +39,7 @@ pub struct Report {
     pub command_ns: u128,
     /// All the samples, turns and commands of one game hour.
     pub game_hour_ns: u128,
-    /// The part of that which bots take, with their queries and commands. Left out without bots.
+    /// What bots add to that. The times above are then those of players who give the same orders.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots_ns: Option<u128>,
     pub save_ns: u128,
@@ -57,17 +64,29 @@ pub fn measure(
 ) -> Result<Report> {
     let mut report = Report { players: layout.players, game_hours, ..Report::default() };
     let [mut start, mut save, mut load, mut idle] = <[Stopwatch; 4]>::default();
-    let bot_time = BotTime::default();
+    let new_scenario = || Scenario::from_json(&scenario_json(layout, seed, options));
     let mut new_game = || -> Result<Game> {
-        let scenario = Scenario::from_json(&scenario_json(layout, seed, options))?;
-        Ok(start.time(|| bot_time.modules().start(&scenario))?)
+        let scenario = new_scenario()?;
+        Ok(start.time(|| GameModules::new().start(&scenario))?)
     };
 
     let mut game = new_game()?;
-    // Their first thought is a part of the start.
-    bot_time.take();
-    play(&mut game, layout, &RandomStream::new(seed), &mut report)?;
-    report.bots_ns = Some((bot_time.take() / game_hours).as_nanos()).filter(|ns| *ns > 0);
+    let seats = game.context().roster().seats();
+    let humans = Vec::from_iter(seats.iter().map(Member::is_human));
+    let has_bots = seats.iter().any(|member| member.bot.is_some());
+    let orders = has_bots.then(|| BotOrders::follow(&mut game)).transpose()?;
+    let players = Players { layout, seed, humans };
+    play(&mut game, &players, TimedRequests::new(), &mut report)?;
+    if let Some(orders) = orders {
+        let (mut scenario, with_bots_ns) = (new_scenario()?, report.game_hour_ns);
+        scenario.players.iter_mut().for_each(|player| player.bot = None);
+        let mut without_bots = GameModules::new().start(&scenario)?;
+        play(&mut without_bots, &players, orders.into_requests(), &mut report)?;
+        let [with, without] =
+            [&game, &without_bots].map(|it| it.hash().modules.remove(WorldModule::ID));
+        ensure!(with == without, "the bots' orders give another world when players send them");
+        report.bots_ns = Some(with_bots_ns.saturating_sub(report.game_hour_ns));
+    }
     let (saved, hash) = (save.time(|| game.save())?, game.hash().hash);
     drop(game);
     let loaded = load.time(|| GameModules::new().load(saved.as_str()))?.hash().hash;
@@ -81,26 +100,39 @@ pub fn measure(
     Ok(Report { hash, loaded_hash: loaded, ..report })
 }
 
-/// Advances a sample at a time, as a live server does, with the players' orders in between.
+/// The seats for which the benchmark makes up orders.
+struct Players<'a> {
+    layout: &'a Layout,
+    seed: &'a str,
+    humans: Vec<bool>,
+}
+
+/// Advances a sample at a time, as a live server does, with the players' orders and the `given`
+/// ones in between.
 fn play(
     game: &mut Game,
-    layout: &Layout,
-    random: &RandomStream,
+    Players { layout, seed, humans }: &Players<'_>,
+    mut given: TimedRequests,
     report: &mut Report,
 ) -> Result<()> {
     let (rules, sample_step) =
         (game.context().game_rules().clone(), IntelligenceRules::default().sample_step_ms);
     let [mut commands, mut samples, mut turns, mut before_turns] = <[Stopwatch; 4]>::default();
+    let (random, mut refused) = (RandomStream::new(seed), 0);
+    let mut send = |game: &mut Game, text: &str| {
+        refused += u32::from(commands.time(|| game.request(text)).text().is_err());
+    };
+    // The bots' first orders are a part of the start.
+    while let Some((_, text)) = given.pop_front_if(|(time, _)| *time == game.now()) {
+        game.request(&text);
+    }
     let steps = rules.game_hour_ms.times(report.game_hours.into()).get() / sample_step.get();
     for step in 0..steps as usize {
-        for player in (step % SAMPLES_PER_ORDER..layout.players).step_by(SAMPLES_PER_ORDER) {
-            if !game.context().roster().seats()[player].is_human() {
-                continue;
-            }
-            for mut request in next_orders(player, layout, random) {
+        let due = (step % SAMPLES_PER_ORDER..layout.players).step_by(SAMPLES_PER_ORDER);
+        for player in due.filter(|player| humans[*player]) {
+            for mut request in next_orders(player, layout, &random) {
                 request["as"] = format!("p{player}").into();
-                let text = request.to_string();
-                report.refused += u32::from(commands.time(|| game.request(&text)).text().is_err());
+                send(game, &request.to_string());
             }
         }
         let next = game.now() + sample_step;
@@ -110,7 +142,11 @@ fn play(
         } else {
             samples.time(|| game.advance_to(next))?;
         }
+        while let Some((_, text)) = given.pop_front_if(|(time, _)| *time == next) {
+            send(game, &text);
+        }
     }
+    report.refused = refused;
     let total = commands.total + samples.total + turns.total + before_turns.total;
     (report.commands, report.game_hour_ns) =
         (commands.laps, (total / report.game_hours).as_nanos());

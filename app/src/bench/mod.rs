@@ -1,8 +1,8 @@
 //! Plays a generated world with every module, and times it.
 
+mod bot_orders;
 mod measure;
 mod orders;
 mod stopwatch;
-mod timed_bot;
 
 pub use measure::{Report, measure};

@@ -26,7 +26,7 @@ pub fn balance(args: &args::Balance) -> Verdict {
     let given = args.scenario.as_deref().map(|path| input::start(Some(path), &Start::default()));
     let mut experiment = Experiment::new(given.transpose()?.map(|it| it.scenario), &args.bots)?;
     let seeds = args.seeds.range()?;
-    let shifts = if args.swap { experiment.bots.len() } else { 1 };
+    let shifts = if args.swap { experiment.seatings() } else { 1 };
     let trials = seeds.flat_map(|seed| (0..shifts).map(move |shift| Trial { seed, shift }));
     let trials = Vec::from_iter(trials.take(MAX_GAMES + 1));
     ensure!(trials.len() <= MAX_GAMES, "--seeds: one run plays at most {MAX_GAMES} games");

@@ -34,7 +34,7 @@ fn summary(report: &Report) -> String {
         ("per turn", Some(time(report.turn_ns))),
         ("per command", Some(time(report.command_ns))),
         ("per game hour", Some(time(report.game_hour_ns))),
-        ("  of it, bots", report.bots_ns.map(time)),
+        ("bots add", report.bots_ns.map(time)),
         ("save", Some(time(report.save_ns))),
         ("load", Some(time(report.load_ns))),
         ("idle 48 hours", report.idle_ns.map(time)),

@@ -25,6 +25,8 @@ pub fn generate(args: &args::Generate) -> Verdict {
 
 pub fn read_world(args: &args::Generate) -> Result<(Layout, WorldOptions<'_>)> {
     seats::check_names("--bots", &args.bots, &[seats::PASSIVE, seats::HUMAN])?;
+    let (named, seats) = (args.bots.len(), args.players as usize);
+    ensure!(named <= seats, "--bots: {named} are named, and there are {seats} players");
     ensure!(!args.mirror || args.spacing.is_multiple_of(2), "--mirror needs an even --spacing");
     let layout = Layout::new(args.players, args.spacing, args.grid, args.wrap)?;
     Ok((layout, WorldOptions { preset: args.preset, bots: &args.bots, is_mirrored: args.mirror }))

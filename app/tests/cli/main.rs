@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod balance;
 mod host_map;
 mod import_map;
 mod input;

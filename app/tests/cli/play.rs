@@ -193,6 +193,7 @@ fn the_built_in_games_are_won_by_their_scripts_and_a_file_hides_their_name() {
     let sandbox = Sandbox::new();
     assert_has(&sandbox.run("run two-fords", 0).out, &["blue is eliminated"]);
     assert_has(&sandbox.run("run golden-age", 0).out, &["amber wins by culture"]);
+    assert_has(&sandbox.run("run four-winds", 0).out, &["amber attacks lyubech: captured"]);
 
     let soldiers = json!([{"id": "crow", "player": "red", "at": [0, 0, 0]}]);
     let field = json!({"soldiers": soldiers, "fallen": ["crow"], "firing": ["crew", "crow"]});

@@ -120,3 +120,26 @@ fn one_worlds_long_catch_up_does_not_hold_up_another() {
     server.call("PATCH", "/v1/worlds/slow/clock", HOST, json!({"paused": true})).ok();
     assert!(ask().ok()["time_ms"].as_u64().unwrap() > 0);
 }
+
+#[test]
+fn a_bot_plays_on_after_a_crash_as_if_there_had_been_none() {
+    let mut with_bot = scenario(&["red", "blue"]);
+    with_bot["players"][1]["bot"] = "hard".into();
+    let hashes = [false, true].map(|crashes| {
+        let deployment = Deployment::sqlite().with(&with_bot);
+        let mut server = deployment.serve(&["--paused", "--keep-seed"]);
+        server.ask(HOST, json!({"do": "game.advance", "by_ms": HOUR})).ok();
+        if crashes {
+            drop(server);
+            server = deployment.serve(&[]);
+        }
+        server.ask(HOST, json!({"do": "game.advance", "by_ms": HOUR})).ok();
+        let orders =
+            server.ask(HOST, json!({"get": "game.events", "kind": "game.bot_ordered"})).ok();
+        assert!(
+            orders.as_array().unwrap().iter().any(|order| order["time_ms"].as_u64() > Some(HOUR))
+        );
+        server.get(HOST, "game.hash")
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}

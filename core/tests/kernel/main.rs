@@ -1,5 +1,6 @@
 //! The kernel, driven through a small module of a third party's.
 
+mod bots;
 mod clock;
 mod digest;
 mod inbox;

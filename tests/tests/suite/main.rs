@@ -3,6 +3,7 @@
 mod architecture;
 mod audits;
 mod binoculars;
+mod bots;
 mod city;
 mod diplomacy;
 mod fixtures;

@@ -1,5 +1,6 @@
 //! World alone, over mocks of its neighbours. Expected values follow from the rules in the README.
 
+mod areas;
 mod arrival;
 mod battle;
 mod battlefield;

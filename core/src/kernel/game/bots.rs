@@ -117,10 +117,11 @@ impl Game {
         next.filter(|_| !self.takes_turns())
     }
 
-    /// How often one seat can think in an advance of `span`.
-    pub(super) fn thoughts_in(&self, span: Millis) -> u64 {
+    /// The shortest time between two thoughts of one seat, and how many of those fit into `span`.
+    pub(super) fn thoughts_in(&self, span: Millis) -> (Millis, u64) {
         let interval = self.state.bots.shortest_interval(&self.state.kernel.rules);
-        interval.filter(|_| !self.takes_turns()).map_or(0, |interval| span.get() / interval.get())
+        let interval = interval.filter(|_| !self.takes_turns());
+        interval.map_or((Millis::ZERO, 0), |interval| (interval, span.get() / interval.get()))
     }
 
     /// Runs the bots that think at the present, in real time. A roll orders them, so that no seat

@@ -25,13 +25,14 @@ impl Game {
         }
         let turns = span.get() / self.state.kernel.rules.turn_ms.get();
         let turn_steps = self.wiring.turn_steps.iter().map(|(_, slot, _)| (*slot, turns));
-        let own_steps = self
-            .wiring
-            .steps
-            .iter()
-            .map(|(slot, steps)| (*slot, steps(self.module_in(*slot), span)));
+        let (interval, thoughts) = self.thoughts_in(span);
+        let own_steps = self.wiring.steps.iter().map(|(slot, steps)| {
+            let steps_in = |span| steps(self.module_in(*slot), span);
+            // A module skips nothing that comes before a bot's thought.
+            (*slot, steps_in(span).max(steps_in(interval).saturating_mul(thoughts)))
+        });
         let steps = turn_steps.chain(own_steps).map(|(slot, n)| (self.wiring.modules[slot].id, n));
-        let mut steps = steps.chain([("a bot", self.thoughts_in(span))]);
+        let mut steps = steps.chain([("a bot", thoughts)]);
         match steps.find(|(_, steps)| *steps > limits::ADVANCE_STEPS) {
             None => Ok(()),
             Some((module, steps)) => {
@@ -52,10 +53,12 @@ impl Game {
             let ctx = self.context();
             let timers = self.wiring.timers.iter();
             let due = timers.filter_map(|timer| (timer.due)(self.module_in(timer.slot), &ctx));
-            let due = due.chain(boundary).chain(self.next_thought());
+            let thought = self.next_thought();
+            let due = due.chain(boundary).chain(thought);
             let next = due.fold(to, Millis::min).max(from + Millis::new(1));
 
-            self.announce(next, target);
+            // A bot is never away, so for observers the advance ends at its next thought.
+            self.announce(next, thought.map_or(target, |thought| thought.min(target)));
             let at_boundary = next.floor_to(turn_ms) == next;
             let boundaries = next.get() / turn_ms.get() - from.get() / turn_ms.get();
             self.state.kernel.turn += boundaries - u64::from(at_boundary);
