@@ -100,7 +100,7 @@ fn follow_orders(game: &mut LoggedGame) -> Receiver<BotOrdered> {
     let (sender, orders) = channel();
     game.inner.stream_events(move |filed| {
         let order = filed.entry_for(&Actor::Host).and_then(|entry| entry.decode());
-        order.map(|order| sender.send(order));
+        order.and_then(|order| sender.send(order).ok());
     });
     orders
 }
