@@ -85,7 +85,7 @@ impl Bot for StandardBot {
 }
 
 impl StandardBot {
-    /// It looks once a turn, makes one attack at a time, and trusts old reports.
+    /// It plans every second turn, makes one attack at a time, and trusts old reports.
     pub const EASY: Self = Self(Judgement::EASY);
     /// It is careful, and slower than `HARD`.
     pub const NORMAL: Self = Self(Judgement::NORMAL);

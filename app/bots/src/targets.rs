@@ -36,7 +36,7 @@ pub(crate) struct Target {
     pub age: Option<Millis>,
     /// Whether that look is recent enough to act on.
     pub is_known: bool,
-    /// Whether it has seen the site, has sent scouts in vain, or never sends any.
+    /// Whether it has seen the site, has sent a scout in vain and then another, or never sends any.
     pub is_scouted: bool,
     pub is_avoided: bool,
 }
@@ -67,7 +67,7 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    /// It is refused in a game without Intelligence.
+    /// It is refused in a game without Intelligence, and while the bot has no site.
     pub fn take(
         player: &PlayerHandle<'_>,
         forces: &Forces,
@@ -78,9 +78,9 @@ impl Survey {
         let reach = REACH << memory.widenings.min(MAX_WIDENINGS);
         let cells = forces.bases.iter().map(|base| forces.grid.cell_at(base.at()));
         let hull = cells.map(|cell| Area::new(cell, cell)).reduce(Area::hull);
-        let area = hull.unwrap_or(forces.map).grown(reach);
+        let area = hull.ok_or_else(|| Refusal::not_found("site", player.id()))?.grown(reach);
         let growth = economy::growth(forces);
-        let usual_garrison = forces.strength() / forces.bases.len().max(1) as u64;
+        let usual_garrison = forces.strength() / forces.bases.len() as u64;
         let mut survey = Self { area, targets: Vec::new(), are_sites_public: false, growth };
         let mut old_notes = std::mem::take(&mut memory.sites);
         let mut notes = Vec::new();

@@ -431,3 +431,16 @@ fn it_keeps_its_army_home_until_it_has_looked() {
     let sites = play(&mut game, json!([{"as": "blue", "get": "world.sites"}]));
     assert!(sites[2]["garrison"]["soldiers"].as_u64() > Some(100), "{}", sites[2]);
 }
+
+#[test]
+fn an_ai_asks_each_bot_for_peace_in_one_turn() {
+    let points = |opponent| json!({"player": "red", "opponent": opponent, "points": 70});
+    let mut game = start(json!({
+        "players": [{"id": "red", "ai": true}, {"id": "blue", "bot": "easy"}, {"id": "green", "bot": "easy"}],
+        "rules": {"game": {"pacing": "turns"}},
+        "city-culture": {"nations": {"red": {"government": "republic"}}},
+        "diplomacy": {"wars": [["red", "blue"], ["red", "green"]], "weariness": [points("blue"), points("green")]},
+    }));
+    game.command("host", EndTurn::new()).unwrap();
+    assert_eq!(sent(&game, "diplomacy.answer").len(), 2);
+}

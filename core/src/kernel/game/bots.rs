@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Questions in a row to bots, past which the module that asks them has run away.
-const MAX_QUESTIONS: u32 = 100_000;
+pub(super) const MAX_QUESTIONS: u32 = 100_000;
 
 /// All that a [`Bot`](crate::Bot) has of the game: the requests of its own player.
 pub struct PlayerHandle<'a> {

@@ -1,6 +1,6 @@
 //! `turns` pacing: who is active, the seats of AIs and bots, and questions that interrupt.
 
-use super::Game;
+use super::{Game, bots::MAX_QUESTIONS};
 use crate::{
     Actor, Code, Floor, Member, Pacing, PlayerId, Refusal, Standing,
     events::{AiTurn, FloorForfeited, TurnStarted},
@@ -110,9 +110,7 @@ impl Game {
         if let Some(member) = self.seated().filter(|member| member.standing == Standing::Playing) {
             let player = member.id.clone();
             if !self.state.kernel.active.is_some_and(|seat| self.run_bot(seat, Occasion::Thought)) {
-                self.effects().send(AiTurn { player });
-                self.deliver_all();
-                self.run_instant(false);
+                self.play_ai(&player);
             }
             self.answer_for_bots();
         }
@@ -121,6 +119,21 @@ impl Game {
             self.pass_turn();
         }
         uninterrupted
+    }
+
+    /// A bot answers the AI's question at once, and the AI then goes on.
+    fn play_ai(&mut self, player: &PlayerId) {
+        for _ in 0..MAX_QUESTIONS {
+            self.effects().send(AiTurn { player: player.clone() });
+            self.deliver_all();
+            self.run_instant(false);
+            let has_asked = self.open_question().is_some();
+            self.answer_for_bots();
+            if !has_asked || self.open_question().is_some() {
+                return;
+            }
+        }
+        self.halt(format!("the questions of {player:?} have no end"));
     }
 
     fn pass_turn(&mut self) {
