@@ -3,19 +3,18 @@
 use pathfinding::prelude::astar;
 use warfog_core::{CELL, Cell, CellShape, Grid};
 
-/// The cells that one search may visit: all of a map of 1024 by 1024.
-pub(crate) const MAX_VISITED_CELLS: u32 = 1 << 20;
-const STRAIGHT_COST: u64 = 1_000_000;
-const DIAGONAL_COST: u64 = 1_414_214;
+pub(super) const STRAIGHT_COST: u64 = 1_000_000;
+pub(super) const DIAGONAL_COST: u64 = 1_414_214;
 
-/// The path, with both ends. A diagonal step on squares needs both cells beside it to be passable.
-/// It is `None` if there is no path, or if finding it would visit too many cells.
-pub(crate) fn shortest_cell_path(
+/// The path, with both ends, and its cost. A diagonal step on squares needs both cells beside it to be passable.
+/// It is `None` if there is no path, or if finding it would visit more than `max_visits` cells.
+pub(super) fn shortest_cell_path(
     from: Cell,
     to: Cell,
     grid: Grid,
+    max_visits: usize,
     is_passable: impl Fn(Cell) -> bool + Copy,
-) -> Option<Vec<Cell>> {
+) -> Option<(Vec<Cell>, u64)> {
     let is_square = grid.shape() == CellShape::Square;
     let steps = |&cell: &Cell| {
         grid.neighbours(cell).filter_map(move |next| {
@@ -26,19 +25,21 @@ pub(crate) fn shortest_cell_path(
             passed.into_iter().all(is_passable).then_some((next, DIAGONAL_COST))
         })
     };
-    let least_cost = |cell: &Cell| {
-        if !is_square {
-            return u64::from(grid.ring(*cell, to)) * STRAIGHT_COST;
-        }
-        let offset = grid.offset(grid.centre(*cell), grid.centre(to));
-        let [dx, dy] = offset.map(|along| along.unsigned_abs() / CELL as u64);
-        dx.min(dy) * DIAGONAL_COST + dx.abs_diff(dy) * STRAIGHT_COST
-    };
     let mut visited = 0;
     let stop = |cell: &Cell| {
         visited += 1;
-        *cell == to || visited > MAX_VISITED_CELLS
+        *cell == to || visited > max_visits
     };
-    let (path, _) = astar(&from, steps, least_cost, stop)?;
-    (path.last() == Some(&to)).then_some(path)
+    let found = astar(&from, steps, |cell| least_cost(*cell, to, grid), stop);
+    found.filter(|(path, _)| path.last() == Some(&to))
+}
+
+/// The cost of the path if nothing were in its way.
+pub(super) fn least_cost(from: Cell, to: Cell, grid: Grid) -> u64 {
+    if grid.shape() != CellShape::Square {
+        return u64::from(grid.ring(from, to)) * STRAIGHT_COST;
+    }
+    let offset = grid.offset(grid.centre(from), grid.centre(to));
+    let [dx, dy] = offset.map(|along| along.unsigned_abs() / CELL as u64);
+    dx.min(dy) * DIAGONAL_COST + dx.abs_diff(dy) * STRAIGHT_COST
 }

@@ -3,7 +3,10 @@
 mod cell_path;
 mod commands;
 mod corner_route;
+mod directions;
 mod hex_line;
+mod jump_path;
+mod jump_table;
 mod line;
 mod regions;
 mod route;
@@ -13,6 +16,6 @@ mod terrain;
 
 pub use commands::SetTerrain;
 pub(crate) use commands::{check_set_terrain, set_terrain};
-pub(crate) use route::{find_route, timed_legs};
+pub(crate) use route::{find_route, route_back, timed_legs};
 pub use setup::MapSetup;
 pub(crate) use terrain::Map;

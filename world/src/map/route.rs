@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use warfog_core::{CELL, CellShape, Code, Grid, Leg, MapPoint, Millis, Refusal};
+use warfog_core::{CELL, Cell, CellShape, Grid, Leg, MapPoint, Millis, Refusal};
 
 use super::{
-    cell_path::{MAX_VISITED_CELLS, shortest_cell_path},
+    cell_path::{STRAIGHT_COST, least_cost, shortest_cell_path},
     corner_route::shortest_corner_route,
     hex_line::as_rows,
     line::is_line_passable,
@@ -13,32 +13,89 @@ use super::{
 };
 use crate::codes;
 
+/// A path of up to this cost may hide a route that is short enough for the search among corners.
+const SHORT_PATH_COST: u64 = 280 * STRAIGHT_COST;
+/// Most routes are found among so few cells, and then need no table of jumps.
+const QUICK_VISITS: usize = 1000;
+
+/// A route among the map's copies, where that wraps.
+struct Route {
+    /// After its start.
+    waypoints: Vec<MapPoint>,
+    /// Whether no route at all is shorter.
+    is_shortest: bool,
+}
+
 /// The waypoints of the shortest route, `to` included and `from` not.
-///
-/// Where the map wraps, the route is worked out among its copies, and then brought back onto it.
 pub(crate) fn find_route(
     map: &Map,
     from: MapPoint,
     to: MapPoint,
 ) -> Result<Vec<MapPoint>, Refusal> {
-    let (grid, is_passable) = (map.grid(), |cell| map.is_passable(cell));
-    let plane = grid.without_wrap();
+    Ok(wrapped(from, search(map, from, to)?.waypoints, map.grid()))
+}
+
+/// The route to `home` of an army that is `at` a point of `leg`, on its way from there to `target`.
+/// Where a search finds only nearly the shortest route, the way that it came may be shorter.
+pub(crate) fn route_back(
+    map: &Map,
+    at: MapPoint,
+    home: MapPoint,
+    leg: Leg,
+    target: MapPoint,
+) -> Result<Vec<MapPoint>, Refusal> {
+    let (grid, found) = (map.grid(), search(map, at, home)?);
+    let waypoints = wrapped(at, found.waypoints, grid);
+    let way_out = (!found.is_shortest).then(|| find_route(map, home, target).ok()).flatten();
+    let retraced = way_out.and_then(|way_out| {
+        let passed = way_out.iter().position(|point| *point == leg.from)?;
+        let back = way_out[..=passed].iter().rev().copied().filter(|point| *point != at);
+        Some(Vec::from_iter(back.chain([home])))
+    });
+    // A leg of exactly half the way round the map would run back on the other side.
+    let is_passable = |route: &Vec<MapPoint>| {
+        [at].iter().chain(route).zip(route).skip(1).all(|(a, b)| is_straight(map, *a, *b))
+    };
+    let is_shorter = |route: &Vec<MapPoint>| length(at, route, grid) < length(at, &waypoints, grid);
+    Ok(retraced.filter(is_shorter).filter(is_passable).unwrap_or(waypoints))
+}
+
+fn length(from: MapPoint, waypoints: &[MapPoint], grid: Grid) -> u64 {
+    [from].iter().chain(waypoints).zip(waypoints).map(|(a, b)| grid.distance(*a, *b)).sum()
+}
+
+fn is_straight(map: &Map, from: MapPoint, to: MapPoint) -> bool {
+    let grid = map.grid();
     // A line between two hexes at the edge can leave the map.
     let is_open = map.is_all_plains() && grid.shape() == CellShape::Square;
-    if is_open || is_line_passable(from, grid.nearest_copy(from, to), plane, is_passable) {
-        return Ok(vec![to]);
+    let is_passable = |cell| map.is_passable(cell);
+    is_open || is_line_passable(from, grid.nearest_copy(from, to), grid.without_wrap(), is_passable)
+}
+
+/// A short path has all of its cells, and a long one only its ends and bends.
+fn cell_path(map: &Map, from: Cell, to: Cell) -> Option<Vec<Cell>> {
+    let by_cells =
+        |visits| shortest_cell_path(from, to, map.grid(), visits, |it| map.is_passable(it));
+    let may_be_short = least_cost(from, to, map.grid()) <= SHORT_PATH_COST;
+    let path = may_be_short.then(|| by_cells(QUICK_VISITS)).flatten().or_else(|| {
+        let (bends, cost) = map.jump_path(from, to)?;
+        if cost <= SHORT_PATH_COST { by_cells(usize::MAX) } else { Some((bends, cost)) }
+    });
+    path.map(|(cells, _)| cells)
+}
+
+fn search(map: &Map, from: MapPoint, to: MapPoint) -> Result<Route, Refusal> {
+    let (grid, is_passable) = (map.grid(), |cell| map.is_passable(cell));
+    let plane = grid.without_wrap();
+    if is_straight(map, from, to) {
+        return Ok(Route { waypoints: vec![grid.nearest_copy(from, to)], is_shortest: true });
     }
+    let no_route =
+        || Refusal::new(codes::NO_ROUTE, format!("no way over land leads from {from} to {to}"));
     let start = passable_point_near(map, from)
         .filter(|start| map.connects(grid.cell_at(*start), grid.cell_at(to)))
-        .ok_or_else(|| {
-            Refusal::new(codes::NO_ROUTE, format!("no way over land leads from {from} to {to}"))
-        })?;
-    let cells = shortest_cell_path(grid.cell_at(start), grid.cell_at(to), grid, is_passable)
-        .ok_or_else(|| {
-            let message =
-                format!("the way to {to} takes a search of over {MAX_VISITED_CELLS} cells");
-            Refusal::new(Code::TOO_LARGE, message).with("limit", MAX_VISITED_CELLS)
-        })?;
+        .ok_or_else(no_route)?;
+    let cells = cell_path(map, grid.cell_at(start), grid.cell_at(to)).ok_or_else(no_route)?;
 
     // A cell's centre stays a waypoint only where the next cannot be reached in a straight line.
     let mut end = start;
@@ -51,14 +108,31 @@ pub(crate) fn find_route(
     for pair in points.windows(2) {
         let last = waypoints.last().copied().unwrap_or(start);
         if !is_line_passable(last, pair[1], plane, is_passable) {
-            waypoints.push(pair[0]);
+            let is_in_line = |point| is_line_passable(last, point, plane, is_passable);
+            waypoints.push(farthest_cell([pair[0], pair[1]], is_in_line));
         }
     }
     waypoints.push(end);
-    let legs = [start].into_iter().chain(waypoints.iter().copied()).zip(&waypoints);
-    let length = legs.map(|(a, b)| plane.distance(a, *b)).sum();
-    let shortest = shortest_corner_route(start, end, length, plane, is_passable);
-    Ok(wrapped(from, shortest.unwrap_or(waypoints), grid))
+    let known_length = length(start, &waypoints, plane);
+    let shortest = shortest_corner_route(start, end, known_length, plane, is_passable);
+    Ok(Route { is_shortest: shortest.is_some(), waypoints: shortest.unwrap_or(waypoints) })
+}
+
+/// The centre of the last cell before `to` that `is_in_line`, on a path in one direction. `from` is
+/// such a cell.
+fn farthest_cell([from, to]: [MapPoint; 2], is_in_line: impl Fn(MapPoint) -> bool) -> MapPoint {
+    let steps = u64::from(from.x.abs_diff(to.x).max(from.y.abs_diff(to.y))) / CELL as u64;
+    let path = Leg { from, to, starts_ms: Millis::ZERO, ends_ms: steps.into() };
+    let (mut reached, mut hidden) = (0, steps);
+    while hidden - reached > 1 {
+        let middle = reached.midpoint(hidden);
+        if is_in_line(path.position(middle.into())) {
+            reached = middle;
+        } else {
+            hidden = middle;
+        }
+    }
+    if reached == 0 { from } else { path.position(reached.into()) }
 }
 
 /// Brings waypoints onto the map. A stretch that goes the longer way round is cut into parts, since
@@ -110,7 +184,7 @@ pub(crate) fn timed_legs(
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use warfog_core::{Area, Cell, Checker, Wrap};
+    use warfog_core::{Area, Checker, Wrap};
 
     use super::*;
     use crate::map::setup::MapSetup;
@@ -184,9 +258,9 @@ mod tests {
             let ends = [from, to].map(|point| grid.cell_at(point));
             let map = map_on(shape, wrap, |c| !ends.contains(&c) && (a & b) >> (c.y * 8 + c.x + 36) & 1 == 1);
             prop_assume!(ends.iter().all(|cell| map.is_passable(*cell)));
-            let (route, chain) = (find_route(&map, from, to), shortest_cell_path(ends[0], ends[1], grid, |cell| map.is_passable(cell)));
+            let (route, chain) = (find_route(&map, from, to), shortest_cell_path(ends[0], ends[1], grid, usize::MAX, |cell| map.is_passable(cell)));
             prop_assert_eq!(route.is_ok(), chain.is_some());
-            let (Ok(route), Some(chain)) = (route, chain) else { return Ok(()) };
+            let (Ok(route), Some((chain, _))) = (route, chain) else { return Ok(()) };
 
             let chain: Vec<_> = chain.into_iter().map(|cell| grid.centre(cell)).chain([to]).collect();
             let [route, chain] = [route, chain].map(|points| timed_legs(from, &points, Millis::ZERO, 1000.into(), grid));

@@ -7,6 +7,9 @@ use warfog_core::{
 };
 
 use super::{
+    directions::Directions,
+    jump_path::shortest_jump_path,
+    jump_table::JumpTable,
     regions::{Connectivity, Regions},
     setup::MapSetup,
 };
@@ -17,6 +20,7 @@ pub(crate) struct Map {
     continents: OnceLock<Regions>,
     /// The regions within which an army can march.
     passable_regions: OnceLock<Regions>,
+    jumps: OnceLock<JumpTable>,
 }
 
 impl Default for Map {
@@ -30,7 +34,8 @@ impl Map {
         let rows = setup.terrain.as_deref();
         let terrain = TerrainGrid::read(setup.half_width, setup.half_height, rows, check)
             .with_grid(setup.grid, setup.wrap);
-        Self { terrain, continents: OnceLock::new(), passable_regions: OnceLock::new() }
+        let (continents, passable_regions, jumps) = Default::default();
+        Self { terrain, continents, passable_regions, jumps }
     }
 
     pub fn to_setup(&self) -> MapSetup {
@@ -87,6 +92,14 @@ impl Map {
         let build =
             || Regions::new(self.area(), self.grid(), Connectivity::EdgesAndCorners, is_land);
         self.continents.get_or_init(build).region_of(self.grid().wrap_cell(cell))
+    }
+
+    /// The ends and bends of a shortest path between two passable cells, and its cost.
+    pub(super) fn jump_path(&self, from: Cell, to: Cell) -> Option<(Vec<Cell>, u64)> {
+        let directions =
+            Directions { grid: self.grid(), is_passable: |cell| self.is_passable(cell) };
+        let table = self.jumps.get_or_init(|| JumpTable::new(directions.swapped_area(self.area())));
+        shortest_jump_path(from, to, table, directions)
     }
 
     /// Whether an army can get from one cell to the other at all.

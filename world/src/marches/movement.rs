@@ -9,7 +9,7 @@ use super::{
     table::MarchTable,
 };
 use crate::{
-    map::{Map, find_route, timed_legs},
+    map::{Map, find_route, route_back, timed_legs},
     rules::WorldRules,
     sites::{SiteKey, SiteTable},
 };
@@ -47,7 +47,10 @@ fn route_home(
     map: &Map,
 ) -> (SiteKey, Vec<MapPoint>) {
     let route_to = |site: SiteKey| Some((site, find_route(map, from, sites[site].at).ok()?));
-    sites.find_own(&march.home, &march.owner).ok().and_then(route_to).unwrap_or_else(|| {
+    let back_to = |home: SiteKey| {
+        Some((home, route_back(map, from, sites[home].at, march.leg(), march.last_leg().to).ok()?))
+    };
+    sites.find_own(&march.home, &march.owner).ok().and_then(back_to).unwrap_or_else(|| {
         let mut own: Vec<_> = sites.owned_by(&march.owner).collect();
         own.sort_by_key(|&site| map.grid().distance(from, sites[site].at));
         // An army cut off from every site crosses in a straight line, since it may not vanish.

@@ -10,6 +10,7 @@ mod gathering;
 mod guests;
 mod interception;
 mod launch;
+mod long_routes;
 mod patrols;
 mod routes;
 mod saves;
