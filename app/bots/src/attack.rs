@@ -195,8 +195,7 @@ impl Campaign<'_> {
             // A newcomer's protection says when it ends.
             failed => {
                 let until = failed.and_then(|it| it.err()?.details.get("until_ms")?.as_u64());
-                let later = now + self.forces.troops.rules.turn_ms.times(10);
-                note.avoid_until_ms = until.map_or(later, Millis::new);
+                note.avoid_until_ms = until.map_or(self.forces.retry_time(), Millis::new);
             }
         }
     }

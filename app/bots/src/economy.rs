@@ -88,13 +88,12 @@ pub(crate) fn gather(
         let Some(from) = forces.nearest_base(site.at, point.region, is_able) else { continue };
         let stock = player.query(GetSite::new(site.id.clone())).ok().and_then(|it| it.resources);
         let is_used = |name| kinds.rules.training.values().any(|row| row.cost.get(name) > 0);
-        let pause = forces.now + kinds.rules.turn_ms.times(10);
         let mission =
             Mission::new(Purpose::Gather, from, site.id.clone(), party(&forces.bases[from]));
         if stock.as_ref().is_some_and(|stock| !stock.iter().any(|(name, _)| is_used(name)))
             || forces.send(player, mission, format!("{} may pay for soldiers", site.id)).is_err()
         {
-            memory.sites.entry(site.id.clone()).or_default().avoid_until_ms = pause;
+            memory.sites.entry(site.id.clone()).or_default().avoid_until_ms = forces.retry_time();
         }
     }
 }

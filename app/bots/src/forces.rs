@@ -111,6 +111,11 @@ impl Forces {
         self.grid.distance(a, b) / CELL as u64
     }
 
+    /// When it may try a site again that it gives up on now.
+    pub fn retry_time(&self) -> Millis {
+        self.now + self.troops.rules.turn_ms.times(10)
+    }
+
     /// The nearest of the bases in `region` that `fit`.
     pub fn nearest_base(
         &self,

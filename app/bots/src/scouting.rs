@@ -100,7 +100,7 @@ fn send_scout(
         forces.send(player, Mission { hold_ms, ..mission }, reason)
     };
     if sent.is_err() {
-        note.avoid_until_ms = forces.now + turn_ms.times(10);
+        note.avoid_until_ms = forces.retry_time();
     }
     sent.is_ok()
 }

@@ -1,6 +1,6 @@
 //! Who is the bot's friend or enemy, and its wars, offers and answers. It never breaks a treaty.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use warfog_core::{PlayerHandle, PlayerId, Standing, contracts::Contact, requests::GetPlayer};
 use warfog_diplomacy::{
@@ -66,6 +66,12 @@ impl Relations {
 
     fn is_enemy(&self, other: &PlayerId) -> bool {
         self.enemies.as_ref().is_none_or(|enemies| enemies.contains(other))
+    }
+
+    fn neighbours_at_peace(&self) -> impl Iterator<Item = &PlayerId> {
+        let at_peace = self.stances.iter().filter(|(_, stance)| **stance == Stance::AtPeace);
+        // It may have declared war since it noted the stance.
+        at_peace.map(|(other, _)| other).filter(|other| !self.is_enemy(other))
     }
 
     pub fn stance(&mut self, owner: Option<&PlayerId>, player: &PlayerHandle<'_>) -> Stance {
@@ -211,8 +217,8 @@ impl Position<'_> {
             enemies.find_map(|it| Some((it, self.reason_for_peace(player, it, SUES_BELOW)?)));
         let (to, pause) = if let Some((enemy, reason)) = peace {
             (enemy, player.command(ProposePeace::new(enemy), reason).map(|_| PEACE_PAUSE))
-        } else if let Some((ally, enemy)) =
-            self.wanted_allies().into_iter().find(|(it, _)| is_due(it))
+        } else if let Some(enemy) = self.feared_enemy(None)
+            && let Some(ally) = self.relations.neighbours_at_peace().find(is_due)
         {
             let offer = ProposeTreaty::new(ally).give([Clause::Alliance {}, Clause::Map {}]);
             let sent =
@@ -224,13 +230,5 @@ impl Position<'_> {
 
         // Rules that refuse one such offer will refuse the next.
         memory.next_offer_turn.insert(to.clone(), turn + pause.unwrap_or(REFUSAL_PAUSE));
-    }
-
-    /// Its neighbours at peace, each with an enemy that it is not clearly stronger than.
-    fn wanted_allies(&self) -> BTreeSet<(&PlayerId, &PlayerId)> {
-        let feared = self.feared_enemy(None);
-        let neighbours = self.relations.stances.iter().filter(|(_, it)| **it == Stance::AtPeace);
-        let neighbours = neighbours.filter(|(other, _)| !self.relations.is_enemy(other));
-        neighbours.filter_map(|(other, _)| Some((other, feared?))).collect()
     }
 }

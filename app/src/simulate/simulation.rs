@@ -64,9 +64,8 @@ impl<'a> Simulation<'a> {
     }
 
     fn with_rules(&self, mut world: SimulatedWorld) -> SimulatedWorld {
-        for (rules, scenario) in
-            self.rules.iter().cycle().zip(world.shadow.iter_mut().chain([&mut world.scenario]))
-        {
+        let Some(rules) = &self.rules else { return world };
+        for scenario in world.shadow.iter_mut().chain([&mut world.scenario]) {
             let mut rules = rules.clone();
             if let Some((rules, modules)) =
                 rules.as_object_mut().zip(scenario["modules"].as_array())

@@ -127,7 +127,7 @@ pub(super) fn add_walkers(
         let fault = find_living(&walker.walk.soldier, battlefield)
             .and_then(|_| walker.walk.check_route())
             .and_then(|()| validate::on_battlefield("from", walker.from));
-        if check.accept(fault.map_err(|refusal| refusal.message)).is_some()
+        if passes(fault, &check)
             && check
                 .at("stop")
                 .ensure(walker.stop < walker.walk.route.len(), "the route is shorter")
