@@ -21,6 +21,7 @@ pub use kernel::{
     bot::Bot,
     build_error::BuildError,
     builder::GameBuilder,
+    changes::view_parts::ViewParts,
     context::{Context, Effects},
     counts::Counts,
     event::{Audience, Entry, Event, Filed, Signal},

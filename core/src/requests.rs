@@ -31,6 +31,7 @@ crate::requests! {
     Query "game.events": GetEvents => Vec<Entry>;
     Query "game.digest": GetDigest => Digest;
     Query "game.view": GetView => GameView;
+    Query "game.changes": GetChanges => Changes;
     Query "game.rules": GetRules => Value;
     Query "game.save": GetSave => Save;
     Query "game.hash": GetHash => StateHash;
@@ -249,6 +250,68 @@ pub struct GetView {
     /// The cells to cover; the whole map by default.
     #[new(default)]
     pub area: Option<Area>,
+}
+
+/// What has changed in the caller's `game.view` since an earlier reply.
+///
+/// ```
+/// # use warfog_core::{requests::*, *};
+/// # let mut game = Game::builder().start(&Scenario::new([Player::new("red")]))?;
+/// let whole = game.query("red", GetChanges::new())?;
+/// game.advance_to(500)?;
+/// let changes = game.query("red", GetChanges::new().since(whole.cursor))?;
+/// assert_eq!(changes.patch(), r#"[{"op":"replace","path":"/game/time_ms","value":500}]"#);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, new, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(strip_option)]
+#[non_exhaustive]
+pub struct GetChanges {
+    /// The cells to cover; the whole map by default. It may differ from the earlier request's.
+    #[new(default)]
+    pub area: Option<Area>,
+    /// The `cursor` of the earlier reply. Without it, or if it can no longer be used, the patch
+    /// replaces the whole document.
+    #[new(default)]
+    #[setters(into)]
+    pub since: Option<String>,
+}
+
+/// The way from an earlier `game.view` to the present one.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Changes {
+    /// An opaque name for the present view, to send as `since`.
+    pub cursor: String,
+    /// A JSON Patch (RFC 6902), to apply to the view that `since` stood for.
+    #[schemars(with = "Vec<PatchOperation>")]
+    pub(crate) patch: Box<RawValue>,
+}
+
+impl Changes {
+    /// The JSON Patch (RFC 6902) as text. It has only `add`, `remove` and `replace`.
+    pub fn patch(&self) -> &str {
+        self.patch.get()
+    }
+
+    /// Whether the view is the one that `since` stood for.
+    pub fn is_empty(&self) -> bool {
+        self.patch() == "[]"
+    }
+}
+
+/// One step of a JSON Patch. Its `path` is a JSON Pointer, which is empty for the whole document.
+#[derive(JsonSchema)]
+#[serde(tag = "op", rename_all = "snake_case")]
+#[expect(dead_code, reason = "it only describes the text of a patch")]
+enum PatchOperation {
+    /// Adds a member to an object, or inserts an item into an array.
+    Add { path: String, value: Value },
+    /// Removes a member or an item.
+    Remove { path: String },
+    /// Replaces a value.
+    Replace { path: String, value: Value },
 }
 
 /// The time, the turn, and who must act.

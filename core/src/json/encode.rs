@@ -20,6 +20,13 @@ pub(crate) fn short_raw<T: Serialize>(value: &T) -> Box<RawValue> {
     raw.unwrap_or_else(|error| unwritable::<T>(&error))
 }
 
+/// [`raw`] in a buffer that is used again.
+pub(crate) fn buffered<'a, T: Serialize>(value: &T, buffer: &'a mut Vec<u8>) -> &'a str {
+    buffer.clear();
+    serde_json::to_writer(&mut *buffer, value).unwrap_or_else(|error| unwritable::<T>(&error));
+    std::str::from_utf8(buffer).expect("JSON is UTF-8")
+}
+
 /// [`raw`] as a tree.
 pub(crate) fn tree<T: Serialize + ?Sized>(value: &T) -> Value {
     serde_json::to_value(value).unwrap_or_else(|error| unwritable::<T>(&error))

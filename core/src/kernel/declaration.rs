@@ -15,10 +15,12 @@ use super::{
 };
 use crate::{
     Actor, Area, Caller, Command, Context, Declaration, Effects, Event, Floor, Millis, Module,
-    Query, Refusal, Stage, Stateful, contracts::Contract, json::describe,
+    Query, Refusal, Stage, Stateful, ViewParts, contracts::Contract, json::describe,
 };
 
 type Check<M, A, R, T> = fn(&M, &A, R, &Context<'_>) -> Result<T, Refusal>;
+type AddParts<M> =
+    fn(&M, &Actor, Option<Area>, &Context<'_>, &mut ViewParts<'_>) -> Result<(), Refusal>;
 
 impl<M: Module> Declaration<'_, M> {
     /// It has rules, a scenario section and a save section.
@@ -104,6 +106,7 @@ impl<M: Module> Declaration<'_, M> {
     }
 
     /// It has a part in `game.view`: all that it shows the caller, enough to reconnect.
+    /// `game.changes` computes it for each request, and sends what differs.
     pub fn view<V: Serialize + JsonSchema + 'static>(
         &mut self,
         view: Check<M, Actor, Option<Area>, V>,
@@ -113,6 +116,21 @@ impl<M: Module> Declaration<'_, M> {
         });
         self.wiring.modules[self.slot].view = Some((view, describe::<V>));
         self
+    }
+
+    /// [`view`](Self::view) for a module whose view is large and mostly stays the same.
+    /// `game.changes` calls `parts` instead, which must add the same members and give the same
+    /// refusals.
+    pub fn view_in_parts<V: Serialize + JsonSchema + 'static>(
+        &mut self,
+        view: Check<M, Actor, Option<Area>, V>,
+        parts: AddParts<M>,
+    ) -> &mut Self {
+        self.wiring.modules[self.slot].view_parts =
+            Some(Box::new(move |module, actor, area, ctx, out| {
+                parts(downcast(module), actor, area, ctx, out)
+            }));
+        self.view(view)
     }
 
     /// It publishes `E`, which puts that event into the protocol's schema.

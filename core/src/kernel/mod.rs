@@ -5,6 +5,7 @@ pub(crate) mod bot_seats;
 pub(crate) mod build_error;
 pub(crate) mod builder;
 pub(crate) mod bus;
+pub(crate) mod changes;
 pub(crate) mod context;
 pub(crate) mod counts;
 pub(crate) mod declaration;

@@ -88,6 +88,7 @@ pub struct Roster {
     seats: BTreeMap<PlayerId, usize>,
     /// The seats of each named team, removed players included.
     teams: BTreeMap<String, BTreeSet<usize>>,
+    revision: u64,
 }
 
 impl Roster {
@@ -145,6 +146,11 @@ impl Roster {
         members.filter(|member| member.standing != Standing::Removed).map(|member| &member.id)
     }
 
+    /// A number that grows whenever an entry may have changed.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
     /// Returns whether the team has changed.
     pub(crate) fn set_team(
         &mut self,
@@ -184,6 +190,7 @@ impl Roster {
             let message = format!("a game has at most {} players", limits::PLAYERS);
             return Err(Refusal::new(Code::TOO_LARGE, message));
         }
+        self.revision += 1;
         self.seats.insert(id.clone(), self.members.len());
         self.members.push(Member { id, name, team, ai, bot, standing });
         self.add_to_team(self.members.len() - 1);
@@ -192,6 +199,7 @@ impl Roster {
 
     pub(crate) fn get_mut(&mut self, player: &PlayerId) -> Result<&mut Member, Refusal> {
         self.find(player)?;
+        self.revision += 1;
         Ok(&mut self.members[self.seats[player]])
     }
 }

@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Access, Actor, Area, Checker, Command, Context, Effects, Event, Floor, Game, Millis, Problem,
-    Query, Refusal, Stage,
+    Query, Refusal, Stage, ViewParts,
     contracts::Contract,
     json::{self, Describe, describe},
 };
@@ -29,6 +29,11 @@ pub(crate) type Run = Box<dyn Fn(&mut dyn Any, &mut Effects<'_>) + Send + Sync>;
 pub(crate) type Answer = Result<Box<RawValue>, Refusal>;
 pub(crate) type View =
     Box<dyn Fn(&dyn Any, &Actor, Option<Area>, &Context<'_>) -> Answer + Send + Sync>;
+pub(crate) type AddViewParts = Box<
+    dyn Fn(&dyn Any, &Actor, Option<Area>, &Context<'_>, &mut ViewParts<'_>) -> Result<(), Refusal>
+        + Send
+        + Sync,
+>;
 type Read<T> = Box<dyn Fn(&dyn Any, &Context<'_>) -> T + Send + Sync>;
 type Listen = Box<dyn Fn(&mut dyn Any, &dyn Any, &mut Effects<'_>) + Send + Sync>;
 type Steps = Box<dyn Fn(&dyn Any, Millis) -> u64 + Send + Sync>;
@@ -42,6 +47,7 @@ pub(crate) struct Declared {
     pub requires: Vec<(TypeId, &'static str)>,
     pub uses: Vec<&'static str>,
     pub view: Option<(View, Describe)>,
+    pub view_parts: Option<AddViewParts>,
 }
 
 pub(crate) struct EventKind {

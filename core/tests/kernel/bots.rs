@@ -77,6 +77,7 @@ fn builder(quiz: Quiz) -> GameBuilder {
         assert_eq!(player.query(GetSave::new()).unwrap_err().code, Code::FORBIDDEN);
         player.command(Advance::by(5), "it wants to be the host").unwrap_err();
         player.command(EndTurn::new(), "it is done").unwrap_err();
+        assert_eq!(player.query(GetChanges::new()).unwrap_err().code, Code::FORBIDDEN);
     });
     let asker = Diarist(|player| {
         let has_asked = player.query(GetClock::new()).unwrap().turn > 1;

@@ -1,6 +1,7 @@
 //! The kernel, driven through a small module of a third party's.
 
 mod bots;
+mod changes;
 mod clock;
 mod digest;
 mod inbox;

@@ -8,7 +8,7 @@ use crate::{
     events::{BotChanged, BotOrdered, FloorForfeited},
     json,
     kernel::{bot::Occasion, bot_seats::find_bot, event::Filing, refusal::shortened},
-    requests::{EndTurn, SetBot},
+    requests::{EndTurn, GetChanges, SetBot},
 };
 
 /// Questions in a row to bots, past which the module that asks them has run away.
@@ -29,8 +29,12 @@ impl PlayerHandle<'_> {
     /// Asks a query as this player.
     ///
     /// # Errors
-    /// The refusal, which is `unknown_request` if the game lacks the module.
+    /// The refusal, which is `unknown_request` if the game lacks the module. [`GetChanges`] is
+    /// `forbidden`: its cache is not saved, so a bot that used it could play otherwise after a load.
     pub fn query<Q: Query>(&self, query: Q) -> Result<Q::Reply, Refusal> {
+        if Q::NAME == GetChanges::NAME {
+            return Err(Refusal::new(Code::FORBIDDEN, "a bot reads game.view, not its changes"));
+        }
         self.game.query(&self.player, query)
     }
 

@@ -37,6 +37,7 @@ pub(crate) fn declare(wiring: &mut Wiring) {
     wiring.query(Anyone, |game, actor, query| game.events(actor, query));
     wiring.query(Anyone, |game, actor, query| Ok(game.digest(actor, query)));
     wiring.query(Anyone, |game, actor, query| game.view(actor, query));
+    wiring.query(Anyone, |game, actor, query| game.changes(actor, query));
     wiring.query(Host, |game, _, GetRules {}| Ok(game.complete_rules()));
     wiring.query(Host, |game, _, GetSave {}| game.save());
     wiring.query(Host, |game, _, GetHash {}| Ok(game.hash()));
@@ -85,6 +86,7 @@ impl Game {
         if let Some(seat) = roster.seat(&player) {
             self.state.bots.remove(seat);
             self.state.events.close(seat);
+            self.state.views.get_mut().sent.remove(&Some(seat));
         }
         self.effects().publish(PlayerRemoved { player });
         Ok(())

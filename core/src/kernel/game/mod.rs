@@ -1,6 +1,7 @@
 //! One game: its modules, its state and its event loop.
 
 mod bots;
+mod changes;
 mod clock;
 mod dispatch;
 mod handlers;
@@ -13,6 +14,7 @@ mod turns;
 
 use std::{
     any::{Any, TypeId},
+    cell::RefCell,
     collections::BTreeMap,
     fmt,
     sync::Arc,
@@ -44,6 +46,7 @@ struct State {
     kernel: KernelState,
     events: EventStore,
     bots: BotSeats,
+    views: RefCell<changes::ViewCache>,
     /// The rules in force by module id, those of absent modules included.
     rules: BTreeMap<String, Box<RawValue>>,
     /// The save sections of absent modules, byte for byte.
@@ -58,8 +61,8 @@ impl State {
         let (rolls, seed) = (Rolls::new(seed), seed.to_owned());
         let (grid, now) = (Grid::SQUARE, Millis::ZERO);
         let kernel = KernelState { rules, seed, rolls, roster, grid, now, turn: 1, active: None };
-        let (bots, rules, kept) = Default::default();
-        Self { kernel, events, bots, rules, kept, halted: None }
+        let (bots, views, rules, kept) = Default::default();
+        Self { kernel, events, bots, views, rules, kept, halted: None }
     }
 }
 

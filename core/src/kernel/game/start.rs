@@ -101,6 +101,7 @@ impl Game {
 
     /// Events are delivered only once every module has its caches back.
     pub(super) fn fit_all(&mut self) {
+        self.state.views.get_mut().shared.outdate_parts();
         self.read_grid();
         for (slot, _, lifecycle) in Arc::clone(&self.wiring).stateful() {
             self.run(slot, |module, fx| lifecycle.fit(module, fx));
