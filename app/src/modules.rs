@@ -1,8 +1,8 @@
 //! Choosing a game's modules, and tying them together.
 
 use warfog_core::{
-    Bot, BotRegistration, BuildError, Checker, Game, GameBuilder, Module, Registration, Save,
-    Scenario,
+    Bot, BotRegistration, BuildError, Checker, Game, GameBuilder, Module, ParsedSave, Registration,
+    Save, Scenario,
     contracts::{Contract, Intelligence, WorldMap},
     events::{WatchEnded, WorldAdvancing},
 };
@@ -116,13 +116,25 @@ impl GameModules {
     /// If the modules do not fit together, or the save is refused.
     pub fn load(self, save: &str) -> Result<Game, BuildError> {
         let saved = Save::from_json(save)?.module_ids();
+        self.select_saved(&saved)?.load(save)
+    }
+
+    /// [`load`](Self::load) for a save that has been read from a stream.
+    ///
+    /// # Errors
+    /// If the modules do not fit together, or the save is refused.
+    pub fn load_parsed(self, save: ParsedSave) -> Result<Game, BuildError> {
+        self.select_saved(&save.module_ids())?.load_parsed(save)
+    }
+
+    fn select_saved(self, saved: &[String]) -> Result<GameBuilder, BuildError> {
         let is_saved = |id: &str| saved.iter().any(|section| section == id);
         let host_map = self.installed.iter().copied().find(|module| module.id() == HOST_MAP.id());
         let builder = self.select(|id| is_saved(id) && id != HOST_MAP.id())?;
         // A game that has moved to another map still keeps the section of `host-map`.
         match host_map.filter(|it| is_saved(it.id()) && !builder.provides::<dyn WorldMap>()) {
-            Some(host_map) => host_map.add_to(builder).load(save),
-            None => builder.load(save),
+            Some(host_map) => Ok(host_map.add_to(builder)),
+            None => Ok(builder),
         }
     }
 

@@ -11,13 +11,10 @@ pub(crate) fn raw<T: Serialize + ?Sized>(value: &T) -> Box<RawValue> {
     serde_json::value::to_raw_value(value).unwrap_or_else(|error| unwritable::<T>(&error))
 }
 
-/// [`raw`] for a value that is short and will be kept. Its text is copied out of a larger buffer:
-/// shrinking that instead leaves holes in the heap, which slows a sample with many events.
-pub(crate) fn short_raw<T: Serialize>(value: &T) -> Box<RawValue> {
-    let mut buffer = Vec::with_capacity(256);
-    let raw =
-        serde_json::to_writer(&mut buffer, value).and_then(|()| serde_json::from_slice(&buffer));
-    raw.unwrap_or_else(|error| unwritable::<T>(&error))
+/// [`raw`] into a writer that cannot fail.
+#[inline]
+pub(crate) fn write<T: Serialize>(writer: impl std::io::Write, value: &T) {
+    serde_json::to_writer(writer, value).unwrap_or_else(|error| unwritable::<T>(&error));
 }
 
 /// [`raw`] in a buffer that is used again.
@@ -61,8 +58,8 @@ fn unwritable<T: ?Sized>(error: &serde_json::Error) -> ! {
 
 /// The text of `object` with the members in `head` put first. Splicing keeps the keys in their
 /// order, whatever features a host has turned on in `serde_json`.
-pub(crate) fn with_head(head: &str, object: &RawValue) -> String {
-    let rest = object.get().strip_prefix('{').unwrap_or("}").trim_start();
+pub(crate) fn with_head(head: &str, object: &str) -> String {
+    let rest = object.strip_prefix('{').unwrap_or("}").trim_start();
     let comma = if rest == "}" { "" } else { "," };
     format!("{{{head}{comma}{rest}")
 }

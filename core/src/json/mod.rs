@@ -8,7 +8,7 @@ mod strict;
 mod wording;
 
 pub(crate) use decode::{decode, decode_text};
-pub(crate) use encode::{buffered, canonical, raw, short_raw, tree, with_head};
+pub(crate) use encode::{buffered, canonical, raw, tree, with_head, write};
 pub(crate) use merge::append_patch;
 pub(crate) use schema::{Describe, Schema, describe};
 pub use strict::parse_json;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    Bot, BuildError, Declaration, Effects, Game, GameRules, Module, Rules, Scenario,
+    Bot, BuildError, Declaration, Effects, Game, GameRules, Module, ParsedSave, Rules, Scenario,
     contracts::Contract,
     kernel::{
         bot_seats::InstalledBots,
@@ -113,6 +113,16 @@ impl GameBuilder {
     pub fn load(self, save: &str) -> Result<Game, BuildError> {
         let mut game = self.assemble()?;
         game.load(save)?;
+        Ok(game)
+    }
+
+    /// [`load`](Self::load) for a save that has been read from a stream.
+    ///
+    /// # Errors
+    /// If the modules do not fit together, or the save is refused.
+    pub fn load_parsed(self, save: ParsedSave) -> Result<Game, BuildError> {
+        let mut game = self.assemble()?;
+        game.load_parsed(save)?;
         Ok(game)
     }
 

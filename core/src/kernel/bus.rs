@@ -5,8 +5,8 @@ use std::{
     collections::VecDeque,
 };
 
-use super::event::Filing;
-use crate::{Millis, limits};
+use super::event::{Filing, Record};
+use crate::{Event, Millis, limits};
 
 pub(crate) struct Message {
     pub time: Millis,
@@ -25,6 +25,8 @@ pub(crate) struct Bus {
     /// Messages dated after the present, in time order. All of one moment are delivered before any of
     /// the next, so that follow-ups fall where they would have in live play.
     future: VecDeque<Message>,
+    /// The fields of the events that wait, as JSON.
+    fields: Vec<u8>,
     /// The depth of the message being delivered.
     depth: u32,
     /// Messages that listeners have posted since the queue was last empty.
@@ -38,8 +40,31 @@ impl Bus {
         Self { heard, ..Self::default() }
     }
 
-    pub(crate) fn post<T: Any + Send>(&mut self, body: T, filing: Option<Filing>, now: Millis) {
-        let time = filing.as_ref().map_or(now, |filing| filing.record.time_ms);
+    #[inline]
+    pub(crate) fn publish<E: Event>(&mut self, event: E, time: Millis, now: Millis) {
+        let filing = self.write(&event);
+        self.post(event, Some(filing), time, now);
+    }
+
+    /// Its fields stay in the buffer until the bus is empty.
+    #[inline]
+    pub(crate) fn write<E: Event>(&mut self, event: &E) -> Filing {
+        Filing::of(event, &mut self.fields)
+    }
+
+    pub(crate) fn send<T: Any + Send>(&mut self, signal: T, now: Millis) {
+        self.post(signal, None, now, now);
+    }
+
+    /// The event of a message that is being delivered.
+    #[inline]
+    pub(crate) fn record(&self, filing: &Filing, time_ms: Millis) -> Record<'_> {
+        let (kind, fields) = (filing.kind.name.as_bytes(), &self.fields[filing.fields.clone()]);
+        Record { time_ms, kind, fields }
+    }
+
+    #[inline]
+    fn post<T: Any + Send>(&mut self, body: T, filing: Option<Filing>, time: Millis, now: Millis) {
         let (name, depth) = (std::any::type_name::<T>(), self.depth + 1);
         let is_heard = self.heard.binary_search(&TypeId::of::<T>()).is_ok();
         let body = is_heard.then(|| Box::new(body) as Box<dyn Any + Send>);
@@ -56,6 +81,7 @@ impl Bus {
     }
 
     /// The next message to deliver, or the name of the one at which a cascade went past its bounds.
+    #[inline]
     pub(crate) fn next(&mut self) -> Result<Option<Message>, &'static str> {
         if self.queue.is_empty() {
             self.follow_ups = 0;
@@ -69,6 +95,7 @@ impl Bus {
         }
         let Some(message) = self.queue.pop_front() else {
             self.depth = 0;
+            self.fields.clear();
             return Ok(None);
         };
         self.depth = message.depth;

@@ -4,7 +4,6 @@ use std::{any::Any, ops::Deref};
 
 use super::{
     bus::Bus,
-    event::Filing,
     providers::{self, Provided},
 };
 use crate::{
@@ -116,13 +115,12 @@ impl Effects<'_> {
     /// Publishes an event from inside the span of a
     /// [`WorldAdvancing`](crate::events::WorldAdvancing).
     pub fn publish_at<E: Event>(&mut self, time: Millis, event: E) {
-        let filing = Filing::of(&event, time.max(self.now));
-        self.bus.post(event, Some(filing), self.context.now);
+        self.bus.publish(event, time.max(self.context.now), self.context.now);
     }
 
     /// Sends an order or a notice to the modules that listen for it.
     pub fn send<S: Signal>(&mut self, signal: S) {
-        self.bus.post(signal, None, self.context.now);
+        self.bus.send(signal, self.context.now);
     }
 }
 

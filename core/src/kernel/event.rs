@@ -1,12 +1,9 @@
 //! What modules announce, and who gets to hear it.
 
-use std::{
-    borrow::Cow,
-    sync::{Arc, OnceLock},
-};
+use std::{borrow::Cow, ops::Range};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer, de::DeserializeOwned, ser::Error};
+use serde::{Serialize, Serializer, de::DeserializeOwned, ser::Error};
 use serde_json::{Map, Value, value::RawValue};
 use siphasher::sip::SipHasher24;
 
@@ -90,7 +87,7 @@ pub enum Audience {
     Host,
     /// One player.
     Player(PlayerId),
-    /// Several players. The event is stored once.
+    /// Several players. A save holds the event once.
     Players(Vec<PlayerId>),
     /// Everybody on the roster. It costs no more than an event for one.
     Everyone,
@@ -119,41 +116,56 @@ impl<'a> FromIterator<&'a PlayerId> for Audience {
     }
 }
 
-/// An event as it is stored.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Record {
+/// An event as it is stored. Both of its texts are UTF-8, which is checked only when they are read.
+#[derive(Clone, Copy)]
+pub(crate) struct Record<'a> {
     pub time_ms: Millis,
-    pub kind: Cow<'static, str>,
-    pub fields: Box<RawValue>,
-    #[serde(skip)]
-    hash: OnceLock<u64>,
+    pub kind: &'a [u8],
+    /// A JSON object.
+    pub fields: &'a [u8],
 }
 
-impl Record {
-    /// Stands for it in the state hash. A save may lay its fields out in any way, so the hash is of
-    /// their canonical text. That is slow to make, and is made once.
-    pub(crate) fn hash(&self) -> u64 {
-        *self.hash.get_or_init(|| {
-            let text = json::raw(&(self.time_ms, &self.kind, json::canonical(&self.fields)));
-            SipHasher24::new().hash(text.get().as_bytes())
-        })
+impl<'a> Record<'a> {
+    pub(crate) fn kind(self) -> &'a str {
+        str::from_utf8(self.kind).expect("it was made from a str")
     }
+
+    fn fields(self) -> &'a str {
+        str::from_utf8(self.fields).expect("JSON is text")
+    }
+
+    /// Stands for it in the state hash. A save may lay its fields out in any way, so the hash is of
+    /// their canonical text.
+    pub(crate) fn hash(self) -> u64 {
+        let fields = serde_json::from_str(self.fields()).expect("they were stored as JSON");
+        let text = json::raw(&(self.time_ms, self.kind(), json::canonical(fields)));
+        SipHasher24::new().hash(text.get().as_bytes())
+    }
+}
+
+/// The constants of an [`Event`].
+pub(crate) struct Kind {
+    pub name: &'static str,
+    pub text: &'static str,
+    pub of_record: bool,
 }
 
 /// What an event, unlike a signal, leaves in inboxes and the log.
 pub(crate) struct Filing {
-    pub record: Arc<Record>,
+    pub kind: &'static Kind,
+    /// Where its fields are in the bus's buffer.
+    pub fields: Range<usize>,
     pub audience: Audience,
-    pub of_record: bool,
     pub is_notable: bool,
-    pub text: &'static str,
 }
 
 impl Filing {
-    pub(crate) fn of<E: Event>(event: &E, time_ms: Millis) -> Self {
-        let fields = json::short_raw(event);
-        assert!(fields.get().starts_with('{'), "the event {} must be an object", E::KIND);
+    /// Writes the event's fields to the end of `buffer`.
+    #[inline]
+    pub(crate) fn of<E: Event>(event: &E, buffer: &mut Vec<u8>) -> Self {
+        let start = buffer.len();
+        json::write(&mut *buffer, event);
+        assert!(buffer[start] == b'{', "the event {} must be an object", E::KIND);
         if cfg!(debug_assertions) {
             let tree = json::tree(event);
             let reserved =
@@ -161,16 +173,10 @@ impl Filing {
             assert_eq!(reserved, None, "the event {} has a field with a reserved name", E::KIND);
         }
         Self {
-            record: Arc::new(Record {
-                time_ms,
-                kind: E::KIND.into(),
-                fields,
-                hash: OnceLock::new(),
-            }),
+            kind: const { &Kind { name: E::KIND, text: E::TEXT, of_record: E::OF_RECORD } },
+            fields: start..buffer.len(),
             audience: event.audience(),
-            of_record: E::OF_RECORD,
             is_notable: event.is_notable(),
-            text: E::TEXT,
         }
     }
 }
@@ -179,10 +185,26 @@ impl Filing {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub(crate) seq: u64,
-    pub(crate) record: Arc<Record>,
+    time_ms: Millis,
+    /// Its kind, and then its fields.
+    text: String,
+    kind_length: usize,
 }
 
 impl Entry {
+    pub(crate) fn new(seq: u64, record: Record<'_>) -> Self {
+        let text = [record.kind(), record.fields()].concat();
+        Self { seq, time_ms: record.time_ms, text, kind_length: record.kind.len() }
+    }
+
+    pub(crate) fn numbered(self, seq: u64) -> Self {
+        Self { seq, ..self }
+    }
+
+    fn fields_text(&self) -> &str {
+        &self.text[self.kind_length..]
+    }
+
     /// Its number in that inbox, from 1 and without gaps.
     pub fn seq(&self) -> u64 {
         self.seq
@@ -190,22 +212,22 @@ impl Entry {
 
     /// When it happened.
     pub fn time(&self) -> Millis {
-        self.record.time_ms
+        self.time_ms
     }
 
     /// Its [`Event::KIND`].
     pub fn kind(&self) -> &str {
-        &self.record.kind
+        &self.text[..self.kind_length]
     }
 
     /// Its own fields.
     pub fn fields(&self) -> Map<String, Value> {
-        serde_json::from_str(self.record.fields.get()).unwrap_or_default()
+        serde_json::from_str(self.fields_text()).unwrap_or_default()
     }
 
     /// The typed event, if it is an `E`.
     pub fn decode<E: Event + DeserializeOwned>(&self) -> Option<E> {
-        (self.kind() == E::KIND).then(|| serde_json::from_str(self.record.fields.get()).ok())?
+        (self.kind() == E::KIND).then(|| serde_json::from_str(self.fields_text()).ok())?
     }
 }
 
@@ -213,7 +235,7 @@ impl Serialize for Entry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (seq, time, kind) = (self.seq, self.time().get(), Value::from(self.kind()));
         let head = format!(r#""seq":{seq},"time_ms":{time},"kind":{kind}"#);
-        let text = json::with_head(&head, &self.record.fields);
+        let text = json::with_head(&head, self.fields_text());
         RawValue::from_string(text).map_err(S::Error::custom)?.serialize(serializer)
     }
 }
@@ -241,6 +263,7 @@ impl JsonSchema for Entry {
 /// hands it to the host.
 pub struct Filed<'a> {
     pub(crate) filing: &'a Filing,
+    pub(crate) record: Record<'a>,
     pub(crate) last_seq: &'a dyn Fn(&Actor) -> Option<u64>,
 }
 
@@ -252,15 +275,15 @@ impl Filed<'_> {
 
     /// Its [`Event::TEXT`].
     pub fn text(&self) -> &'static str {
-        self.filing.text
+        self.filing.kind.text
     }
 
     /// The entry that it made in the inbox or the log of `reader`, if it made one.
     pub fn entry_for(&self, reader: &Actor) -> Option<Entry> {
-        let received = reader.player().map_or(self.filing.of_record, |player| {
+        let received = reader.player().map_or(self.filing.kind.of_record, |player| {
             *self.audience() == Audience::Everyone || self.audience().named().contains(player)
         });
         let seq = received.then(|| (self.last_seq)(reader))??;
-        Some(Entry { seq, record: self.filing.record.clone() })
+        Some(Entry::new(seq, self.record))
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     Actor, Code, Command, Millis, PlayerId, Query, Refusal, Roll, Standing,
     events::{BotChanged, BotOrdered, FloorForfeited},
     json,
-    kernel::{bot::Occasion, bot_seats::find_bot, event::Filing, refusal::shortened},
+    kernel::{bot::Occasion, bot_seats::find_bot, refusal::shortened},
     requests::{EndTurn, GetChanges, SetBot},
 };
 
@@ -63,7 +63,8 @@ impl PlayerHandle<'_> {
             refusal: result.as_ref().err().cloned(),
         };
         // Filed ahead of the command's own events, which still wait on the bus.
-        game.file(&Filing::of(&order, game.now()));
+        let filing = game.bus.write(&order);
+        game.file(&filing, game.now());
         game.deliver_all();
         game.run_instant(false);
         game.answer_for_bots();

@@ -23,7 +23,7 @@ impl Game {
         let actor = actor.into();
         let line = self.recorded.is_some().then(|| {
             let head = format!(r#""as":{},"do":{}"#, json::raw(&actor), json::raw(C::NAME));
-            json::with_head(&head, &json::raw(&command))
+            json::with_head(&head, json::raw(&command).get())
         });
         let reply = self.apply(&actor, command)?;
         if let (Some(lines), Some(line)) = (&mut self.recorded, line) {

@@ -9,6 +9,7 @@ mod host;
 mod protocol;
 mod save;
 mod schemas;
+mod snapshot;
 mod start;
 mod turns;
 
@@ -23,8 +24,10 @@ use std::{
 pub use bots::PlayerHandle;
 pub(crate) use handlers::declare;
 pub use protocol::Reply;
+pub use save::ParsedSave;
 pub use schemas::RequestInfo;
 use serde_json::value::RawValue;
+pub use snapshot::Snapshot;
 
 use super::{
     bot_seats::BotSeats,
@@ -183,7 +186,7 @@ impl Game {
                 Ok(None) => return,
                 Ok(Some(message)) => {
                     if let Some(filing) = &message.filing {
-                        self.file(filing);
+                        self.file(filing, message.time);
                     }
                     if let Some(body) = message.body.as_deref() {
                         self.note_standing(body);
@@ -205,12 +208,15 @@ impl Game {
         }
     }
 
-    fn file(&mut self, filing: &Filing) {
+    #[inline]
+    fn file(&mut self, filing: &Filing, time: Millis) {
         let State { kernel, events, .. } = &mut self.state;
-        events.file(filing, &kernel.roster, &kernel.rules);
+        let record = self.bus.record(filing, time);
+        events.file(filing, record, &kernel.roster, &kernel.rules);
         if let Some(sink) = &mut self.event_sink {
             sink(&Filed {
                 filing,
+                record,
                 last_seq: &|reader: &Actor| events.inboxes().last_seq(reader, &kernel.roster),
             });
         }

@@ -1,10 +1,9 @@
-//! The save document, loading, and the state hash.
+//! The save document, and loading it.
 
-use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+use std::{borrow::Cow, collections::BTreeMap, fmt, io, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
-use siphasher::sip128::SipHasher24;
 
 use super::{Game, State};
 use crate::{
@@ -12,75 +11,96 @@ use crate::{
     Rules, Save, json,
     kernel::{
         bot_seats::{BotSeats, SavedMemories},
-        event::Record,
-        event_store::{EventStore, SavedEvents},
-        inbox::Inboxes,
+        event_store::{
+            EventStore, SavedStore,
+            saved::{Inboxes, NotableEvents, SavedEvents},
+        },
         lifecycle::Lifecycle,
-        notable::NotableEvents,
         providers::Slot,
         wiring::Wiring,
     },
     limits,
-    requests::{Load, StateHash},
+    requests::Load,
 };
 
 /// The version of the document. Sections have versions of their own.
-const FORMAT: usize = 1;
+pub(super) const FORMAT: usize = 1;
 
+/// Its two large parts are borrowed when it is written.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a save document")]
-struct Document {
-    format: usize,
-    seed: String,
-    rules: BTreeMap<String, Box<RawValue>>,
-    players: Vec<Member>,
-    clock: SavedClock,
-    modules: BTreeMap<String, Box<RawValue>>,
-    events: Vec<Arc<Record>>,
-    inboxes: Inboxes<usize>,
-    notable: Option<NotableEvents<usize>>,
+pub(super) struct Document<Sections = BTreeMap<String, Box<RawValue>>, Events = SavedEvents> {
+    pub format: usize,
+    pub seed: String,
+    pub rules: BTreeMap<String, Box<RawValue>>,
+    pub players: Vec<Member>,
+    pub clock: SavedClock,
+    pub modules: Sections,
+    pub events: Events,
+    pub inboxes: Inboxes,
+    pub notable: Option<NotableEvents>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    bots: SavedMemories,
+    pub bots: SavedMemories,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedClock {
+    pub time_ms: Millis,
+    pub turn: u64,
+    pub active: Option<PlayerId>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SavedClock {
-    time_ms: Millis,
-    turn: u64,
-    active: Option<PlayerId>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Versioned<'a> {
-    version: usize,
+pub(super) struct Versioned<'a> {
+    pub version: usize,
     #[serde(borrow)]
-    state: &'a RawValue,
+    pub state: &'a RawValue,
+}
+
+/// A save that has been read from a stream, for
+/// [`GameBuilder::load_parsed`](crate::GameBuilder::load_parsed). For a long game it takes a
+/// fraction of the memory of the text.
+///
+/// ```
+/// # use warfog_core::*;
+/// # let game = Game::builder().start(&Scenario::new([Player::new("red")]))?;
+/// let mut file = Vec::new();
+/// game.snapshot()?.write(&mut file)?;
+/// let loaded = Game::builder().load_parsed(ParsedSave::read(file.as_slice())?)?;
+/// assert_eq!(loaded.hash(), game.hash());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct ParsedSave(Document);
+
+impl ParsedSave {
+    /// Reads a save to the end of `reader`.
+    ///
+    /// # Errors
+    /// `bad_save` with the line and the column, if it cannot be read or is not a save.
+    pub fn read(reader: impl io::Read) -> Result<Self, Refusal> {
+        serde_json::from_reader(io::BufReader::new(reader)).map(Self).map_err(bad_save)
+    }
+
+    /// The ids of the modules that have a section, sorted.
+    pub fn module_ids(&self) -> Vec<String> {
+        self.0.modules.keys().cloned().collect()
+    }
+}
+
+/// Shows nothing secret.
+impl fmt::Debug for ParsedSave {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ParsedSave").field("modules", &self.module_ids()).finish_non_exhaustive()
+    }
+}
+
+fn bad_save(cause: impl fmt::Display) -> Refusal {
+    Refusal::new(Code::BAD_SAVE, format!("the save cannot be loaded: {cause}"))
 }
 
 impl Game {
-    /// The whole game as one document.
-    ///
-    /// # Errors
-    /// `halted` if the game has stopped, since its state may then be inconsistent.
-    pub fn save(&self) -> Result<Save, Refusal> {
-        self.check_running()?;
-        let SavedEvents { events, inboxes, notable } = self.state.events.save();
-        Ok(Save(json::raw(&Document {
-            format: FORMAT,
-            seed: self.state.kernel.seed.clone(),
-            rules: self.rules_in_force(),
-            players: self.state.kernel.roster.seats().to_vec(),
-            clock: self.saved_clock(),
-            modules: self.sections(),
-            events,
-            inboxes,
-            notable,
-            bots: self.state.bots.save(&self.state.kernel.roster),
-        })))
-    }
-
     /// Short for the host's [`Load`] of a save's text.
     ///
     /// # Errors
@@ -89,29 +109,11 @@ impl Game {
         self.command(Actor::Host, Load::new(Save::from_json(save)?))
     }
 
-    /// A hash of the whole state, and one for each part. The host's log is not in it. It does not
-    /// depend on the order of the keys or the spaces in a save that was loaded.
-    pub fn hash(&self) -> StateHash {
-        let digest = |text: Box<RawValue>| {
-            format!("{:032x}", SipHasher24::new().hash(text.get().as_bytes()).as_u128())
-        };
-        let State { kernel, events, bots, rules, kept, .. } = &self.state;
-        let mut modules = BTreeMap::new();
-        for (id, section) in self.sections() {
-            let text = json::raw(&(rules.get(&id), section));
-            // The text of an absent module is still the save's own.
-            let text = if kept.contains_key(&id) { json::canonical(&text) } else { text };
-            modules.insert(id, digest(text));
-        }
-        let own_rules = GameRules { host_log_size: 0, ..kernel.rules.clone() };
-        let own =
-            (&kernel.seed, own_rules, kernel.roster.seats(), self.saved_clock(), events.hashed());
-        modules.insert(GameRules::MODULE.into(), digest(json::raw(&own)));
-        let memories = bots.save(&kernel.roster);
-        if !memories.is_empty() {
-            modules.insert("game.bots".into(), digest(json::raw(&memories)));
-        }
-        StateHash { hash: digest(json::raw(&modules)), modules }
+    pub(crate) fn load_parsed(&mut self, ParsedSave(document): ParsedSave) -> Result<(), Refusal> {
+        let check = Checker::default();
+        let is_known = is_readable(document.format, FORMAT, &check.at("format"));
+        self.restore_document(is_known.then_some(document), &check)?;
+        self.finish_command()
     }
 
     pub(super) fn rules_in_force(&self) -> BTreeMap<String, Box<RawValue>> {
@@ -120,30 +122,19 @@ impl Game {
         rules
     }
 
-    fn saved_clock(&self) -> SavedClock {
-        let kernel = &self.state.kernel;
-        let active = kernel.active.map(|seat| kernel.roster.seats()[seat].id.clone());
-        SavedClock { time_ms: kernel.now, turn: kernel.turn, active }
-    }
-
-    fn sections(&self) -> BTreeMap<String, Box<RawValue>> {
-        let mut sections = self.state.kept.clone();
-        for (slot, id, lifecycle) in self.wiring.stateful() {
-            let (version, state) =
-                (lifecycle.migrations().len() + 1, lifecycle.save(self.module_in(slot)));
-            sections.insert(id.to_owned(), json::raw(&Versioned { version, state: &state }));
-        }
-        sections
+    pub(super) fn restore(&mut self, text: &str) -> Result<(), Refusal> {
+        let check = Checker::default();
+        self.restore_document(read_document(text, &check), &check)
     }
 
     /// Builds the saved game from empty modules, and puts the old ones back if it is refused.
-    pub(super) fn restore(&mut self, text: &str) -> Result<(), Refusal> {
-        let check = Checker::default();
-        let refusal = || {
-            let cause = Refusal::from(check.problems()).message;
-            Refusal::new(Code::BAD_SAVE, format!("the save cannot be loaded: {cause}"))
-        };
-        let state = read_envelope(text, &self.wiring, &check);
+    fn restore_document(
+        &mut self,
+        document: Option<Document>,
+        check: &Checker,
+    ) -> Result<(), Refusal> {
+        let refusal = || bad_save(Refusal::from(check.problems()).message);
+        let state = document.and_then(|document| read_envelope(document, &self.wiring, check));
         let state = state.filter(|_| check.errors() == 0).ok_or_else(refusal)?;
         let old_state = std::mem::replace(&mut self.state, state);
         let wiring = Arc::clone(&self.wiring);
@@ -152,7 +143,7 @@ impl Game {
             .collect();
         for (slot, id, lifecycle) in wiring.stateful() {
             self.read_grid();
-            self.restore_module(slot, id, lifecycle, &check);
+            self.restore_module(slot, id, lifecycle, check);
             if check.errors() > 0 {
                 self.state = old_state;
                 old_modules.into_iter().for_each(|(slot, module)| self.modules[slot] = module);
@@ -185,8 +176,7 @@ impl Game {
     }
 }
 
-/// Reads all but the modules' sections, which it leaves in `kept`.
-fn read_envelope(text: &str, wiring: &Wiring, check: &Checker) -> Option<State> {
+fn read_document(text: &str, check: &Checker) -> Option<Document> {
     #[derive(Deserialize)]
     #[serde(expecting = "a save document")]
     struct Format {
@@ -194,8 +184,11 @@ fn read_envelope(text: &str, wiring: &Wiring, check: &Checker) -> Option<State> 
     }
     let Format { format } = json::decode_text(text, check)?;
     is_readable(format, FORMAT, &check.at("format")).then_some(())?;
-    let mut document: Document = json::decode_text(text, check)?;
+    json::decode_text(text, check)
+}
 
+/// Reads all but the modules' sections, which it leaves in `kept`.
+fn read_envelope(mut document: Document, wiring: &Wiring, check: &Checker) -> Option<State> {
     let own = document.rules.remove(GameRules::MODULE);
     let own = json::decode_text(own.as_deref().map_or("null", RawValue::get), check)?;
     let own = GameRules::read(own, None, &check.at("rules"))?;
@@ -219,7 +212,7 @@ fn read_envelope(text: &str, wiring: &Wiring, check: &Checker) -> Option<State> 
     state.bots = BotSeats::read(&state.kernel.roster, document.bots, &wiring.bots, check);
     (state.rules, state.kept) = (document.rules, document.modules);
     let Document { events, inboxes, notable, .. } = document;
-    let (saved, rules) = (SavedEvents { events, inboxes, notable }, &state.kernel.rules);
+    let (saved, rules) = (SavedStore { events, inboxes, notable }, &state.kernel.rules);
     let is_notable = |kind: &str| wiring.events.get(kind).is_some_and(|it| it.is_notable);
     state.events = EventStore::restore(saved, seats, time_ms, rules, is_notable, check)?;
     Some(state)
