@@ -3,7 +3,7 @@
 //! While the process lives, time is measured by the monotonic clock, which never jumps. The system
 //! clock only measures downtime.
 
-use std::time::{Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use warfog_core::{Refusal, limits::END_OF_TIME_MS};
 
@@ -42,6 +42,27 @@ pub fn wall_ms() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
 }
 
+/// Divides real time into equal intervals. What happens at their starts happens at the same times
+/// whatever else the world does.
+#[derive(Clone, Copy)]
+pub struct Intervals {
+    first: Instant,
+}
+
+impl From<Instant> for Intervals {
+    fn from(first: Instant) -> Self {
+        Self { first }
+    }
+}
+
+impl Intervals {
+    /// The start of the interval that holds `time`.
+    pub fn start_of(self, time: Instant, length: Duration) -> Instant {
+        let passed = time.saturating_duration_since(self.first).as_nanos();
+        self.first + Duration::from_nanos_u128(passed - passed % length.as_nanos())
+    }
+}
+
 pub struct Clock {
     /// `saved.due_ms` is the game time at the real time `since`.
     saved: SavedClock,
@@ -56,7 +77,11 @@ impl Clock {
     }
 
     pub fn due(&self) -> u64 {
-        self.saved.due_after(self.since.elapsed().as_millis())
+        self.due_at(Instant::now())
+    }
+
+    pub fn due_at(&self, time: Instant) -> u64 {
+        self.saved.due_after(time.saturating_duration_since(self.since).as_millis())
     }
 
     pub fn is_paused(&self) -> bool {

@@ -93,6 +93,9 @@ pub struct Settings {
     /// Requests a second for each player's token; twice as many may come at once
     #[arg(long, env = "WARFOG_MAX_RATE", value_name = "COUNT", default_value_t = 50, value_parser = value_parser!(u32).range(1..), help_heading = "Limits")]
     pub(crate) max_rate: u32,
+    /// The share of a world's time that one player's requests and watching may take, over all its tokens
+    #[arg(long, env = "WARFOG_MAX_SHARE", value_name = "PERCENT", default_value_t = 20, value_parser = value_parser!(u32).range(1..=100), help_heading = "Limits")]
+    pub(crate) max_share: u32,
     /// Open connections, WebSockets included
     #[arg(long, env = "WARFOG_MAX_CONNECTIONS", value_name = "COUNT", default_value_t = 10_000, value_parser = value_parser!(u32).range(1..=1 << 24), help_heading = "Limits")]
     pub(crate) max_connections: u32,

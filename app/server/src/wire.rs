@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
-use warfog_core::{Entry, Pacing, PlayerId, Refusal, Save};
+use warfog_core::{Area, Entry, Pacing, PlayerId, Refusal, Save};
 
 /// A value as JSON text, or why there is none.
 pub type Answer = Result<String, Refusal>;
@@ -165,6 +165,26 @@ pub struct Follow {
 pub struct SignIn {
     /// A player's token or the host's.
     pub token: String,
+}
+
+/// A message on a WebSocket that has the server push `changes`. Its reply is `{"ok": null}`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(extend("required" = ["watch"]))]
+pub struct Watch {
+    /// What to watch from now on, or null to stop.
+    pub watch: Option<WatchedArea>,
+    /// It is copied to the reply.
+    #[serde(rename = "request_id")]
+    _request_id: Option<Value>,
+}
+
+/// The part of `game.view` that a WebSocket keeps current.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WatchedArea {
+    /// The cells to cover; the whole map by default.
+    pub area: Option<Area>,
 }
 
 /// What the server sends on a WebSocket, beside the replies to requests.

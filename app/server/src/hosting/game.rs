@@ -5,17 +5,17 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
-        mpsc,
     },
     time::Instant,
 };
 
 use parking_lot::{Mutex, RwLock};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::oneshot;
 
 use super::{
     interruption::{Interruption, durable},
-    queue::{Job, Queue, Task},
+    job::{Job, Task},
+    queue::Queue,
 };
 use crate::{
     refusals,
@@ -24,9 +24,6 @@ use crate::{
     token::{ActiveToken, Caller, TokenRecord},
     wire::Answer,
 };
-
-/// Requests that may wait for one world.
-const QUEUE_SIZE: usize = 16_384;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -43,9 +40,7 @@ pub struct HostedGame {
     pub name: String,
     /// By the token's digest.
     pub(super) tokens: RwLock<BTreeMap<String, Arc<ActiveToken>>>,
-    /// `None` only wakes the thread.
-    jobs: mpsc::Sender<Option<Job>>,
-    queue_slots: Arc<Semaphore>,
+    pub(super) queue: Queue,
     status: Mutex<Status>,
     /// A version of the stored tokens that the thread is to load.
     pub(super) tokens_to_load: Mutex<Option<u64>>,
@@ -55,22 +50,18 @@ pub struct HostedGame {
 }
 
 impl HostedGame {
-    /// The queue is for the world's thread.
-    pub(super) fn new(shared: &Arc<Shared>, id: u64, name: &str) -> (Arc<Self>, Queue) {
-        let (jobs, receiver) = mpsc::channel();
-        let world = Arc::new(Self {
+    pub(super) fn new(shared: &Arc<Shared>, id: u64, name: &str) -> Arc<Self> {
+        Arc::new(Self {
             id,
             name: name.to_owned(),
             tokens: RwLock::default(),
-            jobs,
-            queue_slots: Arc::new(Semaphore::new(QUEUE_SIZE)),
+            queue: Queue::new(shared.settings.max_share),
             status: Mutex::new(Status::Opening),
             tokens_to_load: Mutex::default(),
             stop: AtomicBool::new(false),
             ended: AtomicBool::new(false),
             shared: shared.clone(),
-        });
-        (world, Queue::new(receiver))
+        })
     }
 
     pub fn token(&self, digest: &str) -> Option<Arc<ActiveToken>> {
@@ -83,10 +74,8 @@ impl HostedGame {
 
     /// The answer comes only when everything that it shows has been committed.
     pub async fn ask(&self, caller: Caller, task: Task) -> Answer {
-        let permit = self.queue_slots.clone().try_acquire_owned().map_err(|_| refusals::busy())?;
         let ((reply, answer), start) = (oneshot::channel(), Instant::now());
-        // If the thread has ended, the job is dropped and the wait below ends at once.
-        let _ = self.jobs.send(Some(Job { caller, task, reply, _permit: permit }));
+        self.queue.add(Job::new(caller, task, reply))?;
         let answer = answer.await.unwrap_or_else(|_| Err(self.unavailable()));
         self.shared.metrics.request_seconds.observe(start.elapsed().as_secs_f64());
         answer
@@ -95,13 +84,13 @@ impl HostedGame {
     /// Asks the thread to end. It first takes a snapshot if the server is shutting down.
     pub fn stop(&self) {
         self.stop.store(true, Ordering::Release);
-        let _ = self.jobs.send(None);
+        self.queue.wake();
     }
 
     /// Asks the thread to read the tokens again, since another process has changed them.
     pub fn load_tokens(&self, version: u64) {
         *self.tokens_to_load.lock() = Some(version);
-        let _ = self.jobs.send(None);
+        self.queue.wake();
     }
 
     pub fn status(&self) -> Status {
@@ -117,6 +106,7 @@ impl HostedGame {
     }
 
     pub(super) fn mark_ended(&self) {
+        self.queue.close();
         self.ended.store(true, Ordering::Release);
     }
 

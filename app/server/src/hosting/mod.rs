@@ -3,19 +3,25 @@
 mod clients;
 mod game;
 mod interruption;
+mod job;
 mod open_game;
 mod opening;
 mod pending;
 mod queue;
+mod receipts;
 mod replay;
 mod request;
 mod runner;
 mod serving;
+mod subscriber;
 mod subscribers;
 mod tasks;
+mod turns;
+mod watch;
+mod watch_schedule;
 
 pub use game::{HostedGame, Status};
-pub use queue::{Outbox, Task};
+pub use job::{Outbox, SocketId, Task};
 pub use replay::read_game;
-pub use request::{GameRequest, RefusedRequest};
+pub use request::{GameRequest, RefusedRequest, read_request_id};
 pub use runner::spawn;

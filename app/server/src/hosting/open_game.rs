@@ -13,7 +13,7 @@ use super::{
     subscribers::Subscribers,
 };
 use crate::{
-    clock::{Clock, wall_ms},
+    clock::{Clock, Intervals, wall_ms},
     store::OpenedWorld,
     wire::{Answer, SetClock, WorldClock, json},
 };
@@ -32,6 +32,8 @@ pub struct OpenGame<'w> {
     pub clients: ClientTracker,
     /// Answers that wait for the commit.
     pub held: Vec<(oneshot::Sender<Answer>, Answer)>,
+    pub intervals: Intervals,
+    /// The start of the interval of the last tick.
     pub ticked: Instant,
     /// The game time that one advance may cover. It is adjusted so that one takes about a time slice.
     max_advance_ms: u64,
@@ -49,18 +51,19 @@ impl<'w> OpenGame<'w> {
         clients: ClientTracker,
     ) -> Self {
         game.record_commands();
-        let clock = Clock::resume(opened.clock, wall_ms());
+        let (clock, started) = (Clock::resume(opened.clock, wall_ms()), Instant::now());
         Self {
             world,
             server,
-            subscribers: Subscribers::of(&mut game),
+            subscribers: Subscribers::of(&mut game, started.into()),
             game,
-            catching_up_to: Some(clock.due()),
+            catching_up_to: Some(clock.due_at(started)),
             clock,
             writes: PendingWrites::new(opened.fence, opened.last_entry, replay_cost),
             clients,
             held: Vec::new(),
-            ticked: Instant::now(),
+            intervals: started.into(),
+            ticked: started,
             max_advance_ms: 1000,
         }
     }
@@ -86,7 +89,7 @@ impl<'w> OpenGame<'w> {
         for (reply, answer) in self.held.drain(..) {
             let _ = reply.send(answer);
         }
-        self.subscribers.publish(&self.game, self.shown_clock());
+        self.subscribers.publish(&self.game, self.shown_clock(), &self.world.queue);
         Ok(())
     }
 
@@ -113,15 +116,19 @@ impl<'w> OpenGame<'w> {
     }
 
     /// Advances by one step toward the time that is due, and says whether it got there.
+    ///
+    /// That is the time of the interval's start. The time of this moment would show whose request
+    /// had woken the thread, or had delayed it.
     pub fn tick(&mut self) -> Result<bool, Interruption> {
-        self.ticked = Instant::now();
+        let started = Instant::now();
+        self.ticked = self.intervals.start_of(started, self.world.shared.settings.tick());
         let now = self.game.now().get();
         if !self.runs() {
             self.clock.set(now);
             self.catching_up_to = None;
             return Ok(true);
         }
-        let due = self.clock.due().max(now);
+        let due = self.clock.due_at(self.ticked).max(now);
         let to = due.min(now + self.max_advance_ms);
         if to > now {
             match self.game.command(Actor::Host, Advance::to(to).toward(due)) {
@@ -132,11 +139,11 @@ impl<'w> OpenGame<'w> {
                 Err(refusal) => {
                     return Err(Interruption::Broken(format!("its clock failed: {refusal}")));
                 }
-                Ok(()) => self.writes.add(&mut self.game, "null", self.ticked),
+                Ok(()) => self.writes.add(&mut self.game, "null", started),
             };
-            if self.ticked.elapsed() > TIME_SLICE * 2 {
+            if started.elapsed() > TIME_SLICE * 2 {
                 self.max_advance_ms = (to - now).div_ceil(2);
-            } else if self.ticked.elapsed() < TIME_SLICE && to < due {
+            } else if started.elapsed() < TIME_SLICE && to < due {
                 self.max_advance_ms *= 2;
             }
         }

@@ -1,7 +1,7 @@
 //! A request of the game's protocol, bound to the identity of its token.
 
 use serde_json::Value;
-use warfog_core::{Code, Command, Refusal, requests::Load};
+use warfog_core::{Actor, Code, Command, Refusal, requests::Load};
 
 use crate::token::{Caller, digest};
 
@@ -10,6 +10,7 @@ const REQUEST_ID_BYTES: usize = 200;
 pub struct GameRequest {
     /// For the game, with `as` filled in.
     pub(super) text: String,
+    pub(super) actor: Actor,
     pub(super) is_load: bool,
     pub(super) retry_key: Option<RetryKey>,
     /// As JSON text.
@@ -36,6 +37,16 @@ impl From<Refusal> for RefusedRequest {
     }
 }
 
+/// As JSON text.
+pub fn read_request_id(id: Option<Value>) -> Result<Option<String>, Refusal> {
+    let id = id.filter(|id| !id.is_null()).map(|id| id.to_string());
+    if id.as_ref().is_some_and(|id| id.len() > REQUEST_ID_BYTES) {
+        let message = format!("request_id: it has at most {REQUEST_ID_BYTES} bytes");
+        return Err(Refusal::bad_request(message));
+    }
+    Ok(id)
+}
+
 impl GameRequest {
     /// A repeated key is left for the game to refuse, so no second `as` gets past.
     pub fn read(text: &str, caller: &Caller) -> Result<Self, RefusedRequest> {
@@ -46,19 +57,15 @@ impl GameRequest {
             return Err(Refusal::bad_request("a request is a JSON object").into());
         };
         let is_empty = request.is_empty();
-        let request_id = request.remove("request_id").filter(|id| !id.is_null());
-        let request_id = request_id.map(|id| id.to_string());
-        if request_id.as_ref().is_some_and(|id| id.len() > REQUEST_ID_BYTES) {
-            let message = format!("request_id: it has at most {REQUEST_ID_BYTES} bytes");
-            return Err(Refusal::bad_request(message).into());
-        }
+        let request_id = read_request_id(request.remove("request_id"))?;
         let refused = |refusal| RefusedRequest { refusal, request_id: request_id.clone() };
         let named = match request.get("as") {
             None => None,
             Some(Value::String(named)) => Some(named.as_str()),
             Some(_) => return Err(refused(Refusal::bad_request("as: expected a string"))),
         };
-        let actor = Value::from(caller.acting_as(named).map_err(refused)?.to_string());
+        let actor = caller.acting_as(named).map_err(refused)?;
+        let name = Value::from(actor.to_string());
         let is_command = request.contains_key("do");
         if is_command && caller.record().is_some_and(|record| record.read_only) {
             return Err(refused(Refusal::new(
@@ -68,10 +75,10 @@ impl GameRequest {
         }
         let text = match named {
             Some(_) => text.to_owned(),
-            None => format!(r#"{{"as":{actor}{}{rest}"#, if is_empty { "" } else { "," }),
+            None => format!(r#"{{"as":{name}{}{rest}"#, if is_empty { "" } else { "," }),
         };
         let is_load = request.get("do").is_some_and(|name| name == Load::NAME);
-        request.insert("as".into(), actor);
+        request.insert("as".into(), name);
         let retry_key = request_id.as_ref().filter(|_| is_command).map(|id| {
             let mut request = Value::Object(request);
             request.sort_all_objects();
@@ -81,11 +88,11 @@ impl GameRequest {
                 digest: digest(&request.to_string()),
             }
         });
-        Ok(Self { text, is_load, retry_key, request_id })
+        Ok(Self { text, actor, is_load, retry_key, request_id })
     }
 
     pub fn export() -> Self {
         let text = r#"{"as":"host","get":"game.save"}"#.to_owned();
-        Self { text, is_load: false, retry_key: None, request_id: None }
+        Self { text, actor: Actor::Host, is_load: false, retry_key: None, request_id: None }
     }
 }

@@ -12,8 +12,8 @@ use warfog_core::{Code, Refusal};
 use super::{
     game::{HostedGame, Status},
     interruption::{Interruption, catch_panic},
+    job::Task,
     opening::open,
-    queue::{Queue, Task},
 };
 use crate::{
     metrics::GaugeGuard,
@@ -34,17 +34,17 @@ pub fn spawn(
     records: Vec<TokenRecord>,
     pause: bool,
 ) -> io::Result<Arc<HostedGame>> {
-    let (world, queue) = HostedGame::new(shared, id, name);
+    let world = HostedGame::new(shared, id, name);
     world.set_tokens(records);
     let own = world.clone();
     thread::Builder::new().name("world".into()).stack_size(8 << 20).spawn(move || {
-        run(&own, queue, pause);
+        run(&own, pause);
         own.mark_ended();
     })?;
     Ok(world)
 }
 
-fn run(world: &HostedGame, queue: Queue, mut pause: bool) {
+fn run(world: &HostedGame, mut pause: bool) {
     let _span = tracing::error_span!("world", name = ?world.name).entered();
     let metrics = &world.shared.metrics;
     let (_counted, mut wait) = (GaugeGuard::new(&metrics.worlds), FIRST_RETRY_WAIT);
@@ -55,7 +55,7 @@ fn run(world: &HostedGame, queue: Queue, mut pause: bool) {
             let open_game = open_game.insert(open(world, &mut fence)?);
             open_game.start(&mut pause)?;
             world.set_status(Status::Serving);
-            open_game.serve(&queue)
+            open_game.serve()
         });
         let interruption = match interruption {
             Ok(Ok(())) => Interruption::Stopped,
@@ -82,13 +82,13 @@ fn run(world: &HostedGame, queue: Queue, mut pause: bool) {
                 if was_open || wait == FIRST_RETRY_WAIT {
                     tracing::error!(cause = ?error.0, "the database failed; the world will reopen");
                 }
-                refuse_for(world, &queue, wait);
+                refuse_for(world, wait);
                 wait = LONGEST_RETRY_WAIT.min(wait * 2);
             }
             Interruption::Fault(cause) => {
                 tracing::error!(?cause, "a request failed and was undone")
             }
-            Interruption::Broken(cause) => return serve_stopped(world, &queue, fence, &cause),
+            Interruption::Broken(cause) => return serve_stopped(world, fence, &cause),
             Interruption::Fenced => {
                 return tracing::warn!("the stored world has changed, by a takeover or a failover");
             }
@@ -113,17 +113,17 @@ fn stopped() -> Refusal {
     Refusal::new(refusals::WORLD_STOPPED, "the world has stopped with an error")
 }
 
-fn refuse_for(world: &HostedGame, queue: &Queue, time: Duration) {
+fn refuse_for(world: &HostedGame, time: Duration) {
     let deadline = Instant::now() + time;
     while Instant::now() < deadline && !world.must_stop() {
-        for job in queue.take(deadline, 1) {
+        for job in world.queue.take_all(deadline) {
             job.answer(Err(refusals::storage_failed()));
         }
     }
 }
 
 /// Leaves the database as it is, for the host to look at. The world can only be deleted.
-fn serve_stopped(world: &HostedGame, queue: &Queue, fence: Option<Fence>, cause: &str) {
+fn serve_stopped(world: &HostedGame, fence: Option<Fence>, cause: &str) {
     tracing::error!(?cause, "the world has stopped");
     let shared = &world.shared;
     let _counted = GaugeGuard::new(&shared.metrics.stopped_worlds);
@@ -131,7 +131,7 @@ fn serve_stopped(world: &HostedGame, queue: &Queue, fence: Option<Fence>, cause:
         tracing::warn!(cause = ?error.0, "the failure could not be recorded");
     }
     while !world.must_stop() {
-        for job in queue.take(Instant::now() + LONGEST_RETRY_WAIT, 1) {
+        for job in world.queue.take_all(Instant::now() + LONGEST_RETRY_WAIT) {
             let refusal = match (&job.task, &job.caller, fence) {
                 (Task::Delete, _, Some(fence)) => match world.delete(fence) {
                     Interruption::Deleted => return job.answer(Ok("null".into())),

@@ -1,19 +1,17 @@
 //! The loop of an open world: apply a group of requests, commit them, and only then reply.
 
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use warfog_core::{PlayerId, Roster};
 
 use super::{
-    interruption::Interruption,
+    interruption::{Interruption, catch_panic},
+    job::Job,
     open_game::{OpenGame, TIME_SLICE},
-    queue::{Job, Queue, Task},
-    request::GameRequest,
+    receipts::Receipts,
+    turns::Usage,
 };
-use crate::{refusals, store::Receipt, wire::SetClock};
+use crate::{refusals, wire::SetClock};
 
 /// How long requests wait for a world to catch up, before they are refused instead.
 const CATCH_UP_WAIT: Duration = Duration::from_secs(2);
@@ -21,6 +19,8 @@ const CATCH_UP_WAIT: Duration = Duration::from_secs(2);
 const IDLE_TICK: Duration = Duration::from_secs(1);
 /// Ticks that nobody has seen need no commit, since a restart would catch up with them.
 const MAX_UNCOMMITTED_TICKS: usize = 100;
+/// How often closed sockets and idle accounts are forgotten.
+const FORGET_EVERY: Duration = Duration::from_secs(1);
 
 fn has_never_joined(roster: &Roster, player: &PlayerId) -> bool {
     roster.seat(player).is_none()
@@ -44,24 +44,21 @@ impl OpenGame<'_> {
     }
 
     /// Serves until it is told to stop.
-    pub fn serve(&mut self, queue: &Queue) -> Result<(), Interruption> {
-        let (shared, settings) = (&self.world.shared, &self.world.shared.settings);
-        let mut lagging = self.catching_up_to.is_some();
+    pub fn serve(&mut self) -> Result<(), Interruption> {
+        let (shared, queue) = (&self.world.shared, &self.world.queue);
+        let (mut lagging, mut forgotten) = (self.catching_up_to.is_some(), Instant::now());
         while !self.world.must_stop() {
-            let runs = !self.subscribers.is_empty() && self.runs();
-            let wait = match (lagging, runs || self.subscribers.is_behind()) {
-                (true, _) => Duration::ZERO,
-                (false, true) => settings.tick(),
-                (false, false) => settings.tick().max(IDLE_TICK),
-            };
-            let jobs = queue.take(self.ticked + wait, settings.max_group as usize);
-            let receipts = self.prepare(&jobs, &mut lagging);
-            match receipts {
-                Ok(receipts) => self.serve_group(jobs, receipts)?,
-                Err(interruption) => {
-                    self.hold_unserved(jobs);
-                    return Err(interruption);
-                }
+            let waiting = queue.wait(if lagging { Instant::now() } else { self.next_work_time() });
+            self.prepare(&mut lagging)?;
+            self.serve_group(waiting.min(shared.settings.max_group as usize))?;
+            self.serve_watchers()?;
+            if self.writes.is_empty() {
+                self.writes.do_housekeeping(self.world, &self.game)?;
+            }
+            if forgotten.elapsed() > FORGET_EVERY {
+                self.subscribers.forget_disconnected();
+                queue.forget_idle_accounts();
+                forgotten = Instant::now();
             }
         }
         if shared.is_stopping() {
@@ -72,16 +69,17 @@ impl OpenGame<'_> {
         Ok(())
     }
 
-    fn hold_unserved(&mut self, jobs: impl IntoIterator<Item = Job>) {
-        self.held.extend(jobs.into_iter().map(|job| (job.reply, Err(refusals::busy()))));
+    /// When there is work even without a request.
+    fn next_work_time(&self) -> Instant {
+        let tick = self.world.shared.settings.tick();
+        let is_followed =
+            !self.subscribers.is_empty() && self.runs() || self.subscribers.has_slow_reader();
+        let next_tick = self.ticked + if is_followed { tick } else { tick.max(IDLE_TICK) };
+        self.subscribers.next_watch_time(Instant::now()).map_or(next_tick, |it| it.min(next_tick))
     }
 
-    /// Brings the clock up to date, and finds which of the commands have been applied before.
-    fn prepare(
-        &mut self,
-        jobs: &[Job],
-        lagging: &mut bool,
-    ) -> Result<BTreeMap<String, Receipt>, Interruption> {
+    /// Brings the tokens and the clock up to date.
+    fn prepare(&mut self, lagging: &mut bool) -> Result<(), Interruption> {
         self.world.check_lease(&self.server)?;
         let tokens_to_load = self.world.tokens_to_load.lock().take();
         if let Some(version) = tokens_to_load {
@@ -89,14 +87,9 @@ impl OpenGame<'_> {
         }
         if *lagging || self.ticked.elapsed() >= self.world.shared.settings.tick() {
             *lagging = !self.tick()?;
+            self.subscribers.retry_slow_readers();
         }
-        let requests = jobs.iter().filter_map(|job| match &job.task {
-            Task::Request(GameRequest { retry_key: Some(retry_key), .. }) => {
-                Some(retry_key.request.as_str())
-            }
-            _ => None,
-        });
-        Ok(self.world.shared.store.receipts(self.world.id, &requests.collect::<Vec<_>>())?)
+        Ok(())
     }
 
     fn load_tokens(&mut self, version: u64) -> Result<(), Interruption> {
@@ -109,26 +102,29 @@ impl OpenGame<'_> {
         Ok(store.confirm_tokens_loaded(self.world.id, version)?)
     }
 
-    fn serve_group(
-        &mut self,
-        jobs: Vec<Job>,
-        mut known: BTreeMap<String, Receipt>,
-    ) -> Result<(), Interruption> {
-        let (mut jobs, mut started) = (jobs.into_iter(), Instant::now());
-        while let Some(job) = jobs.next() {
-            let mut result = self.serve_job(job, &mut known);
+    /// Whatever arrives during one commit shares the next, and a single request waits for no other.
+    fn serve_group(&mut self, size: usize) -> Result<(), Interruption> {
+        let (started, mut receipts) = (Instant::now(), Receipts::default());
+        // The one account whose answers are held, if they are all the same account's.
+        let mut only_account = None;
+        for (job, usage) in std::iter::from_fn(|| self.world.queue.next()).take(size) {
+            let holds_others = !self.held.is_empty() && only_account.as_ref() != Some(&job.account);
+            // Nobody's answer waits behind a job that is likely to take long.
+            let must_commit = holds_others && usage != Usage::Light;
+            only_account = (must_commit || !holds_others).then(|| job.account.clone());
+            if let Err(interruption) = self.prepare_job(&job, must_commit, &mut receipts) {
+                self.held.push((job.reply, Err(refusals::busy())));
+                return Err(interruption);
+            }
+            let (account, job_started) = (job.account.clone(), Instant::now());
+            let served = self.serve_job(job, &mut receipts);
+            self.world.queue.charge(&account, job_started.elapsed());
+            served?;
             // Events are sent from the inboxes, so a group must end before it overflows one.
             let nearly_full =
                 self.subscribers.new_events() > self.game.context().game_rules().inbox_size / 2;
-            if result.is_ok()
-                && (started.elapsed() > TIME_SLICE || nearly_full && !self.subscribers.is_empty())
-            {
-                result = self.commit_and_send();
-                started = Instant::now();
-            }
-            if result.is_err() {
-                self.hold_unserved(jobs);
-                return result;
+            if started.elapsed() > TIME_SLICE || nearly_full && !self.subscribers.is_empty() {
+                break;
             }
         }
         let seen = !self.held.is_empty()
@@ -136,8 +132,32 @@ impl OpenGame<'_> {
             || !self.subscribers.is_empty() && self.subscribers.new_events() > 0;
         if seen || self.writes.pending_commands() >= MAX_UNCOMMITTED_TICKS {
             self.commit_and_send()?;
-            self.writes.do_housekeeping(self.world, &self.game)?;
         }
         Ok(())
+    }
+
+    fn prepare_job(
+        &mut self,
+        job: &Job,
+        must_commit: bool,
+        receipts: &mut Receipts,
+    ) -> Result<(), Interruption> {
+        if must_commit {
+            self.commit_and_send()?;
+        }
+        Ok(job.receipt_key().map_or(Ok(()), |key| receipts.look_up(self.world, key))?)
+    }
+
+    fn serve_watchers(&mut self) -> Result<(), Interruption> {
+        // Each watcher that is due by now sees the tick that was due with it.
+        let tick = self.world.shared.settings.tick();
+        let now = Instant::now().min(self.ticked + tick - Duration::from_nanos(1));
+        if self.subscribers.next_watch_time(now).is_none_or(|time| time > now) {
+            return Ok(());
+        }
+        self.commit_and_send()?;
+        let (clock, queue) = (self.shown_clock(), &self.world.queue);
+        catch_panic(|| self.subscribers.send_changes(&mut self.game, clock, queue, now))
+            .map_err(Interruption::Fault)
     }
 }

@@ -1,14 +1,17 @@
 //! What each task does to an open world. Its answer is held until the commit.
 
-use std::{collections::BTreeMap, time::Instant};
+use std::time::Instant;
 
+use tokio::sync::oneshot;
 use warfog_core::{Actor, Code, PlayerId, Refusal, Roster, requests::GetEvents};
 
 use super::{
     interruption::{Interruption, catch_panic},
+    job::{Account, Job, Task},
     open_game::OpenGame,
-    queue::{Job, Task},
+    receipts::Receipts,
     request::GameRequest,
+    subscriber::Subscriber,
 };
 use crate::{
     refusals,
@@ -17,32 +20,38 @@ use crate::{
     wire::{Answer, IssueToken, ReadPosition, Welcome, json},
 };
 
+fn fault(reply: oneshot::Sender<Answer>, cause: String) -> Interruption {
+    let message = "the request made the game fail, and has been undone";
+    let _ = reply.send(Err(Refusal::new(refusals::INTERNAL, message)));
+    Interruption::Fault(cause)
+}
+
 impl OpenGame<'_> {
-    pub(super) fn serve_job(
-        &mut self,
-        job: Job,
-        known: &mut BTreeMap<String, Receipt>,
-    ) -> Result<(), Interruption> {
-        let Job { caller, task, reply, .. } = job;
+    pub(super) fn serve_job(&mut self, job: Job, known: &mut Receipts) -> Result<(), Interruption> {
+        let Job { account, caller, task, reply } = job;
         let answer = match (task, self.catching_up_to) {
             _ if !self.world.accepts(&caller) => Err(refusals::unauthorized()),
-            (Task::Request(_) | Task::Follow { .. }, Some(due_ms)) => {
+            (Task::Request(_) | Task::Follow { .. } | Task::Watch { .. }, Some(due_ms)) => {
                 let message = "the world is catching up after downtime; try again shortly";
                 let refusal = Refusal::new(refusals::CATCHING_UP, message);
                 Err(refusal.with("time_ms", self.game.now()).with("due_ms", due_ms))
             }
-            (Task::Request(request), None) => match self.request(request, known) {
+            (Task::Request(request), None) => match self.request(request, &account, known) {
                 Ok(answer) => answer,
-                Err(cause) => {
-                    let message = "the request made the game fail, and has been undone";
-                    let _ = reply.send(Err(Refusal::new(refusals::INTERNAL, message)));
-                    return Err(Interruption::Fault(cause));
-                }
+                Err(cause) => return Err(fault(reply, cause)),
             },
+            (Task::Watch { socket, watched, .. }, None) => {
+                match catch_panic(|| self.subscribers.watch(&mut self.game, socket, watched)) {
+                    Ok(result) => result.map(|()| "null".into()),
+                    Err(cause) => return Err(fault(reply, cause)),
+                }
+            }
             (Task::Follow { reader, after, history, outbox }, None) => {
                 let resumable = self.clients.check_resume(&caller, &reader, after, history);
                 let welcome = resumable.and_then(|()| self.welcome(&caller, &reader, after));
-                welcome.inspect(|_| self.subscribers.add(caller, reader, after, outbox))
+                welcome.inspect(|_| {
+                    self.subscribers.add(Subscriber::new(caller, reader, after, outbox))
+                })
             }
             (Task::MarkRead { reader, seq }, _) => self.mark_read(&reader, seq),
             (Task::Describe, _) => self.welcome(&caller, &caller.actor(), None),
@@ -66,7 +75,8 @@ impl OpenGame<'_> {
     fn request(
         &mut self,
         request: GameRequest,
-        known: &mut BTreeMap<String, Receipt>,
+        account: &Account,
+        known: &mut Receipts,
     ) -> Result<Answer, String> {
         if let Some(retry_key) = &request.retry_key
             && let Some(receipt) = known.get(&retry_key.request)
@@ -87,6 +97,7 @@ impl OpenGame<'_> {
         if !self.writes.add(&mut self.game, &value, started) {
             return Ok(Ok(value));
         }
+        self.subscribers.show_command_of(account);
         if let Some(retry_key) = request.retry_key {
             let receipt = Receipt { digest: retry_key.digest, reply: value.clone() };
             known.insert(retry_key.request.clone(), receipt.clone());

@@ -14,6 +14,7 @@ mod reply;
 mod routes;
 mod socket;
 mod web;
+mod websocket;
 
 pub use app::App;
 pub use listener::accept;

@@ -104,9 +104,11 @@ impl Api {
 
     fn add_events(&mut self, path: &str) {
         let sent = json!({"anyOf": [self.of::<Push>(), named("Reply")]});
-        let received = json!({"anyOf": [self.of::<SignIn>(), named("Request")]});
+        let received =
+            json!({"anyOf": [self.of::<SignIn>(), self.of::<Watch>(), named("Request")]});
         let query = Follow::json_schema(&mut self.types).to_value();
-        let events = self.add("get", path, "followEvents", "A WebSocket of events", json!({}));
+        let events =
+            self.add("get", path, "followEvents", "A WebSocket of events and changes", json!({}));
         events["security"] = json!([{"token": []}, {}]);
         events["x-messages"] = json!({"server": sent, "client": received});
         let refused = events["responses"]["default"].take();

@@ -1,17 +1,11 @@
-//! A WebSocket: one reader's events, and requests with their replies.
+//! A WebSocket: one reader's events and changes, and requests with their replies.
 
-use std::{pin::Pin, sync::Arc};
+use std::{collections::BTreeMap, pin::Pin, sync::Arc};
 
 use axum::{
     Extension,
-    extract::{
-        Query, State,
-        ws::{
-            CloseFrame, Message, WebSocket, WebSocketUpgrade, close_code,
-            rejection::WebSocketUpgradeRejection,
-        },
-    },
-    http::{HeaderMap, Uri, header},
+    extract::{Query, State},
+    http::{header, request::Parts},
     response::Response,
 };
 use serde_json::value::RawValue;
@@ -19,7 +13,11 @@ use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, interval_at, timeout},
 };
-use warfog_core::{Code, Refusal};
+use tungstenite::{
+    Message,
+    protocol::{CloseFrame, frame::coding::CloseCode},
+};
+use warfog_core::{Actor, Code, Refusal};
 
 use super::{
     app::App,
@@ -27,13 +25,14 @@ use super::{
     body,
     connection::Connection,
     reply::{Reply, ReplyResult, status_of},
+    websocket::{Handshake, WebSocket},
 };
 use crate::{
-    hosting::{Outbox, Task},
+    hosting::{Outbox, SocketId, Task, read_request_id},
     metrics::GaugeGuard,
     refusals,
     token::Caller,
-    wire::{self, Follow, Push, SignIn, json},
+    wire::{self, Follow, Push, SignIn, Watch, json},
 };
 
 /// Messages that may wait for one client. The rest of its events wait in its inbox.
@@ -46,28 +45,24 @@ pub async fn open(
     State(app): State<Arc<App>>,
     Extension(target): Extension<Target>,
     Extension(connection): Extension<Connection>,
-    (headers, uri): (HeaderMap, Uri),
-    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+    mut parts: Parts,
 ) -> ReplyResult<Response> {
+    let Parts { headers, uri, .. } = &parts;
     let authorized = headers.contains_key(header::AUTHORIZATION).then(|| {
         AuthorizedRequest::new(
             &app,
             target.clone(),
-            bearer(&headers).ok_or_else(refusals::unauthorized)?,
+            bearer(headers).ok_or_else(refusals::unauthorized)?,
         )
     });
     let authorized = authorized.transpose()?;
-    let Query(follow) = Query::<Follow>::try_from_uri(&uri)
+    let Query(follow) = Query::<Follow>::try_from_uri(uri)
         .map_err(|rejection| Refusal::bad_request(rejection.body_text()))?;
     if let Some(authorized) = &authorized {
         authorized.caller.acting_as(follow.actor.as_deref())?;
     }
-    let upgrade = upgrade.map_err(|rejection| {
-        Refusal::bad_request(format!("this route is a WebSocket: {}", rejection.body_text()))
-    })?;
-    let limit = app.shared.settings.max_body as usize;
-    let upgrade = upgrade.max_message_size(limit).max_frame_size(limit).read_buffer_size(4096);
-    Ok(upgrade.on_upgrade(async move |socket| {
+    let handshake = Handshake::read(&mut parts).await?;
+    Ok(handshake.accept(app.shared.settings.max_body as usize, async move |socket| {
         let _held = (connection, GaugeGuard::new(&app.shared.metrics.sockets));
         let mut client = Client { app, socket };
         let Err(ending) = client.serve(target, authorized, follow).await;
@@ -75,6 +70,28 @@ pub async fn open(
             client.close(reason).await;
         }
     }))
+}
+
+async fn answer(
+    authorized: &AuthorizedRequest,
+    reader: &Actor,
+    socket: SocketId,
+    text: String,
+) -> Reply {
+    let keys: BTreeMap<String, &RawValue> =
+        serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+    // A module's request may have an argument of that name.
+    if !keys.contains_key("watch") || keys.contains_key("do") || keys.contains_key("get") {
+        return authorized.send_to_game(&text).await;
+    }
+    let id = read_request_id(keys.get("request_id").and_then(|id| id.get().parse().ok()));
+    let request_id = id.clone().unwrap_or_default();
+    let answer = async {
+        authorized.caller.count_request().and(id)?;
+        let Watch { watch: watched, .. } = body::parse(&text)?;
+        authorized.ask(Task::Watch { reader: reader.clone(), socket, watched }).await
+    };
+    Reply { answer: answer.await, request_id }
 }
 
 struct Client {
@@ -107,8 +124,10 @@ impl Client {
         let reader = authorized.caller.acting_as(actor.as_deref())?;
         let ((messages, mut pushed), (closing, closed)) =
             (mpsc::channel(OUTBOX_SIZE), oneshot::channel());
-        let outbox = Outbox { messages, closing };
-        let welcome = authorized.ask(Task::Follow { reader, after, history, outbox }).await?;
+        let socket = SocketId::unique();
+        let outbox = Outbox { socket, messages, closing };
+        let follow = Task::Follow { reader: reader.clone(), after, history, outbox };
+        let welcome = authorized.ask(follow).await?;
         let welcome = RawValue::from_string(welcome).map_err(|_| None)?;
         self.send(json(&Push::Welcome(welcome)).into()).await?;
 
@@ -131,8 +150,7 @@ impl Client {
                 text = self.receive(), if in_flight.is_none() => {
                     heard = true;
                     if let Some(text) = text? {
-                        let authorized = &authorized;
-                        in_flight = Some(Box::pin(async move { authorized.send_to_game(&text).await }));
+                        in_flight = Some(Box::pin(answer(&authorized, &reader, socket, text)));
                     }
                 }
                 _ = pings.tick(), if in_flight.is_none() => {
@@ -169,20 +187,18 @@ impl Client {
 
     /// The next message's text, or `None` for a ping or a pong.
     async fn receive(&mut self) -> Result<Option<String>, Ending> {
-        match self.socket.recv().await.ok_or(None)? {
+        match self.socket.receive().await.ok_or(None)? {
             Ok(Message::Text(text)) => Ok(Some(text.as_str().to_owned())),
             Ok(Message::Binary(_)) => Err(Some(Refusal::bad_request("messages are text"))),
             // After a close the library answers it, and then ends the stream.
-            Ok(Message::Ping(_) | Message::Pong(_) | Message::Close(_)) => Ok(None),
-            Err(error) => Err(match error.into_inner().downcast_ref() {
-                Some(tungstenite::Error::Capacity(_)) => {
-                    Some(refusals::body_too_large(self.app.shared.settings.max_body))
-                }
-                Some(tungstenite::Error::Utf8(_)) => {
-                    Some(Refusal::bad_request("messages are UTF-8"))
-                }
-                _ => None,
-            }),
+            Ok(_) => Ok(None),
+            Err(tungstenite::Error::Capacity(_)) => {
+                Err(Some(refusals::body_too_large(self.app.shared.settings.max_body)))
+            }
+            Err(tungstenite::Error::Utf8(_)) => {
+                Err(Some(Refusal::bad_request("messages are UTF-8")))
+            }
+            Err(_) => Err(None),
         }
     }
 
@@ -200,9 +216,9 @@ impl Client {
     async fn close(mut self, reason: Refusal) {
         self.app.shared.metrics.count_answer(reason.code.as_str());
         let code = match status_of(&reason.code).is_server_error() {
-            true => close_code::AGAIN,
-            false if reason.code == Code::TOO_LARGE => close_code::SIZE,
-            false => close_code::POLICY,
+            true => CloseCode::Again,
+            false if reason.code == Code::TOO_LARGE => CloseCode::Size,
+            false => CloseCode::Policy,
         };
         let frame = CloseFrame { code, reason: reason.code.as_str().into() };
         let time_limit = self.app.shared.settings.client_timeout();
@@ -210,8 +226,8 @@ impl Client {
             self.socket.send(json(&Push::Closed(reason)).into()).await?;
             self.socket.send(Message::Close(Some(frame))).await?;
             // Dropping a socket with unread input resets it, which could lose the reason.
-            while let Some(Ok(_)) = self.socket.recv().await {}
-            Ok::<_, axum::Error>(())
+            while let Some(Ok(_)) = self.socket.receive().await {}
+            Ok::<_, tungstenite::Error>(())
         };
         let _ = timeout(time_limit * 2, closing).await;
     }

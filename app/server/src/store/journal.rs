@@ -88,7 +88,7 @@ impl Store {
     pub fn receipts(
         &self,
         world: u64,
-        requests: &[&str],
+        requests: &[String],
     ) -> StoreResult<BTreeMap<String, Receipt>> {
         let mut found = BTreeMap::new();
         for requests in requests.chunks(ROWS_PER_STATEMENT) {
@@ -98,7 +98,7 @@ impl Store {
                 placeholders(2, requests.len())
             );
             let params: Vec<Param<'_>> =
-                [world.into()].into_iter().chain(requests.iter().map(|&r| r.into())).collect();
+                [world.into()].into_iter().chain(requests.iter().map(Param::from)).collect();
             for mut row in self.with(|db| db.run(&sql, &params))? {
                 found.insert(row.text()?, Receipt { digest: row.text()?, reply: row.text()? });
             }
