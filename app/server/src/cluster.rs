@@ -80,6 +80,10 @@ impl Cluster {
         }
         store.take_over_worlds(&self.shared.server())?;
         self.refresh_pausing(settings.paused)?;
+        self.repeat("clean-up", |cluster| {
+            let shared = &cluster.shared;
+            shared.store.background().delete_abandoned_worlds(|| shared.is_stopping())
+        })?;
         self.repeat("refresh", |cluster| {
             let shared = &cluster.shared;
             if shared.store.is_postgres() && shared.holds_lease(&shared.server()) {

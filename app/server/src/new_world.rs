@@ -5,7 +5,7 @@ use warfog_core::{BuildError, Game, Refusal, Scenario};
 use crate::{
     clock::SavedClock,
     shared::Shared,
-    store::{NewWorld, Snapshot},
+    store::NewWorld,
     token::random,
     wire::{CreateWorld, json},
 };
@@ -26,7 +26,7 @@ pub fn from_game(name: &str, game: &Game, paused: bool) -> Result<NewWorld, Refu
         id: u64::from_le_bytes(random()?) >> 1,
         name: name.to_owned(),
         modules: json(&game.module_ids()),
-        snapshot: Snapshot::new(0, game.save()?.as_str()),
+        snapshot: game.snapshot()?,
         clock: SavedClock::starting(game.now().get(), paused),
         tokens: Vec::new(),
     })

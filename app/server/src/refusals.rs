@@ -42,6 +42,10 @@ pub fn busy() -> Refusal {
     Refusal::new(BUSY, format!("the world cannot take the request just now; {RETRY}"))
 }
 
+pub fn failed() -> Refusal {
+    Refusal::new(INTERNAL, "the request failed; see the log")
+}
+
 pub fn too_slow(what: &str) -> Refusal {
     Refusal::new(TOO_SLOW, format!("the client was too slow {what}"))
 }

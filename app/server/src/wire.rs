@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
-use warfog_core::{Area, Entry, Pacing, PlayerId, Refusal, Save};
+use warfog_core::{Area, Entry, Pacing, PlayerId, Refusal, Save, requests::Changes};
 
 /// A value as JSON text, or why there is none.
 pub type Answer = Result<String, Refusal>;
@@ -195,6 +195,8 @@ pub enum Push {
     Welcome(#[schemars(with = "Welcome")] Box<RawValue>),
     /// The next events, without gap or repeat.
     Events(Vec<Entry>),
+    /// What has changed in the view that the socket watches, since the last such message.
+    Changes(Changes),
     /// The host has changed the speed or the pause, or has skipped ahead.
     Clock(WorldClock),
     /// The last message, with the reason.

@@ -20,6 +20,10 @@ impl Engine for Installed {
     fn load(&self, save: &str) -> Result<Game, BuildError> {
         GameModules::new().load(save)
     }
+
+    fn load_from(&self, save: &mut dyn std::io::Read) -> Result<Game, BuildError> {
+        GameModules::new().load_parsed(warfog_core::ParsedSave::read(save)?)
+    }
 }
 
 pub fn serve(Serve { scenario, rules, level, settings }: Serve) -> Verdict {

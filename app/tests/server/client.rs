@@ -1,8 +1,11 @@
 //! A client that can also send what no ordinary one would.
 
 use std::{
+    fmt::Debug,
     io::{self, Read, Write},
     net::TcpStream,
+    str::FromStr,
+    time::Duration,
 };
 
 use serde_json::{Value, json};
@@ -146,9 +149,18 @@ impl Client {
     }
 
     pub fn metric(&self, name: &str) -> u64 {
+        self.metric_as(name)
+    }
+
+    /// The total time from worlds' queues to their replies.
+    pub fn request_seconds(&self) -> Duration {
+        Duration::from_secs_f64(self.metric_as("request_seconds_sum"))
+    }
+
+    fn metric_as<T: Default + FromStr<Err: Debug>>(&self, name: &str) -> T {
         let text = self.call("GET", "/metrics", HOST, "").text;
         let value = text.lines().find_map(|line| line.strip_prefix(&format!("warfog_{name} ")));
-        value.map_or(0, |value| value.parse().unwrap())
+        value.map_or_else(T::default, |value| value.parse().unwrap())
     }
 
     /// The error is the handshake's HTTP status, or 0 if there was none.

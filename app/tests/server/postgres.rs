@@ -40,6 +40,18 @@ fn before_each_entry(deployment: &Deployment, action: &str) {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn postgres_keeps_large_snapshots_in_parts() {
+    crate::snapshots::replace_a_large_snapshot(Deployment::postgres());
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn postgres_leaves_nothing_of_a_world_that_was_cut_short() {
+    crate::snapshots::cut_short_creation_and_deletion(Deployment::postgres().at_one_address());
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn the_host_creates_lists_exports_and_deletes_worlds() {
     worlds::create_export_and_delete(&Deployment::postgres());
 }

@@ -111,7 +111,7 @@ fn snapshots_replace_the_journal_now_and_then_and_at_shutdown() {
     (0..7).for_each(|_| drop(server.ask(&red, march("red")).ok()));
     let (hash, mut socket) = (server.get(HOST, "game.hash"), server.follow(&red, ""));
     let entries = || deployment.sql("SELECT count(*) FROM warfog_journal");
-    assert_eq!(entries(), "2");
+    eventually("the snapshot", || (entries() == "2").then_some(()));
     let closed = thread::spawn(move || socket.next("closed"));
     assert!(server.stop().0.success());
     assert_eq!(closed.join().unwrap()["code"], "shutting_down");

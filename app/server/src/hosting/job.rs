@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use tokio::sync::{mpsc, oneshot};
-use warfog_core::{Actor, PlayerId, Refusal};
+use warfog_core::{Actor, PlayerId, Refusal, Snapshot};
 
 use super::request::GameRequest;
 use crate::{
@@ -14,9 +14,23 @@ use crate::{
 /// What a world can be asked to do. Whoever sends one has checked that the caller may.
 pub enum Task {
     Request(GameRequest),
-    Follow { reader: Actor, after: Option<u64>, history: Option<u64>, outbox: Outbox },
-    Watch { reader: Actor, socket: SocketId, watched: Option<WatchedArea> },
-    MarkRead { reader: Actor, seq: u64 },
+    Follow {
+        reader: Actor,
+        after: Option<u64>,
+        history: Option<u64>,
+        outbox: Outbox,
+    },
+    Watch {
+        reader: Actor,
+        socket: SocketId,
+        watched: Option<WatchedArea>,
+    },
+    MarkRead {
+        reader: Actor,
+        seq: u64,
+    },
+    /// The snapshot may be used once the answer has come, since its state is then durable.
+    Snapshot(oneshot::Sender<Snapshot>),
     Describe,
     SetClock(SetClock),
     Issue(IssueToken),

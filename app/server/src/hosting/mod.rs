@@ -1,7 +1,9 @@
 //! Runs the worlds of this server. Each has a thread of its own, so none can hold up another.
 
+mod background;
 mod clients;
 mod game;
+mod housekeeping;
 mod interruption;
 mod job;
 mod open_game;
@@ -23,5 +25,5 @@ mod watch_schedule;
 pub use game::{HostedGame, Status};
 pub use job::{Outbox, SocketId, Task};
 pub use replay::read_game;
-pub use request::{GameRequest, RefusedRequest, read_request_id};
+pub use request::{GameRequest, RefusedRequest, WholeStateQuery, read_request_id};
 pub use runner::spawn;

@@ -6,11 +6,8 @@ use tokio::sync::oneshot;
 use warfog_core::{Actor, Code, Game, Pacing, Refusal, requests::Advance};
 
 use super::{
-    clients::ClientTracker,
-    game::HostedGame,
-    interruption::Interruption,
-    pending::{PendingWrites, ReplayCost},
-    subscribers::Subscribers,
+    clients::ClientTracker, game::HostedGame, housekeeping::Housekeeping,
+    interruption::Interruption, pending::PendingWrites, subscribers::Subscribers,
 };
 use crate::{
     clock::{Clock, Intervals, wall_ms},
@@ -47,7 +44,7 @@ impl<'w> OpenGame<'w> {
         server: String,
         mut game: Game,
         opened: &OpenedWorld,
-        replay_cost: ReplayCost,
+        housekeeping: Housekeeping,
         clients: ClientTracker,
     ) -> Self {
         game.record_commands();
@@ -59,7 +56,7 @@ impl<'w> OpenGame<'w> {
             game,
             catching_up_to: Some(clock.due_at(started)),
             clock,
-            writes: PendingWrites::new(opened.fence, opened.last_entry, replay_cost),
+            writes: PendingWrites::new(opened.fence, opened.last_entry, housekeeping),
             clients,
             held: Vec::new(),
             intervals: started.into(),

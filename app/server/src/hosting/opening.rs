@@ -3,12 +3,12 @@
 use super::{
     clients::ClientTracker,
     game::{HostedGame, Status},
+    housekeeping::{Housekeeping, ReplayCost},
     interruption::{Interruption, durable},
     open_game::OpenGame,
-    pending::ReplayCost,
     replay::{Journal, Replay},
 };
-use crate::store::{Fence, OpenedWorld, Snapshot};
+use crate::store::{Fence, OpenedWorld};
 
 /// `fence` is set as soon as it is known, so that a failure can be recorded.
 pub fn open<'w>(
@@ -36,7 +36,8 @@ pub fn open<'w>(
     }
     let (time_ms, paused) = (replay.game.now().get(), opened.clock.paused);
     tracing::info!(time_ms, paused, replayed, "opened");
-    Ok(OpenGame::new(world, server, replay.game, &opened, replay.cost, clients))
+    let housekeeping = Housekeeping::new(*last_entry, replay.cost, replay.is_small);
+    Ok(OpenGame::new(world, server, replay.game, &opened, housekeeping, clients))
 }
 
 /// The snapshot comes before any new command, so that this build's entries never follow another's.
@@ -51,10 +52,10 @@ fn store_upgrade(
         clients.start_new_history(game);
         clients.mark_all_outdated(game, &world.token_records());
     }
-    let save = game.save().map_err(|refusal| Interruption::Broken(refusal.message))?;
-    let (shared, snapshot) = (&world.shared, Snapshot::new(opened.last_entry, save.as_str()));
-    let changes = clients.take_changes();
-    durable(shared.store.write_upgrade(opened.fence, &snapshot, differences, &changes)?)?;
+    let snapshot = game.snapshot().map_err(|refusal| Interruption::Broken(refusal.message))?;
+    let (shared, changes) = (&world.shared, clients.take_changes());
+    let OpenedWorld { fence, last_entry, .. } = *opened;
+    durable(shared.store.write_upgrade(fence, last_entry, &snapshot, differences, &changes)?)?;
     shared.metrics.snapshots.inc();
     tracing::info!(
         written_by = ?other_builds,

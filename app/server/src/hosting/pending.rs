@@ -1,28 +1,20 @@
-//! Collects a world's changes, commits them, and writes snapshots.
+//! Collects a world's changes, and commits them.
 
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::{collections::BTreeMap, time::Instant};
 
 use sha2::{Digest, Sha256};
 use warfog_core::Game;
 
 use super::{
     game::HostedGame,
+    housekeeping::Housekeeping,
     interruption::{Interruption, durable},
 };
 use crate::{
-    clock::{SavedClock, wall_ms},
-    store::{ClientChanges, Commit, Fence, JournalEntry, Receipt, Snapshot},
+    clock::SavedClock,
+    store::{ClientChanges, Commit, Fence, JournalEntry, Receipt},
     token::{ActiveToken, TokenRecord, digest},
-    wire::json,
 };
-
-/// Hashing and saving read the whole state, so each may take about 1/20 of the time.
-const OVERHEAD_SHARE: u32 = 20;
-/// A snapshot is due once a replay would take about this long.
-const REPLAY_TIME: Duration = Duration::from_secs(3);
 
 /// The digest of an entry's commands and of what they answered.
 #[derive(Default)]
@@ -51,30 +43,16 @@ pub struct Batch {
     pub clock_changed: bool,
 }
 
-/// What a replay from the last snapshot would have to do.
-#[derive(Clone, Copy, Default)]
-pub struct ReplayCost {
-    pub commands: usize,
-    pub work: Duration,
-}
-
 pub struct PendingWrites {
     pub fence: Fence,
     pub batch: Batch,
     last_entry: u64,
-    replay_cost: ReplayCost,
-    next_hash: Instant,
-    last_cleanup: Instant,
-    snapshot_cost: Duration,
+    housekeeping: Housekeeping,
 }
 
 impl PendingWrites {
-    pub fn new(fence: Fence, last_entry: u64, replay_cost: ReplayCost) -> Self {
-        let (batch, now) = (Batch::default(), Instant::now());
-        // After a long outage every receipt is old, and its client has had no chance to retry yet.
-        let last_cleanup = now;
-        let (next_hash, snapshot_cost) = (now, Duration::ZERO);
-        Self { fence, batch, last_entry, replay_cost, next_hash, last_cleanup, snapshot_cost }
+    pub fn new(fence: Fence, last_entry: u64, housekeeping: Housekeeping) -> Self {
+        Self { fence, batch: Batch::default(), last_entry, housekeeping }
     }
 
     /// Adds the command that `game` has just accepted, if there is one.
@@ -84,8 +62,8 @@ impl PendingWrites {
         for command in commands {
             self.batch.entry_digest.add(&command, reply);
             self.batch.commands.push(command);
-            self.replay_cost.commands += 1;
-            self.replay_cost.work += started.elapsed();
+            self.housekeeping.replay_cost.commands += 1;
+            self.housekeeping.replay_cost.work += started.elapsed();
         }
         accepted
     }
@@ -110,14 +88,14 @@ impl PendingWrites {
             std::mem::take(&mut self.batch);
         let entry = (!commands.is_empty()).then(|| {
             self.last_entry += 1;
-            let (commands, hashes) = (format!("[{}]", commands.join(",")), self.hashes(game));
+            let commands = format!("[{}]", commands.join(","));
             JournalEntry {
                 number: self.last_entry,
                 build: Some(world.shared.build.clone()),
                 commands_digest: Some(digest(&commands)),
                 commands,
                 digest: entry_digest.finish(),
-                hashes,
+                hashes: self.housekeeping.quick_hashes(game, self.last_entry),
             }
         });
         let commit = Commit {
@@ -145,53 +123,20 @@ impl PendingWrites {
         Ok(())
     }
 
-    fn hashes(&mut self, game: &Game) -> Option<String> {
-        let started = Instant::now();
-        (started >= self.next_hash).then(|| {
-            let hashes = json(&game.hash().modules);
-            self.replay_cost.work += started.elapsed();
-            self.next_hash = started + started.elapsed() * OVERHEAD_SHARE;
-            hashes
-        })
-    }
-
-    /// Does the housekeeping that is due. Everything must have been committed.
+    /// Starts the housekeeping that is due, unless something has yet to be committed.
     pub fn do_housekeeping(&mut self, world: &HostedGame, game: &Game) -> Result<(), Interruption> {
-        let shared = &world.shared;
-        let mut result = Ok(());
-        if self.replay_cost.commands >= shared.settings.snapshot_every as usize
-            || self.replay_cost.work >= REPLAY_TIME.max(self.snapshot_cost * OVERHEAD_SHARE / 2)
-        {
-            result = self.snapshot(world, game);
-        } else if self.last_cleanup.elapsed().as_millis() >= shared.settings.forget_ms.into() {
-            self.last_cleanup = Instant::now();
-            let before =
-                wall_ms().saturating_sub(u64::from(shared.settings.retry_hours) * 3_600_000);
-            result = shared
-                .store
-                .delete_old_receipts(self.fence, before)
-                .map_err(Interruption::from)
-                .and_then(durable);
+        match self.is_empty() {
+            true => self.housekeeping.start_due_work(world, self.fence, game, self.last_entry),
+            false => Ok(()),
         }
-        // The journal has everything, so the world can go on.
-        if let Err(Interruption::Storage(error)) = &result {
-            shared.metrics.storage_failures.inc();
-            tracing::warn!(cause = ?error.0, "housekeeping failed, and waits for its next turn");
-            return Ok(());
-        }
-        result
     }
 
     /// Everything must have been committed.
-    pub fn snapshot(&mut self, world: &HostedGame, game: &Game) -> Result<(), Interruption> {
-        let started = Instant::now();
-        self.replay_cost = ReplayCost::default();
-        let save = game.save().map_err(|refusal| Interruption::Fault(refusal.message))?;
-        let snapshot = Snapshot::new(self.last_entry, save.as_str());
-        durable(world.shared.store.write_snapshot(self.fence, &snapshot)?)?;
-        self.snapshot_cost = started.elapsed();
-        world.shared.metrics.snapshots.inc();
-        tracing::debug!(entry = self.last_entry, bytes = snapshot.save.len(), "snapshot written");
-        Ok(())
+    pub fn write_last_snapshot(
+        &mut self,
+        world: &HostedGame,
+        game: &Game,
+    ) -> Result<(), Interruption> {
+        self.housekeeping.write_last_snapshot(world, self.fence, game, self.last_entry)
     }
 }

@@ -16,13 +16,10 @@ use warfog_core::{
     requests::{Advance, Load},
 };
 
-use super::{
-    interruption::Interruption,
-    pending::{EntryDigest, ReplayCost},
-};
+use super::{housekeeping::ReplayCost, interruption::Interruption, pending::EntryDigest};
 use crate::{
     engine::Engine,
-    store::{Differences, JournalEntry, Store},
+    store::{Differences, JournalEntry, Store, StoredSave},
     token::digest,
 };
 
@@ -37,6 +34,8 @@ pub struct Journal<'a> {
 pub struct Replay {
     pub game: Game,
     pub cost: ReplayCost,
+    /// Whether its snapshot was.
+    pub is_small: bool,
     /// The other builds that wrote entries.
     pub other_builds: BTreeSet<String>,
     pub differences: Differences,
@@ -54,7 +53,7 @@ impl Journal<'_> {
         let snapshot = self.store.snapshot(self.world)?;
         let snapshot =
             snapshot.ok_or_else(|| Interruption::Broken("its snapshot is missing".into()))?;
-        if digest(&snapshot.save) != snapshot.digest {
+        if !snapshot.save.matches_its_digest() {
             return Err(Interruption::Broken(
                 "its snapshot does not match its recorded hash".into(),
             ));
@@ -63,11 +62,13 @@ impl Journal<'_> {
         let mut replay = Replay {
             game: loaded.map_err(|error| Interruption::Broken(format!("its snapshot: {error}")))?,
             cost: ReplayCost::default(),
+            is_small: snapshot.save.is_small(),
             other_builds: BTreeSet::new(),
             differences: Differences::new(),
             differing_modules: BTreeSet::new(),
         };
 
+        drop(snapshot.save);
         let (mut done, started) = (snapshot.entry, Instant::now());
         while done < self.last_entry {
             let entries = self.store.entries(self.world, done)?;
@@ -112,13 +113,14 @@ pub fn read_game(store: &Store, engine: &dyn Engine, world: u64) -> Result<Game,
 
 /// A save has no section for a module without state, and may keep one for a module that the world
 /// does not run. The journal replays only with exactly the modules that wrote it.
-fn load(engine: &dyn Engine, save: &str, modules: &str) -> Result<Game, Box<dyn Error>> {
+fn load(engine: &dyn Engine, save: &StoredSave, modules: &str) -> Result<Game, Box<dyn Error>> {
     let modules: Vec<String> = serde_json::from_str(modules)?;
-    if let Some(game) = engine.load(save).ok().filter(|game| game.module_ids() == modules) {
+    let loaded = engine.load_from(&mut save.reader());
+    if let Some(game) = loaded.ok().filter(|game| game.module_ids() == modules) {
         return Ok(game);
     }
     let mut game = engine.start(&Scenario::new([Player::new("player")]).modules(modules))?;
-    game.load(save)?;
+    game.load(&save.text()?)?;
     Ok(game)
 }
 

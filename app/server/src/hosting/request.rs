@@ -1,9 +1,16 @@
 //! A request of the game's protocol, bound to the identity of its token.
 
+use serde::Deserialize;
 use serde_json::Value;
-use warfog_core::{Actor, Code, Command, Refusal, requests::Load};
+use warfog_core::{
+    Actor, Code, Command, Query, Refusal, Snapshot,
+    requests::{GetHash, GetSave, Load},
+};
 
-use crate::token::{Caller, digest};
+use crate::{
+    token::{Caller, digest},
+    wire::json,
+};
 
 const REQUEST_ID_BYTES: usize = 200;
 
@@ -13,8 +20,46 @@ pub struct GameRequest {
     pub(super) actor: Actor,
     pub(super) is_load: bool,
     pub(super) retry_key: Option<RetryKey>,
+    pub whole_state: Option<WholeStateQuery>,
     /// As JSON text.
     pub request_id: Option<String>,
+}
+
+/// A query of the host that reads the whole game, and is answered outside the world's thread.
+#[derive(Clone, Copy)]
+pub enum WholeStateQuery {
+    Save,
+    Hash,
+}
+
+impl WholeStateQuery {
+    /// Anything irregular is left for the game to refuse.
+    fn read(text: &str) -> Option<Self> {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Plain {
+            get: String,
+            #[serde(rename = "as")]
+            actor: Actor,
+            #[serde(rename = "note", default)]
+            _note: String,
+            #[serde(rename = "request_id")]
+            _request_id: Option<Value>,
+        }
+        let Plain { get, actor, .. } = serde_json::from_str(text).ok()?;
+        match (actor, get.as_str()) {
+            (Actor::Host, GetSave::NAME) => Some(Self::Save),
+            (Actor::Host, GetHash::NAME) => Some(Self::Hash),
+            _ => None,
+        }
+    }
+
+    pub fn answer(self, snapshot: &Snapshot) -> String {
+        match self {
+            Self::Save => json(&snapshot.save()),
+            Self::Hash => json(&snapshot.hash()),
+        }
+    }
 }
 
 /// Identifies a command, so that a retry of it is recognised.
@@ -88,11 +133,7 @@ impl GameRequest {
                 digest: digest(&request.to_string()),
             }
         });
-        Ok(Self { text, actor, is_load, retry_key, request_id })
-    }
-
-    pub fn export() -> Self {
-        let text = r#"{"as":"host","get":"game.save"}"#.to_owned();
-        Self { text, actor: Actor::Host, is_load: false, retry_key: None, request_id: None }
+        let whole_state = (actor == Actor::Host).then(|| WholeStateQuery::read(&text)).flatten();
+        Ok(Self { text, actor, is_load, retry_key, whole_state, request_id })
     }
 }

@@ -52,9 +52,7 @@ impl OpenGame<'_> {
             self.prepare(&mut lagging)?;
             self.serve_group(waiting.min(shared.settings.max_group as usize))?;
             self.serve_watchers()?;
-            if self.writes.is_empty() {
-                self.writes.do_housekeeping(self.world, &self.game)?;
-            }
+            self.writes.do_housekeeping(self.world, &self.game)?;
             if forgotten.elapsed() > FORGET_EVERY {
                 self.subscribers.forget_disconnected();
                 queue.forget_idle_accounts();
@@ -64,7 +62,7 @@ impl OpenGame<'_> {
         if shared.is_stopping() {
             self.writes.batch.clock_changed = true;
             self.commit_and_send()?;
-            self.writes.snapshot(self.world, &self.game)?;
+            self.writes.write_last_snapshot(self.world, &self.game)?;
         }
         Ok(())
     }
@@ -157,7 +155,7 @@ impl OpenGame<'_> {
         }
         self.commit_and_send()?;
         let (clock, queue) = (self.shown_clock(), &self.world.queue);
-        catch_panic(|| self.subscribers.send_changes(&mut self.game, clock, queue, now))
+        catch_panic(|| self.subscribers.send_changes(&self.game, clock, queue, now))
             .map_err(Interruption::Fault)
     }
 }

@@ -97,7 +97,7 @@ impl Subscribers {
     /// Starts, moves or ends a socket's watch. Its first changes go out after the next commit.
     pub fn watch(
         &mut self,
-        game: &mut Game,
+        game: &Game,
         socket: SocketId,
         watched: Option<WatchedArea>,
     ) -> Result<(), Refusal> {
@@ -171,13 +171,7 @@ impl Subscribers {
     }
 
     /// Sends changes to some of the watchers that are due. Everything in `game` must be durable.
-    pub fn send_changes(
-        &mut self,
-        game: &mut Game,
-        clock: WorldClock,
-        queue: &Queue,
-        due_by: Instant,
-    ) {
+    pub fn send_changes(&mut self, game: &Game, clock: WorldClock, queue: &Queue, due_by: Instant) {
         let started = Instant::now();
         while let Some(socket) = self.schedule.take_due(due_by) {
             match queue.usage(&self.all[&socket].account) {
@@ -197,7 +191,7 @@ impl Subscribers {
         }
     }
 
-    fn update(&mut self, socket: SocketId, game: &mut Game, clock: WorldClock, queue: &Queue) {
+    fn update(&mut self, socket: SocketId, game: &Game, clock: WorldClock, queue: &Queue) {
         self.serve(socket, queue, |subscriber| {
             if subscriber.is_ready()
                 && let Some(watch) = &mut subscriber.watch

@@ -31,7 +31,10 @@ impl OpenGame<'_> {
         let Job { account, caller, task, reply } = job;
         let answer = match (task, self.catching_up_to) {
             _ if !self.world.accepts(&caller) => Err(refusals::unauthorized()),
-            (Task::Request(_) | Task::Follow { .. } | Task::Watch { .. }, Some(due_ms)) => {
+            (
+                Task::Request(_) | Task::Follow { .. } | Task::Watch { .. } | Task::Snapshot(_),
+                Some(due_ms),
+            ) => {
                 let message = "the world is catching up after downtime; try again shortly";
                 let refusal = Refusal::new(refusals::CATCHING_UP, message);
                 Err(refusal.with("time_ms", self.game.now()).with("due_ms", due_ms))
@@ -41,7 +44,7 @@ impl OpenGame<'_> {
                 Err(cause) => return Err(fault(reply, cause)),
             },
             (Task::Watch { socket, watched, .. }, None) => {
-                match catch_panic(|| self.subscribers.watch(&mut self.game, socket, watched)) {
+                match catch_panic(|| self.subscribers.watch(&self.game, socket, watched)) {
                     Ok(result) => result.map(|()| "null".into()),
                     Err(cause) => return Err(fault(reply, cause)),
                 }
@@ -53,6 +56,10 @@ impl OpenGame<'_> {
                     self.subscribers.add(Subscriber::new(caller, reader, after, outbox))
                 })
             }
+            (Task::Snapshot(receiver), None) => match catch_panic(|| self.game.snapshot()) {
+                Ok(snapshot) => snapshot.map(|it| drop(receiver.send(it))).map(|()| "null".into()),
+                Err(cause) => return Err(fault(reply, cause)),
+            },
             (Task::MarkRead { reader, seq }, _) => self.mark_read(&reader, seq),
             (Task::Describe, _) => self.welcome(&caller, &caller.actor(), None),
             (Task::SetClock(change), _) => self.set_clock(&change),

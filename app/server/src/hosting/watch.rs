@@ -1,49 +1,35 @@
 //! What one WebSocket watches, and what it has been sent of that.
 
-use serde::Deserialize;
-use serde_json::{json, value::RawValue};
-use warfog_core::{Actor, Area, Game, Refusal};
+use warfog_core::{
+    Actor, Area, Game, Refusal,
+    requests::{Changes, GetChanges},
+};
 
-/// The next message for a watcher.
-pub struct Update {
-    cursor: String,
-    /// `None` if nothing has changed.
-    message: Option<String>,
-}
+use crate::wire::{Push, json};
 
 #[derive(Default)]
 pub struct Watch {
     area: Option<Area>,
     /// Stands for the document that the client has once it has read its outbox.
     cursor: Option<String>,
-    unsent: Option<Update>,
+    unsent: Option<Changes>,
 }
 
 impl Watch {
     /// A refused area leaves the watch as it was.
     pub fn look_at(
         &mut self,
-        game: &mut Game,
+        game: &Game,
         reader: &Actor,
         area: Option<Area>,
     ) -> Result<(), Refusal> {
-        #[derive(Deserialize)]
-        struct Changes<'a> {
-            cursor: String,
-            #[serde(borrow)]
-            patch: &'a RawValue,
-        }
-        let query =
-            json!({"as": reader, "get": "game.changes", "area": area, "since": self.cursor});
-        let reply = game.request_value(query);
-        let text = reply.text().map_err(Refusal::clone)?;
-        let Changes { cursor, patch } = serde_json::from_str(text).unwrap();
-        let message = (patch.get() != "[]").then(|| format!(r#"{{"changes":{text}}}"#));
-        (self.area, self.unsent) = (area, Some(Update { cursor, message }));
+        let mut query = GetChanges::new();
+        (query.area, query.since) = (area, self.cursor.clone());
+        (self.area, self.unsent) = (area, Some(game.query(reader, query)?));
         Ok(())
     }
 
-    pub fn look_again(&mut self, game: &mut Game, reader: &Actor) -> Result<(), Refusal> {
+    pub fn look_again(&mut self, game: &Game, reader: &Actor) -> Result<(), Refusal> {
         self.look_at(game, reader, self.area)
     }
 
@@ -51,10 +37,10 @@ impl Watch {
         self.unsent.is_some()
     }
 
-    /// The caller must send it.
+    /// The caller must send it. There is none if nothing has changed.
     pub fn take_message(&mut self) -> Option<String> {
-        let Update { cursor, message } = self.unsent.take()?;
-        self.cursor = Some(cursor);
-        message
+        let changes = self.unsent.take()?;
+        self.cursor = Some(changes.cursor.clone());
+        (!changes.is_empty()).then(|| json(&Push::Changes(changes)))
     }
 }

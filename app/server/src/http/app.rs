@@ -50,8 +50,7 @@ impl App {
         work: impl FnOnce(&Self) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, Refusal> {
         let app = self.clone();
-        let panicked = |_| Refusal::new(refusals::INTERNAL, "the request failed; see the log");
-        tokio::task::spawn_blocking(move || work(&app)).await.map_err(panicked)?
+        tokio::task::spawn_blocking(move || work(&app)).await.map_err(|_| refusals::failed())?
     }
 
     /// Call it after creating or deleting a world. A failure is only logged, since the change has

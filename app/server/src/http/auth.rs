@@ -6,6 +6,7 @@ use axum::{
     extract::FromRequestParts,
     http::{HeaderMap, header, request::Parts},
 };
+use tokio::{sync::oneshot, task::spawn_blocking};
 use warfog_core::Refusal;
 
 use super::{
@@ -13,7 +14,7 @@ use super::{
     reply::{Reply, ReplyResult},
 };
 use crate::{
-    hosting::{GameRequest, HostedGame, RefusedRequest, Task},
+    hosting::{GameRequest, HostedGame, RefusedRequest, Task, WholeStateQuery},
     refusals,
     token::{Caller, digest},
     wire::Answer,
@@ -64,6 +65,13 @@ impl AuthorizedRequest {
         self.world.ask(self.caller.clone(), task).await
     }
 
+    pub async fn ask_whole_state(&self, query: WholeStateQuery) -> Answer {
+        let (sender, snapshot) = oneshot::channel();
+        self.ask(Task::Snapshot(sender)).await?;
+        let snapshot = snapshot.await.map_err(|_| refusals::busy())?;
+        spawn_blocking(move || query.answer(&snapshot)).await.map_err(|_| refusals::failed())
+    }
+
     /// Sends one request of the game's protocol, from a body or a WebSocket.
     pub async fn send_to_game(&self, text: &str) -> Reply {
         let read = || GameRequest::read(text, &self.caller);
@@ -76,6 +84,9 @@ impl AuthorizedRequest {
         };
         let answer =
             match self.caller.count_request().and(request.map_err(|refused| refused.refusal)) {
+                Ok(GameRequest { whole_state: Some(query), .. }) => {
+                    self.ask_whole_state(query).await
+                }
                 Ok(request) => self.ask(Task::Request(request)).await,
                 Err(refusal) => Err(refusal),
             };

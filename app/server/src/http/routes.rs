@@ -25,7 +25,7 @@ use super::{
     socket, web,
 };
 use crate::{
-    hosting::{GameRequest, Task},
+    hosting::{Task, WholeStateQuery},
     new_world, refusals,
     store::WorldRow,
     token::{Caller, digest},
@@ -94,7 +94,7 @@ async fn set_clock(
 }
 
 async fn export(HostRequest(authorized): HostRequest) -> ReplyResult<Response> {
-    Ok(document(authorized.ask(Task::Request(GameRequest::export())).await?))
+    Ok(document(authorized.ask_whole_state(WholeStateQuery::Save).await?))
 }
 
 /// Straight from the database, so that a world that has stopped can be rescued.
@@ -102,11 +102,13 @@ async fn snapshot(
     State(app): Server,
     HostRequest(AuthorizedRequest { world, .. }): HostRequest,
 ) -> ReplyResult<Response> {
-    let snapshot = app.blocking(move |app| {
+    let text = app.blocking(move |app| {
         let snapshot = app.shared.store.snapshot(world.id).map_err(|e| app.storage_failed(&e))?;
-        snapshot.ok_or_else(|| Refusal::not_found("snapshot", &world.name))
+        let snapshot = snapshot.ok_or_else(|| Refusal::not_found("snapshot", &world.name))?;
+        let damaged = |error| format!("the stored snapshot is damaged: {error}");
+        snapshot.save.text().map_err(|error| Refusal::new(refusals::INTERNAL, damaged(error)))
     });
-    Ok(document(snapshot.await?.save))
+    Ok(document(text.await?))
 }
 
 async fn list_tokens(HostRequest(authorized): HostRequest) -> ReplyResult {

@@ -8,6 +8,7 @@ use axum::{
     http::{header, request::Parts},
     response::Response,
 };
+use futures_util::FutureExt;
 use serde_json::value::RawValue;
 use tokio::{
     sync::{mpsc, oneshot},
@@ -143,10 +144,15 @@ impl Client {
                     in_flight = None;
                     self.reply(reply).await?;
                 }
-                message = pushed.recv() => match message {
-                    Some(text) => self.send(text.into()).await?,
-                    None => break,
-                },
+                message = pushed.recv() => {
+                    let Some(text) = message else { break };
+                    // The reply to the request that caused it may have come since the check above.
+                    if let Some(reply) = in_flight.as_mut().and_then(FutureExt::now_or_never) {
+                        in_flight = None;
+                        self.reply(reply).await?;
+                    }
+                    self.send(text.into()).await?;
+                }
                 text = self.receive(), if in_flight.is_none() => {
                     heard = true;
                     if let Some(text) = text? {

@@ -1,9 +1,13 @@
 //! The list of worlds.
 
+use warfog_core::Snapshot;
+
 use super::{
-    database::Store,
+    cleanup::DISCARD,
+    database::{Fence, Store, Written},
     journal::read_clock,
-    snapshots::Snapshot,
+    snapshot_format::SaveRow,
+    snapshots::insert_part,
     sql::{Connection, Row, StoreResult, params},
     tokens::insert_tokens,
 };
@@ -45,7 +49,13 @@ impl Store {
         let sql = "INSERT INTO warfog_settings (name, value) VALUES ('host_token', $1)
                    ON CONFLICT DO NOTHING RETURNING name";
         let is_first = self.transaction(|db| {
-            Ok(db.first(sql, params![host_digest])?.is_some() && insert(db, world, server)?)
+            if db.first(sql, params![host_digest])?.is_none()
+                || !insert_unlisted(db, world, server)?
+            {
+                return Ok(false);
+            }
+            let save = SaveRow::encode(&world.snapshot, |part| insert_part(db, world.id, &part))?;
+            add_to_list(db, world, &save).map(|()| true)
         })?;
         if !self.is_postgres() {
             // Until then the file alone would pass for a new database. The tokens are stored by now
@@ -57,7 +67,20 @@ impl Store {
 
     /// Returns false if the name is taken.
     pub fn create(&self, world: &NewWorld, server: &str) -> StoreResult<bool> {
-        self.transaction(|db| insert(db, world, server))
+        // An earlier attempt that failed half way must not keep the name.
+        let discard = format!("{DISCARD} WHERE name = $1 AND is_listed = 0");
+        let has_name = self.transaction(|db| {
+            db.run(&discard, params![&world.name])?;
+            insert_unlisted(db, world, server)
+        })?;
+        if !has_name {
+            return Ok(false);
+        }
+        let fence = Fence { world: world.id, epoch: 0 };
+        let Some(save) = self.background().write_parts(fence, &world.snapshot, || false)? else {
+            return Ok(false);
+        };
+        Ok(self.fenced(fence, |db| add_to_list(db, world, &save))? == Written::Durable)
     }
 
     /// The names of a server's worlds that have commands beyond their snapshot.
@@ -72,7 +95,7 @@ impl Store {
                           due_ms, wall_ms, speed_permille, paused, modules, last_entry,
                           nullif(tokens_version, tokens_loaded)
                    FROM warfog_worlds w LEFT JOIN warfog_servers s ON s.id = w.server
-                   ORDER BY name";
+                   WHERE is_listed = 1 ORDER BY name";
         let rows = self.with(|db| db.run(sql, &[]))?;
         let listed = rows.into_iter().map(|mut row| {
             Ok(WorldRow {
@@ -91,22 +114,23 @@ impl Store {
     }
 }
 
-fn insert(db: &mut dyn Connection, world: &NewWorld, server: &str) -> StoreResult<bool> {
-    let NewWorld { id, name, modules, snapshot, clock, tokens } = world;
+/// Returns false if the name is taken.
+fn insert_unlisted(db: &mut dyn Connection, world: &NewWorld, server: &str) -> StoreResult<bool> {
+    let NewWorld { id, name, modules, clock, .. } = world;
     let SavedClock { due_ms, wall_ms, speed_permille, paused } = *clock;
     let inserted = db.first(
         "INSERT INTO warfog_worlds
            (id, name, modules, server, epoch, last_entry,
-            time_ms, due_ms, wall_ms, speed_permille, paused)
-         VALUES ($1, $2, $3, $4, 0, 0, $5, $5, $6, $7, $8) ON CONFLICT DO NOTHING RETURNING id",
+            time_ms, due_ms, wall_ms, speed_permille, paused, is_listed)
+         VALUES ($1, $2, $3, $4, 0, 0, $5, $5, $6, $7, $8, 0) ON CONFLICT DO NOTHING RETURNING id",
         params![*id, name, modules, server, due_ms, wall_ms, speed_permille, paused],
     )?;
-    if inserted.is_some() {
-        db.run(
-            "INSERT INTO warfog_snapshots (world, entry, digest, save) VALUES ($1, 0, $2, $3)",
-            params![*id, &snapshot.digest, &snapshot.save],
-        )?;
-        insert_tokens(db, *id, tokens)?;
-    }
     Ok(inserted.is_some())
+}
+
+fn add_to_list(db: &mut dyn Connection, world: &NewWorld, save: &SaveRow) -> StoreResult<()> {
+    let row = *params![world.id, 0u64, &save.digest, &save.text, save.parts];
+    db.insert("warfog_snapshots (world, entry, digest, save, parts)", &[row])?;
+    db.run("UPDATE warfog_worlds SET is_listed = 1 WHERE id = $1", params![world.id])?;
+    insert_tokens(db, world.id, &world.tokens)
 }

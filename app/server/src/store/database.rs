@@ -1,26 +1,24 @@
-//! Opening a database, and its pool of connections.
+//! Opening a database, and running transactions in it.
 
 use std::{
     fs::File,
     path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::Arc,
     time::Duration,
 };
 
-use parking_lot::Mutex;
 use tokio::runtime::Handle;
 
 use super::{
     migrations::{self, STEPS},
+    pool::Pool,
     postgres::{Connector, is_postgres},
     sql::{Connection, StoreError, StoreResult, params},
     sqlite,
 };
 
-const POSTGRES_CONNECTIONS: usize = 8;
+const POSTGRES_CONNECTIONS: u64 = 8;
+const POSTGRES_BACKGROUND_CONNECTIONS: u64 = 4;
 /// Long enough for a large snapshot, and an end to waiting for a database that has vanished.
 const STATEMENT_TIMEOUT: Duration = Duration::from_secs(30);
 /// The Unix time in milliseconds, by PostgreSQL's clock.
@@ -74,8 +72,8 @@ fn may_hold_password(name: &str) -> bool {
 
 pub struct Store {
     backend: Backend,
-    pool: Vec<Mutex<Option<Box<dyn Connection>>>>,
-    next_slot: AtomicUsize,
+    pool: Pool,
+    background: Option<Box<Store>>,
     statement_timeout: Duration,
     _lock: Option<File>,
 }
@@ -85,7 +83,12 @@ impl Store {
     pub fn open(database: &str, lease: Duration, runtime: Handle) -> StoreResult<Self> {
         let backend = Backend::new(database, lease, runtime)?;
         let store = match &backend {
-            Backend::Postgres(_) => Self::new(backend, POSTGRES_CONNECTIONS),
+            Backend::Postgres(_) => Self {
+                background: Some(
+                    Self::new(backend.clone(), POSTGRES_BACKGROUND_CONNECTIONS).into(),
+                ),
+                ..Self::new(backend, POSTGRES_CONNECTIONS)
+            },
             // SQLite lets one connection write at a time, so more would only wait elsewhere.
             Backend::Sqlite(path) => {
                 Self { _lock: Some(sqlite::lock(path)?), ..Self::new(backend, 1) }
@@ -121,10 +124,14 @@ impl Store {
         Ok(store)
     }
 
-    fn new(backend: Backend, connections: usize) -> Self {
-        let pool = (0..connections).map(|_| Mutex::new(None)).collect();
-        let next_slot = AtomicUsize::new(0);
-        Self { backend, pool, next_slot, statement_timeout: STATEMENT_TIMEOUT, _lock: None }
+    fn new(backend: Backend, connections: u64) -> Self {
+        let pool = Pool::new(connections);
+        Self { backend, pool, background: None, statement_timeout: STATEMENT_TIMEOUT, _lock: None }
+    }
+
+    /// The same database, for work that must not take the connections that commits need.
+    pub fn background(&self) -> &Self {
+        self.background.as_deref().unwrap_or(self)
     }
 
     /// The same database through a connection of its own, for short work that must not queue.
@@ -166,24 +173,24 @@ impl Store {
 
     /// SQLite then moves its WAL into the database, which leaves one file that can be moved.
     pub fn close(&self) {
-        self.pool.iter().for_each(|slot| drop(slot.lock().take()));
+        self.pool.close();
+        self.background.iter().for_each(|store| store.close());
     }
 
     pub(super) fn with<T>(
         &self,
         work: impl FnOnce(&mut dyn Connection) -> StoreResult<T>,
     ) -> StoreResult<T> {
-        let mut slot = self.pool.iter().find_map(Mutex::try_lock).unwrap_or_else(|| {
-            self.pool[self.next_slot.fetch_add(1, Ordering::Relaxed) % self.pool.len()].lock()
-        });
-        let mut connection = match (slot.take().filter(|open| !open.is_closed()), &self.backend) {
+        let mut loan = self.pool.borrow();
+        let open = loan.connection.take().filter(|open| !open.is_closed());
+        let mut connection = match (open, &self.backend) {
             (Some(open), _) => open,
             (None, Backend::Sqlite(path)) => sqlite::connect(path)?,
             (None, Backend::Postgres(postgres)) => postgres.connect(self.statement_timeout)?,
         };
         // After an error the connection is dropped, which rolls back whatever it had begun.
         let result = work(connection.as_mut())?;
-        *slot = Some(connection);
+        loan.connection = Some(connection);
         Ok(result)
     }
 

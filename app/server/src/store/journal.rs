@@ -130,7 +130,7 @@ impl Store {
                     wall_ms,
                     speed_permille,
                     paused,
- previous_entry
+                    previous_entry
                 ],
             )?;
             if held.is_none() {
@@ -171,20 +171,16 @@ impl Store {
         })
     }
 
-    pub fn delete_old_receipts(&self, fence: Fence, before_wall_ms: u64) -> StoreResult<Written> {
-        let sql = "DELETE FROM warfog_receipts WHERE world = $1 AND wall_ms < $2";
-        self.fenced(fence, |db| db.run(sql, params![fence.world, before_wall_ms]).map(drop))
+    /// For hashes that were not ready when their entry was committed.
+    pub fn add_hashes(&self, fence: Fence, entry: u64, hashes: &str) -> StoreResult<Written> {
+        let sql = "UPDATE warfog_journal SET hashes = $3 WHERE world = $1 AND entry = $2";
+        self.fenced(fence, |db| db.run(sql, params![fence.world, entry, hashes]).map(drop))
     }
 
     pub fn record_failure(&self, fence: Fence, cause: &str) -> StoreResult<Written> {
         let (sql, cause) =
             ("UPDATE warfog_worlds SET failure = $2 WHERE id = $1", cause.replace('\0', " "));
         self.fenced(fence, |db| db.run(sql, params![fence.world, &cause]).map(drop))
-    }
-
-    pub fn delete(&self, fence: Fence) -> StoreResult<Written> {
-        let sql = "DELETE FROM warfog_worlds WHERE id = $1";
-        self.fenced(fence, |db| db.run(sql, params![fence.world]).map(drop))
     }
 }
 

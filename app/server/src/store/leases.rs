@@ -58,7 +58,7 @@ impl Store {
         let sql = format!(
             "UPDATE warfog_worlds SET server = $1, epoch = epoch + 1 WHERE id IN (
                SELECT id FROM warfog_worlds
-               WHERE server NOT IN (SELECT id FROM warfog_servers) {unlocked})"
+               WHERE is_listed = 1 AND server NOT IN (SELECT id FROM warfog_servers) {unlocked})"
         );
         self.transaction(|db| db.run(&sql, params![server]).map(drop))
     }

@@ -3,7 +3,8 @@
 use super::sql::{Connection, StoreError, StoreResult, params};
 
 /// A released step is never edited: a change to the schema is a further step.
-pub const STEPS: &[&str] = &[include_str!("schema_1.sql"), include_str!("schema_2.sql")];
+pub const STEPS: &[&str] =
+    &[include_str!("schema_1.sql"), include_str!("schema_2.sql"), include_str!("schema_3.sql")];
 
 pub fn version(db: &mut dyn Connection) -> StoreResult<u64> {
     let row = db.first("SELECT coalesce(max(version), 0) FROM warfog_schema", &[])?;

@@ -2,67 +2,81 @@
 
 use std::collections::BTreeMap;
 
+use warfog_core::Snapshot;
+
 use super::{
     clients::ClientChanges,
     database::{Fence, Store, Written},
-    sql::{Connection, StoreResult, params},
+    snapshot_format::{Part, SaveRow, StoredSave},
+    sql::{Connection, StoreError, StoreResult, params},
 };
-use crate::{token::digest, wire::json};
+use crate::wire::json;
 
-pub struct Snapshot {
+pub struct StoredSnapshot {
     /// The last journal entry that it includes.
     pub entry: u64,
-    pub digest: String,
-    pub save: String,
-}
-
-impl Snapshot {
-    pub fn new(entry: u64, save: &str) -> Self {
-        Self { entry, digest: digest(save), save: save.to_owned() }
-    }
-
-    fn write(&self, db: &mut dyn Connection, world: u64) -> StoreResult<()> {
-        let sql = "UPDATE warfog_snapshots SET entry = $2, digest = $3, save = $4 WHERE world = $1";
-        db.run(sql, params![world, self.entry, &self.digest, &self.save]).map(drop)
-    }
+    pub save: StoredSave,
 }
 
 /// What came out differently in a replay, by the number of the journal entry.
 pub type Differences = BTreeMap<u64, Vec<String>>;
 
 impl Store {
-    pub fn snapshot(&self, world: u64) -> StoreResult<Option<Snapshot>> {
-        let sql = "SELECT entry, digest, save FROM warfog_snapshots WHERE world = $1";
-        let Some(mut row) = self.with(|db| db.first(sql, params![world]))? else { return Ok(None) };
-        Ok(Some(Snapshot { entry: row.int()?, digest: row.text()?, save: row.text()? }))
+    pub fn snapshot(&self, world: u64) -> StoreResult<Option<StoredSnapshot>> {
+        let select = "SELECT entry, digest, save, parts FROM warfog_snapshots WHERE world = $1";
+        let still = "SELECT entry FROM warfog_snapshots WHERE world = $1 AND parts = $2";
+        while let Some(mut row) = self.with(|db| db.first(select, params![world]))? {
+            let (entry, digest, text) = (row.int()?, row.text()?, row.text()?);
+            let parts = row.optional_int()?;
+            let gzip = parts.map_or(Ok(Vec::new()), |parts| self.joined_parts(world, parts))?;
+            // Or a newer one has been written meanwhile, and these parts are being deleted.
+            if parts.is_none() || self.with(|db| db.first(still, params![world, parts]))?.is_some()
+            {
+                let save = StoredSave { row: SaveRow { digest, text, parts }, gzip };
+                return Ok(Some(StoredSnapshot { entry, save }));
+            }
+        }
+        Ok(None)
     }
 
-    /// Replaces the snapshot, and deletes the entries since the one before. Any older entries are
-    /// another build's, and are kept.
-    pub fn write_snapshot(&self, fence: Fence, snapshot: &Snapshot) -> StoreResult<Written> {
-        let sql = "DELETE FROM warfog_journal WHERE world = $1 AND entry <= $2
-                   AND entry > (SELECT entry FROM warfog_snapshots WHERE world = $1)";
-        self.fenced_after(fence, snapshot.entry, |db| {
-            db.run(sql, params![fence.world, snapshot.entry])?;
-            snapshot.write(db, fence.world)
-        })
+    /// Replaces the snapshot in one step at the end, so a crash before that leaves the old one.
+    pub fn write_snapshot(
+        &self,
+        fence: Fence,
+        entry: u64,
+        snapshot: &Snapshot,
+        must_stop: impl Fn() -> bool,
+    ) -> StoreResult<Written> {
+        let Some(save) = self.write_parts(fence, snapshot, must_stop)? else {
+            return Ok(Written::Fenced);
+        };
+        self.fenced_after(fence, entry, |db| replace(db, fence.world, entry, &save))
     }
 
     /// Stores the result of replaying another build's journal, and keeps that journal with its
-    /// snapshot. It is one transaction, so after a crash the replay simply starts again.
+    /// snapshot. That takes effect in one transaction, so after a crash the replay starts again.
     pub fn write_upgrade(
         &self,
         fence: Fence,
+        entry: u64,
         snapshot: &Snapshot,
         differences: &Differences,
         clients: &ClientChanges,
     ) -> StoreResult<Written> {
-        let world = fence.world;
-        self.fenced_after(fence, snapshot.entry, |db| {
+        // Entries that a crash has left from before the old snapshot are not to be kept.
+        let (world, _) = (fence.world, self.delete_replaced(fence, || false)?);
+        let Some(save) = self.write_parts(fence, snapshot, || false)? else {
+            return Ok(Written::Fenced);
+        };
+        self.fenced_after(fence, entry, |db| {
             db.run(
-                "INSERT INTO warfog_old_snapshots (world, entry, digest, save)
-                 SELECT world, entry, digest, save FROM warfog_snapshots WHERE world = $1",
+                "INSERT INTO warfog_old_snapshots (world, entry, digest, save, parts)
+                 SELECT world, entry, digest, save, parts FROM warfog_snapshots WHERE world = $1",
                 params![world],
+            )?;
+            db.run(
+                "UPDATE warfog_worlds SET kept_entry = $2 WHERE id = $1",
+                params![world, entry],
             )?;
             for (entry, differences) in differences {
                 db.run(
@@ -71,7 +85,48 @@ impl Store {
                 )?;
             }
             clients.write(db, world)?;
-            snapshot.write(db, world)
+            replace(db, world, entry, &save)
         })
     }
+
+    /// Each part has a transaction of its own. Returns `None` if one was fenced.
+    pub(super) fn write_parts(
+        &self,
+        fence: Fence,
+        snapshot: &Snapshot,
+        must_stop: impl Fn() -> bool,
+    ) -> StoreResult<Option<SaveRow>> {
+        let mut written = Written::Durable;
+        let save = SaveRow::encode(snapshot, |part| {
+            if !must_stop() {
+                written = self.fenced(fence, |db| insert_part(db, fence.world, &part))?;
+            }
+            let goes_on = written == Written::Durable && !must_stop();
+            goes_on.then_some(()).ok_or_else(|| StoreError("the snapshot was cut short".into()))
+        });
+        (written == Written::Durable).then_some(save).transpose()
+    }
+
+    fn joined_parts(&self, world: u64, parts: u64) -> StoreResult<Vec<u8>> {
+        let sql = "SELECT bytes FROM warfog_snapshot_parts
+                   WHERE world = $1 AND parts = $2 AND part = $3";
+        let mut joined = Vec::new();
+        for number in 0u64.. {
+            let part = self.with(|db| db.first(sql, params![world, parts, number]))?;
+            let Some(mut part) = part else { break };
+            joined.append(&mut part.bytes()?);
+        }
+        Ok(joined)
+    }
+}
+
+pub(super) fn insert_part(db: &mut dyn Connection, world: u64, part: &Part<'_>) -> StoreResult<()> {
+    let row = *params![world, part.parts, part.number, part.bytes];
+    db.insert("warfog_snapshot_parts (world, parts, part, bytes)", &[row])
+}
+
+fn replace(db: &mut dyn Connection, world: u64, entry: u64, save: &SaveRow) -> StoreResult<()> {
+    let sql = "UPDATE warfog_snapshots SET entry = $2, digest = $3, save = $4, parts = $5
+               WHERE world = $1";
+    db.run(sql, params![world, entry, &save.digest, &save.text, save.parts]).map(drop)
 }

@@ -18,6 +18,7 @@ pub type StoreResult<T> = Result<T, StoreError>;
 pub enum Param<'a> {
     Int(Option<i64>),
     Text(Option<&'a str>),
+    Bytes(&'a [u8]),
 }
 
 impl From<Option<u64>> for Param<'_> {
@@ -56,6 +57,12 @@ impl<'a> From<Option<&'a str>> for Param<'a> {
     }
 }
 
+impl<'a> From<&'a [u8]> for Param<'a> {
+    fn from(bytes: &'a [u8]) -> Self {
+        Self::Bytes(bytes)
+    }
+}
+
 macro_rules! params {
     ($($value:expr),*) => { &[$($crate::store::sql::Param::from($value)),*] };
 }
@@ -65,6 +72,7 @@ pub enum Field {
     Null,
     Int(i64),
     Text(String),
+    Bytes(Vec<u8>),
 }
 
 /// A result row, read from left to right.
@@ -89,6 +97,14 @@ impl Row {
 
     pub fn text(&mut self) -> StoreResult<String> {
         self.optional_text()?.ok_or_else(|| damaged("text"))
+    }
+
+    pub fn bytes(&mut self) -> StoreResult<Vec<u8>> {
+        match self.0.next() {
+            Some(Field::Bytes(bytes)) => Ok(bytes),
+            Some(Field::Text(text)) => Ok(text.into_bytes()),
+            _ => Err(damaged("bytes")),
+        }
     }
 
     pub fn optional_text(&mut self) -> StoreResult<Option<String>> {

@@ -159,11 +159,13 @@ impl Connection for rusqlite::Connection {
         let values = params.iter().map(|param| match *param {
             Param::Int(number) => number.map_or(ValueRef::Null, ValueRef::Integer),
             Param::Text(text) => text.map_or(ValueRef::Null, ValueRef::from),
+            Param::Bytes(bytes) => ValueRef::Blob(bytes),
         });
         let rows = statement.query_map(rusqlite::params_from_iter(values), |row| {
             let field = |column| match row.get_ref(column)? {
                 ValueRef::Null => Ok(Field::Null),
                 ValueRef::Integer(number) => Ok(Field::Int(number)),
+                ValueRef::Blob(bytes) => Ok(Field::Bytes(bytes.to_vec())),
                 _ => row.get(column).map(Field::Text),
             };
             (0..columns).map(field).collect::<Result<_, _>>().map(Row::new)

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod fairness;
 mod faults;
 mod server;
 mod upgrade;

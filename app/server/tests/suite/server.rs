@@ -49,9 +49,13 @@ impl Server {
 
     /// With the host's token.
     pub fn post(&self, path: &str, body: &Value) -> Value {
+        self.post_as("host", path, body)
+    }
+
+    pub fn post_as(&self, token: &str, path: &str, body: &Value) -> Value {
         let (mut stream, body) =
             (eventually(|| TcpStream::connect(&self.address).ok()), body.to_string());
-        let head = "Host: localhost\r\nAuthorization: Bearer host\r\nConnection: close";
+        let head = format!("Host: localhost\r\nAuthorization: Bearer {token}\r\nConnection: close");
         let length = body.len();
         let request =
             format!("POST {path} HTTP/1.1\r\n{head}\r\nContent-Length: {length}\r\n\r\n{body}");

@@ -71,6 +71,7 @@ impl Connection for Session {
             match param {
                 Param::Int(number) => (number, Type::INT8),
                 Param::Text(text) => (text, Type::TEXT),
+                Param::Bytes(bytes) => (bytes, Type::BYTEA),
             }
         });
         let typed: Vec<_> = typed.collect();
@@ -79,6 +80,7 @@ impl Connection for Session {
             let fields = row.columns().iter().enumerate().map(|(index, column)| {
                 let field = match *column.type_() {
                     Type::INT8 => row.try_get::<_, Option<_>>(index)?.map(Field::Int),
+                    Type::BYTEA => row.try_get::<_, Option<_>>(index)?.map(Field::Bytes),
                     _ => row.try_get::<_, Option<_>>(index)?.map(Field::Text),
                 };
                 Ok(field.unwrap_or(Field::Null))
