@@ -95,7 +95,7 @@ pub(crate) fn write(players: &Players, sampler: &Sampler, rules: &IntelligenceRu
         (state.id.clone(), write_player(seat, state, sampler, rules))
     };
     let observations = sampler.observations().map(|(army, counts)| {
-        let counts = counts.iter().map(|(&seat, &count)| (players[seat].id.clone(), count));
+        let counts = counts.iter().map(|&(seat, count)| (players[seat].id.clone(), count));
         (army.clone(), counts.collect())
     });
     let Progress { last_sample, is_skipping, terrain_blocked_sight, remembers_sites } =
@@ -121,8 +121,8 @@ fn write_player(
 ) -> SavedPlayer {
     let sightings = state.contacts.current(sampler.now(), rules.last_contact_ms);
     let sightings = |wanted: bool| {
-        let those = sightings.iter().filter(|(_, is_open)| *is_open == wanted);
-        those.map(|&(sighting, _)| sighting.clone().into()).collect()
+        let those = sightings.iter().filter(|shown| shown.is_open == wanted);
+        those.map(|shown| shown.to_sighting().into()).collect()
     };
     let battle = |(site, Counted { time_ms, garrison, resources })| SavedBattle {
         site,
@@ -199,7 +199,11 @@ impl SavedPlayer {
         for site in self.sites.iter_mut().filter(|site| site.in_sight) {
             (site.in_sight, site.seen_ms) = (false, site.seen_ms.max(last_sample));
         }
-        let lost = |open| SavedSighting::from(Sighting::from(open).into_marker(last_sample));
+        let lost = |open| {
+            let mut sighting = Sighting::from(open);
+            sighting.end(last_sample);
+            SavedSighting::from(sighting)
+        };
         self.markers.extend(self.contacts.drain(..).map(lost));
     }
 

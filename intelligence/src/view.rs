@@ -82,14 +82,13 @@ impl<'a> Viewer<'a> {
         let Some((state, _)) = self.player else { return Vec::new() };
         let sightings = state.contacts.current(self.sampler.now(), self.rules.last_contact_ms);
         let last_sample = self.sampler.last_sample();
-        sightings.into_iter().map(|(sighting, open)| sighting.contact(open, last_sample)).collect()
+        sightings.into_iter().map(|shown| shown.contact(last_sample)).collect()
     }
 
     /// The visible contact that the viewer knows by this id, and the sighting behind it.
     pub(crate) fn visible_contact(self, id: &str) -> Option<(Contact, &'a Sighting)> {
-        let (_, sighting) =
-            self.player?.0.contacts.open().find(|(_, it)| it.army.as_str() == id)?;
-        Some((sighting.contact(true, self.sampler.last_sample()), sighting))
+        let shown = self.player?.0.contacts.open().find(|it| it.sighting.army.as_str() == id)?;
+        Some((shown.contact(self.sampler.last_sample()), shown.sighting))
     }
 
     /// The latest report on a target, unless it is outdated.

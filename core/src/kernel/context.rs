@@ -24,6 +24,8 @@ pub(crate) struct KernelState {
     pub turn: u64,
     /// The seat whose turn it is, in `turns` pacing.
     pub active: Option<usize>,
+    /// It is the host's choice, and no part of the game.
+    pub threads: usize,
 }
 
 /// Read access to the game: the clock, the roster, rolls, and other modules' contracts.
@@ -63,6 +65,11 @@ impl<'a> Context<'a> {
     /// The players.
     pub fn roster(&self) -> &'a Roster {
         &self.kernel.roster
+    }
+
+    /// How many threads a module may use, the calling one included. No result may depend on it.
+    pub fn threads(&self) -> usize {
+        self.kernel.threads
     }
 
     /// The game's chance.

@@ -32,6 +32,7 @@ pub fn bench(criterion: &mut Criterion) {
             }
         };
         sample(true, &mut found);
+        found.iter_mut().for_each(|found| found.sort_unstable());
         assert!(found == workload.plain(), "the contacts differ");
 
         let mut group = criterion.benchmark_group(name);

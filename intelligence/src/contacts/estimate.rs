@@ -10,7 +10,7 @@ pub(crate) fn estimate(
     kind: EstimateKind,
     percent: u32,
     rolls: &Rolls,
-    look: Roll,
+    look: impl FnOnce() -> Roll,
     n: u64,
 ) -> Estimate {
     let (n, percent) = (n.min(limits::INTEGER), u64::from(percent));
@@ -18,7 +18,8 @@ pub(crate) fn estimate(
         _ if n == 0 => (0, 0),
         EstimateKind::Proportional => {
             let width = (2 * percent * n + 50) / 100;
-            let min = n - look.below(width.min(n - 1) + 1);
+            let most_below = width.min(n - 1);
+            let min = if most_below == 0 { n } else { n - look().below(most_below + 1) };
             (min, min + width)
         }
         // Ranges that differed from one look to the next could be intersected.
@@ -55,7 +56,7 @@ mod tests {
     /// The estimate of one look, in a game with this seed.
     fn window(kind: EstimateKind, percent: u32, [seed, look]: [u64; 2], n: u64) -> Estimate {
         let rolls = Rolls::new(&seed.to_string());
-        estimate(kind, percent, &rolls, rolls.roll("test").number(look), n)
+        estimate(kind, percent, &rolls, || rolls.roll("test").number(look), n)
     }
 
     #[test]

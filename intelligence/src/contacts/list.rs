@@ -9,19 +9,20 @@ use warfog_core::{
     limits,
 };
 
-use super::sighting::Sighting;
+use super::{
+    open::{Open, Shown},
+    sighting::Sighting,
+};
 use crate::{
     indexes::ArmySlot,
     rules::{ContactDetail, IntelligenceRules},
 };
 
-/// A sighting is boxed, since it is large and a melee moves many at each sample.
-pub(crate) type Open = (ArmySlot, Box<Sighting>);
-
 #[derive(Default)]
 pub(crate) struct Contacts {
-    /// Sorted by slot.
     open: Vec<Open>,
+    /// Whether `open` is in the order of its slots. Only a search needs that.
+    is_sorted: bool,
     /// It may hold expired ones, which no reader shows.
     markers: BTreeMap<ArmyId, Box<Sighting>>,
     /// No marker was last seen before this.
@@ -29,12 +30,11 @@ pub(crate) struct Contacts {
 }
 
 impl Contacts {
-    /// The sightings that have not expired, each with whether it is open, in the order shown.
-    pub(crate) fn current(&self, now: Millis, kept: Millis) -> Vec<(&Sighting, bool)> {
+    /// The sightings that have not expired, in the order shown.
+    pub(crate) fn current(&self, now: Millis, kept: Millis) -> Vec<Shown<'_>> {
         let markers = self.markers.values().filter(|marker| marker.is_fresh(now, kept));
-        let open = self.open.iter().map(|(_, sighting)| (&**sighting, true));
-        let mut all: Vec<_> = open.chain(markers.map(|marker| (&**marker, false))).collect();
-        all.sort_unstable_by_key(|(sighting, _)| (sighting.began_ms, &sighting.army));
+        let mut all = Vec::from_iter(self.open().chain(markers.map(|it| Shown::marker(it))));
+        all.sort_unstable_by_key(|Shown { sighting, .. }| (sighting.began_ms, &sighting.army));
         all
     }
 
@@ -43,19 +43,32 @@ impl Contacts {
     }
 
     #[inline]
-    pub(crate) fn open(&self) -> impl ExactSizeIterator<Item = (ArmySlot, &Sighting)> {
-        self.open.iter().map(|(slot, sighting)| (*slot, &**sighting))
+    pub(crate) fn open(&self) -> impl Iterator<Item = Shown<'_>> {
+        self.open.iter().map(Open::shown)
     }
 
-    #[inline]
-    pub(crate) fn open_in(&mut self, slot: ArmySlot) -> Option<&mut Sighting> {
-        let index = self.open.binary_search_by_key(&slot, |(open, _)| *open).ok()?;
-        Some(&mut self.open[index].1)
+    /// The next sample brings all of it up to date again.
+    pub(crate) fn open_in(&mut self, slot: ArmySlot) -> Option<&mut Open> {
+        if !std::mem::replace(&mut self.is_sorted, true) {
+            self.open.sort_by_key(|open| open.slot);
+        }
+        let index = self.open.binary_search_by_key(&slot, |open| open.slot).ok()?;
+        self.open[index].revision = 0;
+        Some(&mut self.open[index])
     }
 
+    /// For changes to positions, warnings and what has been identified.
     #[inline]
-    pub(crate) fn open_mut(&mut self) -> impl Iterator<Item = (ArmySlot, &mut Sighting)> {
-        self.open.iter_mut().map(|(slot, sighting)| (*slot, &mut **sighting))
+    pub(crate) fn open_mut(&mut self) -> &mut [Open] {
+        &mut self.open
+    }
+
+    /// Like [`drop_expired`](Self::drop_expired), but only once many may have expired.
+    #[inline]
+    pub(crate) fn drop_long_expired(&mut self, now: Millis, kept: Millis) {
+        if now - self.oldest_marker >= kept + Millis::new(kept.get() / 2) {
+            self.drop_expired(now, kept);
+        }
     }
 
     pub(crate) fn drop_expired(&mut self, now: Millis, kept: Millis) {
@@ -68,8 +81,7 @@ impl Contacts {
 
     /// Adds an open sighting from a save or an import.
     pub(crate) fn add_open(&mut self, slot: ArmySlot, sighting: Sighting) {
-        self.open
-            .insert(self.open.partition_point(|(other, _)| *other < slot), (slot, sighting.into()));
+        self.open_all(&mut vec![Open::new(slot, 0, sighting.into())]);
     }
 
     pub(crate) fn add_marker(&mut self, marker: Box<Sighting>) {
@@ -77,11 +89,22 @@ impl Contacts {
         self.markers.insert(marker.army.clone(), marker);
     }
 
-    /// Moves the open sightings in `slots`, which is sorted, into `ended`, by army id.
-    pub(crate) fn take_open(&mut self, slots: &[ArmySlot], ended: &mut Vec<Open>) {
-        let mut slots = slots.iter().peekable();
-        ended.extend(self.open.extract_if(.., |(slot, _)| slots.next_if_eq(&&*slot).is_some()));
-        ended.sort_unstable_by(|(_, a), (_, b)| a.army.cmp(&b.army));
+    /// Takes out the open sightings for which `stays` is false.
+    #[inline]
+    pub(crate) fn take_open_unless(
+        &mut self,
+        mut stays: impl FnMut(&mut Open) -> bool,
+    ) -> Vec<Open> {
+        let (mut taken, mut index) = (Vec::new(), 0);
+        while let Some(open) = self.open.get_mut(index) {
+            if stays(open) {
+                index += 1;
+            } else {
+                taken.push(self.open.swap_remove(index));
+                self.is_sorted = false;
+            }
+        }
+        taken
     }
 
     /// Removes the marker that the player knows by this id.
@@ -90,20 +113,9 @@ impl Contacts {
     }
 
     /// Takes in sightings of armies that have no open one, and leaves `new` empty.
-    pub(crate) fn open_new(&mut self, new: &mut Vec<Open>, spare: &mut Vec<Open>) {
-        if new.is_empty() {
-            return;
-        }
-        new.sort_unstable_by_key(|(slot, _)| *slot);
-        spare.append(&mut self.open);
-        let mut new = new.drain(..).peekable();
-        for old in spare.drain(..) {
-            while let Some(before) = new.next_if(|(slot, _)| *slot < old.0) {
-                self.open.push(before);
-            }
-            self.open.push(old);
-        }
-        self.open.extend(new);
+    pub(crate) fn open_all(&mut self, new: &mut Vec<Open>) {
+        self.is_sorted &= new.is_empty();
+        self.open.append(new);
     }
 
     /// The soldiers of the armies that are known to be `owner`'s, by the middles of their estimates.
@@ -114,10 +126,11 @@ impl Contacts {
         rules: &IntelligenceRules,
     ) -> u64 {
         let mut theirs = self.current(now, rules.last_contact_ms);
-        theirs.retain(|(it, _)| it.identified && it.owner.as_ref() == Some(owner));
-        theirs.sort_by_key(|(_, is_open)| !is_open);
+        theirs
+            .retain(|Shown { sighting: it, .. }| it.identified && it.owner.as_ref() == Some(owner));
+        theirs.sort_by_key(|it| !it.is_open);
         let mut counted: Vec<Estimate> = Vec::new();
-        for (Sighting { size, .. }, is_open) in theirs {
+        for Shown { sighting: Sighting { size, .. }, is_open, .. } in theirs {
             // Under `bearing`, one army that steps in and out of sight leaves many markers.
             let may_be_counted = !is_open
                 && rules.contact_detail == ContactDetail::Bearing
@@ -129,7 +142,7 @@ impl Contacts {
 
     /// Tells the player whose army an open sighting is, because another module has found it out.
     pub(crate) fn identify(&mut self, order: &IdentifyArmy, fx: &mut Effects<'_>) {
-        let mut open = self.open_mut().map(|(_, sighting)| sighting);
+        let mut open = self.open.iter_mut().map(Open::sighting_mut);
         let Some(sighting) = open.find(|it| *it.true_army() == order.army && !it.identified) else {
             return;
         };

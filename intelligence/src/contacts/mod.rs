@@ -3,9 +3,11 @@
 mod estimate;
 mod list;
 mod meeting;
+mod open;
 mod sighting;
 
 pub(crate) use estimate::estimate;
-pub(crate) use list::{Contacts, Open};
+pub(crate) use list::Contacts;
 pub(crate) use meeting::{KnownCourse, unusual_speed};
-pub(crate) use sighting::{Position, Secrets, Sighting};
+pub(crate) use open::{Open, Place};
+pub(crate) use sighting::{Secrets, Sighting};

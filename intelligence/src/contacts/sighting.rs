@@ -1,9 +1,6 @@
 //! One observation of one army, from the sample that spots it until its marker expires.
 
-use warfog_core::{
-    Area, ArmyId, Grid, MapPoint, Millis, PlayerId, Roll, Rolls, SiteId,
-    contracts::{Contact, Estimate},
-};
+use warfog_core::{ArmyId, MapPoint, Millis, PlayerId, Roll, Rolls, SiteId, contracts::Estimate};
 
 use super::estimate::estimate;
 use crate::{
@@ -48,16 +45,8 @@ pub(crate) struct Secrets {
     pub warned: Vec<SiteId>,
 }
 
-/// Where an army is, on the straight line that it follows.
-#[derive(Clone, Copy)]
-pub(crate) struct Position {
-    pub from: MapPoint,
-    pub at: MapPoint,
-    pub to: MapPoint,
-}
-
 impl Sighting {
-    /// The `number`th observation of an army. It needs [`place`](Self::place) and
+    /// The `number`th observation of an army. It needs a position and
     /// [`update_size`](Self::update_size).
     pub(crate) fn begin(
         (army, owner): (&ArmyId, &PlayerId),
@@ -98,25 +87,13 @@ impl Sighting {
     #[inline]
     pub(crate) fn goes_on(&self, owner: &PlayerId, rules: &IntelligenceRules) -> bool {
         self.secrets.owner.as_ref().is_none_or(|known| known == owner)
-            && self.secrets.army.is_some() == (rules.contact_detail == ContactDetail::Bearing)
+            && self.is_by_bearing() == (rules.contact_detail == ContactDetail::Bearing)
     }
 
-    /// Notes as much of the army's position as the player may see.
+    /// Whether it shows only a cell and a direction.
     #[inline]
-    pub(crate) fn place(&mut self, position: Position, grid: Grid, map: Area) {
-        if self.secrets.army.is_none() {
-            (self.at, self.to) = (position.at, position.to);
-        } else {
-            self.place_by_bearing(position, grid, map);
-        }
-    }
-
-    #[inline(never)]
-    fn place_by_bearing(&mut self, Position { from, at, to }: Position, grid: Grid, map: Area) {
-        let cell = grid.cell_at(at);
-        let next = grid.neighbour_toward(cell, grid.offset(from, to));
-        let next = if at != to && map.contains(next) { next } else { cell };
-        (self.at, self.to) = (grid.centre(cell), grid.centre(next));
+    pub(crate) fn is_by_bearing(&self) -> bool {
+        self.secrets.army.is_some()
     }
 
     /// Estimates the army's size if its count has changed. An observation always uses the same roll.
@@ -129,7 +106,7 @@ impl Sighting {
         rolls: &Rolls,
     ) {
         if !self.soldiers.map_or(self.size.contains(soldiers), |known| known == soldiers) {
-            let roll = self.roll("intelligence.estimate", player, rolls);
+            let roll = || self.roll("intelligence.estimate", player, rolls);
             self.size = estimate(rules.estimate, rules.approx_percent, rolls, roll, soldiers);
         }
         self.soldiers = Some(soldiers);
@@ -161,27 +138,19 @@ impl Sighting {
         ArmyLostContact { player, event_id: self.event_id(), army, at: self.at, vanished }
     }
 
-    /// What the player is shown of it.
-    pub(crate) fn contact(&self, visible: bool, last_sample: Millis) -> Contact {
-        let seen_ms = self.seen_ms.unwrap_or(last_sample);
-        let mut contact = Contact::new(self.army.clone(), self.number, self.at, self.size, seen_ms);
-        (contact.to, contact.visible, contact.identified) = (self.to, visible, self.identified);
-        contact.owner = self.owner.clone().filter(|_| self.identified);
-        contact
-    }
-
-    /// `last_seen` is the last sample, unless it knows better.
-    pub(crate) fn into_marker(self, last_seen: Millis) -> Self {
-        Self { seen_ms: self.seen_ms.or(Some(last_seen)), secrets: Secrets::default(), ..self }
+    /// Makes it a marker. `last_seen` is the last sample, unless it knows better.
+    pub(crate) fn end(&mut self, last_seen: Millis) {
+        (self.seen_ms, self.secrets) = (self.seen_ms.or(Some(last_seen)), Secrets::default());
     }
 
     /// Whether, as a marker, it is still shown.
-    pub(super) fn is_fresh(&self, now: Millis, kept: Millis) -> bool {
+    pub(crate) fn is_fresh(&self, now: Millis, kept: Millis) -> bool {
         self.seen_ms.is_some_and(|seen| now - seen < kept)
     }
 
     pub(crate) fn event_id(&self) -> String {
-        [self.army.as_str(), "#", itoa::Buffer::new().format(self.number)].concat()
+        let (army, mut digits) = (self.army.as_str(), itoa::Buffer::new());
+        String::with_capacity(army.len() + 11) + army + "#" + digits.format(self.number)
     }
 
     fn roll(&self, purpose: &str, player: &PlayerId, rolls: &Rolls) -> Roll {

@@ -2,7 +2,7 @@
 
 use warfog_core::{Area, Grid, Refusal};
 
-use super::pass::Fog;
+use super::cells::CellSet;
 
 const EXPLORED: u8 = 128;
 pub(crate) const OBSERVED: u8 = 255;
@@ -24,13 +24,17 @@ pub(crate) fn bytes_for(area: Area, buffer: &mut [u8]) -> Result<&mut [u8], Refu
     })
 }
 
-impl Fog {
-    /// Writes a byte for each cell of `area`, in rows from the north.
-    pub(super) fn write_bytes(&self, area: Area, grid: Grid, bytes: &mut [u8]) {
-        bytes.fill(0);
-        for copy in grid.copies(area) {
-            self.explored.fill_bytes(copy, bytes, EXPLORED);
-            self.observed.fill_bytes(copy, bytes, OBSERVED);
-        }
+/// Writes a byte for each cell of `area`, in rows from the north.
+pub(super) fn write_bytes(
+    observed: &CellSet,
+    explored: &CellSet,
+    area: Area,
+    grid: Grid,
+    bytes: &mut [u8],
+) {
+    bytes.fill(0);
+    for copy in grid.copies(area) {
+        explored.fill_bytes(copy, bytes, EXPLORED);
+        observed.fill_bytes(copy, bytes, OBSERVED);
     }
 }

@@ -25,6 +25,11 @@ impl StampMasks {
     pub(super) fn of(view: [u32; 17]) -> Self {
         Self([0, 1].map(|west| view.map(|row| (row >> west) as u16)))
     }
+
+    #[inline]
+    pub(super) fn last(&self) -> u16 {
+        self.0[1][16]
+    }
 }
 
 /// Scratch space for passes over one map. It is blank between them.

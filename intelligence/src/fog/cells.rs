@@ -13,6 +13,9 @@ impl ChunkKey {
     /// Keeps both halves of a key positive.
     const BIAS: i32 = 1 << 15;
 
+    /// That of no chunk of any map.
+    pub(crate) const NONE: Self = Self(0);
+
     /// The chunk whose north-west cell is (16x, 16y).
     #[inline]
     pub(crate) fn new(x: i32, y: i32) -> Self {
@@ -109,12 +112,6 @@ impl CellSet {
         self.chunks.clear();
     }
 
-    /// Like `clone_from`, but it keeps its own memory.
-    pub(super) fn copy_from(&mut self, other: &Self) {
-        self.keys.clone_from(&other.keys);
-        self.chunks.clone_from(&other.chunks);
-    }
-
     /// Sets the bits of `value` for each of its cells in `area`. `bytes` has one for each cell of `area`.
     pub(super) fn fill_bytes(&self, area: Area, bytes: &mut [u8], value: u8) {
         for (key, chunk) in self.chunks() {
@@ -166,10 +163,21 @@ impl CellSet {
 
     /// The cells that `other` does not hold, chunk by chunk.
     pub(crate) fn without(&self, other: &Self) -> impl Iterator<Item = Cell> {
-        self.chunks().flat_map(|(key, mine)| {
+        self.chunks_without(other).flat_map(|(key, chunk)| key.cells(chunk))
+    }
+
+    /// The same as a set.
+    pub(crate) fn difference(&self, other: &Self) -> Self {
+        let mut rest = Self::default();
+        self.chunks_without(other).for_each(|(key, chunk)| rest.push(key, chunk));
+        rest
+    }
+
+    fn chunks_without(&self, other: &Self) -> impl Iterator<Item = (ChunkKey, Chunk)> {
+        self.chunks().map(|(key, mine)| {
             let theirs =
                 other.keys.binary_search(&key).map_or([0; 16], |index| other.chunks[index]);
-            key.cells(std::array::from_fn(|row| mine[row] & !theirs[row]))
+            (key, std::array::from_fn(|row| mine[row] & !theirs[row]))
         })
     }
 
@@ -200,13 +208,25 @@ impl CellSet {
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
+        self.merge_noting(other, |_| {});
+    }
+
+    /// The same, with a call for each chunk that it did not have.
+    #[inline]
+    pub(super) fn merge_noting(&mut self, other: &Self, mut is_new: impl FnMut(ChunkKey)) {
         if self.keys == other.keys {
             let words = self.chunks.as_flattened_mut().iter_mut();
             return words
                 .zip(other.chunks.as_flattened())
                 .for_each(|(mine, theirs)| *mine |= theirs);
         }
-        other.chunks().fold(0, |hint, (key, chunk)| self.add(key, chunk, hint) + 1);
+        other.chunks().fold(0, |hint, (key, chunk)| {
+            let (known, index) = (self.keys.len(), self.add(key, chunk, hint));
+            if self.keys.len() > known {
+                is_new(key);
+            }
+            index + 1
+        });
     }
 
     /// Removes the cells that `other` holds too, and appends them to `taken`.

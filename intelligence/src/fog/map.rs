@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use warfog_core::{Area, Cell, CellShape, Grid, Refusal, Wrap, contracts::Visibility, limits};
 
 use super::{
-    bytes::bytes_for,
+    bytes::{bytes_for, write_bytes},
     cells::{CellSet, Chunk, ChunkKey},
     obstacles::Obstacles,
     pass::{Fog, Surface},
@@ -149,7 +149,9 @@ impl FogMap {
     pub fn copy_bytes(&self, viewer: u32, area: Area, buffer: &mut [u8]) -> Result<(), Refusal> {
         let bytes = bytes_for(area, buffer)?;
         match self.viewers.get(&viewer) {
-            Some(viewer) => viewer.fog.write_bytes(area, self.grid(), bytes),
+            Some(viewer) => {
+                write_bytes(&viewer.fog.observed, &viewer.fog.explored, area, self.grid(), bytes)
+            }
             None => bytes.fill(0),
         }
         Ok(())

@@ -24,6 +24,11 @@ const LINES: usize = 32;
 /// Room for the wedges that wait. A quarter's line at depth d adds at most d to their number.
 const RING: usize = 2048;
 
+/// Among many walls few wedges get past this line, so the rest are read only for one that does.
+const NEAR: i32 = 8;
+/// In place of the `inside` of such a line.
+const UNREAD: u64 = u64::MAX;
+
 #[derive(Clone, Copy, Default)]
 struct Line {
     walls: u64,
@@ -46,6 +51,8 @@ struct Wedge {
 /// The buffers of a scan, and its result.
 pub(super) struct NarrowScan {
     lines: [Line; 4 * LINES],
+    /// How many of each quarter's lines have been read.
+    read_depths: [usize; 4],
     ring: [Wedge; RING],
 }
 
@@ -55,7 +62,7 @@ impl Default for NarrowScan {
             let depth = (index % LINES) as i32;
             Line { depth, half_cell: ONE / 2 / depth.max(1), ..Line::default() }
         });
-        Self { lines, ring: [Wedge::default(); RING] }
+        Self { lines, read_depths: [0; 4], ring: [Wedge::default(); RING] }
     }
 }
 
@@ -77,16 +84,20 @@ impl NarrowScan {
     /// It takes radii below this.
     pub(super) const RADIUS: u32 = 27_500;
 
-    pub(super) fn scan(&mut self, quarters: &[Quarter<'_>; 4], radius: u32) {
+    pub(super) fn scan(&mut self, quarters: &[Quarter<'_>; 4]) {
         for (number, quarter) in quarters.iter().enumerate() {
-            self.read(number, quarter, radius);
+            self.read(number, quarter, [1, NEAR]);
             self.ring[number] = Wedge { start: -ONE, end: ONE, line: (number * LINES + 1) as u32 };
         }
         let (mut done, mut queued) = (0, quarters.len());
         while done < queued {
             let Wedge { start, end, line: index } = self.ring[done % RING];
             done += 1;
-            let line = &mut self.lines[index as usize % (4 * LINES)];
+            let place = index as usize % (4 * LINES);
+            if self.lines[place].inside == UNREAD {
+                self.read(place / LINES, &quarters[place / LINES], [NEAR + 1, i32::MAX]);
+            }
+            let line = &mut self.lines[place];
             let [west, east] = [start, end].map(|slope| slope * line.depth + MIDDLE * ONE);
             let (first, past) =
                 ((west + ONE / 2 + TIE) >> BITS, (east + 3 * ONE / 2 - TIE) >> BITS);
@@ -111,37 +122,42 @@ impl NarrowScan {
         }
     }
 
-    /// Fills in a quarter's lines, and after them an empty one that ends every wedge.
-    #[inline]
-    fn read(&mut self, number: usize, quarter: &Quarter<'_>, radius: u32) {
-        let Quarter { origin, width: [west, east], step, depths, .. } = *quarter;
+    /// Fills in some of a quarter's lines. The one after them either ends every wedge, or is unread.
+    #[inline(always)]
+    fn read(&mut self, number: usize, quarter: &Quarter<'_>, [first, last]: [i32; 2]) {
+        let Quarter { origin, width: [west, east], step, depths, source, .. } = *quarter;
         // The circle meets the quarter's diagonals after this line, and within three more.
-        let whole = (radius * 181 / 256) as i32 / CELL - 1;
+        let whole = (source.radius * 181 / 256) as i32 / CELL - 1;
         let [mut least, mut most] = [west.max(-whole - 3), east.min(whole + 3)];
-        let lines = &mut self.lines[number * LINES + 1..][..depths as usize + 1];
+        let last = last.min(depths);
+        let lines = &mut self.lines[number * LINES..][first as usize..last as usize + 2];
         let (end, lines) = lines.split_last_mut().expect("there is one more than the depths");
+        let mut inside = from(MIDDLE + least) & !from(MIDDLE + most + 1);
         for line in lines {
             if line.depth > whole {
                 quarter.trim(line.depth * step, &mut least, &mut most);
+                inside = from(MIDDLE + least) & !from(MIDDLE + most + 1);
             }
             let walls = quarter.lines.window(origin[1] + line.depth * step, origin[0] + west);
-            line.walls = walls << (MIDDLE + west);
-            (line.inside, line.seen) = (from(MIDDLE + least) & !from(MIDDLE + most + 1), 0);
+            (line.walls, line.inside, line.seen) = (walls << (MIDDLE + west), inside, 0);
         }
-        (end.inside, end.seen) = (0, 0);
+        (end.inside, end.seen) = (if last < depths { UNREAD } else { 0 }, 0);
+        self.read_depths[number] = last as usize;
     }
 
-    /// A quarter's lines, from the source's, each with its seen cells from the first of `width`.
+    /// A quarter's lines, from the source's. Each has the first and the last cell that it can show,
+    /// from the one straight ahead, and its seen cells from that first one.
     #[inline]
     pub(super) fn seen(
         &self,
         number: usize,
         quarter: &Quarter<'_>,
-    ) -> impl Iterator<Item = (i32, u64)> {
-        let lines = &self.lines[number * LINES + 1..][..quarter.depths as usize];
-        // A thin wedge can pass a line without showing a cell of it.
-        let reached = lines.iter().rposition(|line| line.seen != 0).map_or(0, |last| last + 1);
-        let (step, shift) = (quarter.step, MIDDLE + quarter.width[0]);
-        lines[..reached].iter().map(move |line| (line.depth * step, line.seen >> shift))
+    ) -> impl Iterator<Item = (i32, [i32; 2], u64)> {
+        let lines = &self.lines[number * LINES + 1..][..self.read_depths[number]];
+        let (step, [west, east]) = (quarter.step, quarter.width);
+        lines.iter().map(move |&Line { depth, seen, .. }| {
+            let span = [west.max(-depth), east.min(depth)];
+            (depth * step, span, seen >> (MIDDLE + span[0]))
+        })
     }
 }

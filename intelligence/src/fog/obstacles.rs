@@ -20,6 +20,7 @@ const VIEWS_KEPT: u64 = 1 << 16;
 const OFF_CENTRE: u32 = 708;
 
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 struct KeptView {
     cell: Cell,
     /// The height of the walls, or 0 if the place is free.
@@ -29,6 +30,7 @@ struct KeptView {
     masks: StampMasks,
 }
 
+#[derive(Clone)]
 pub(crate) struct Obstacles {
     map: Area,
     /// From the lowest: a height, and the cells that are at least that high.
@@ -84,6 +86,17 @@ impl Obstacles {
     #[inline]
     pub(super) fn walls_above(&self, elevation: u16) -> Option<&Walls> {
         self.levels.iter().find(|(height, _)| *height > elevation).map(|(_, walls)| walls)
+    }
+
+    /// [`mark`](Self::mark) for each source.
+    pub(super) fn mark_all(&mut self, sources: &[FogSource], canvas: &mut Canvas) {
+        for sources in sources.chunks(64) {
+            // The views lie far apart. Read together first, their waits for memory overlap.
+            let view = |it: &FogSource| self.views.get(self.place_of(Grid::SQUARE.cell_at(it.at)));
+            let ends = sources.iter().filter_map(view).map(|view| view.height ^ view.masks.last());
+            std::hint::black_box(ends.fold(0, |all, end| all ^ end));
+            sources.iter().for_each(|source| self.mark(*source, canvas));
+        }
     }
 
     /// Marks the squares that a source observes. One that is off the map observes none.

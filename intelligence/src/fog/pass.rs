@@ -31,7 +31,7 @@ impl Surface {
         }
         match &mut self.obstacles {
             None => self.canvas.stamp(sources),
-            Some(it) => sources.iter().for_each(|source| it.mark(*source, &mut self.canvas)),
+            Some(obstacles) => obstacles.mark_all(sources, &mut self.canvas),
         }
         self.canvas.drain(sources, cells);
     }
@@ -69,12 +69,16 @@ impl Fog {
     }
 
     pub(super) fn visibility(&self, cell: Cell) -> Visibility {
-        if self.observed.contains(cell) {
-            Visibility::Observed
-        } else if self.explored.contains(cell) {
-            Visibility::Explored
-        } else {
-            Visibility::Unexplored
-        }
+        visibility(&self.observed, &self.explored, cell)
+    }
+}
+
+pub(super) fn visibility(observed: &CellSet, explored: &CellSet, cell: Cell) -> Visibility {
+    if observed.contains(cell) {
+        Visibility::Observed
+    } else if explored.contains(cell) {
+        Visibility::Explored
+    } else {
+        Visibility::Unexplored
     }
 }

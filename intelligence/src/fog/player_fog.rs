@@ -1,15 +1,20 @@
 //! One player's fog. Drawing it writes nothing but that player's fog and a scratch buffer.
 
+use std::sync::Arc;
+
 use warfog_core::{Area, Cell, Grid, contracts::Visibility};
 
 use super::{
+    bytes::write_bytes,
     cells::{CellSet, ChunkKey},
-    pass::{Fog, Surface},
+    pass::{Surface, visibility},
     source::FogSource,
     trail::Trail,
 };
 
-/// What drawing needs. It holds nothing of a player's between two calls.
+/// What drawing needs. It holds nothing of a player's between two calls. Those of two
+/// threads share no cache line.
+#[repr(align(128))]
 pub(crate) struct FogScratch {
     pub surface: Surface,
     cells: CellSet,
@@ -27,15 +32,49 @@ impl FogScratch {
         self.surface.observe(&[source], &mut self.cells);
         &self.cells
     }
+
+    /// Whether one source observes a cell of the map.
+    pub(crate) fn observes(&mut self, source: FogSource, cell: Cell, grid: Grid) -> bool {
+        source.sees(grid, cell)
+            && (self.surface.obstacles.is_none() || self.observe(source).contains(cell))
+    }
+
+    pub(crate) fn for_another_thread(&self) -> Self {
+        let mut other = Self::new(self.surface.canvas.map(), self.surface.grid);
+        other.surface.obstacles.clone_from(&self.surface.obstacles);
+        other
+    }
 }
 
-#[derive(Default)]
-pub(crate) struct PlayerFog {
+/// What a player observes. Players with the same sight hold one, and have all explored its cells.
+#[derive(Clone, Default)]
+pub(crate) struct Drawing {
     /// What the observed cells were drawn from.
     sources: Vec<FogSource>,
     /// The areas that are observed without a source.
     scanned: Vec<Area>,
-    fog: Fog,
+    observed: CellSet,
+}
+
+impl Drawing {
+    #[inline]
+    fn is_of(&self, sources: &[FogSource], scanned: &[Area]) -> bool {
+        self.sources == sources && self.scanned == scanned
+    }
+}
+
+/// How one player's drawing has changed, for those that have the same sight.
+pub(crate) struct DrawingStep {
+    before: Arc<Drawing>,
+    after: Arc<Drawing>,
+    /// The cells that have come into sight.
+    gained: CellSet,
+}
+
+#[derive(Default)]
+pub(crate) struct PlayerFog {
+    drawing: Arc<Drawing>,
+    explored: CellSet,
     /// Cells that another module wants to hear about once they are observed.
     tracked: CellSet,
     /// Those that have been observed, and are yet to be announced.
@@ -45,89 +84,96 @@ pub(crate) struct PlayerFog {
 impl PlayerFog {
     /// The fog of a save. It observes nothing until [`redraw`](Self::redraw).
     pub(crate) fn restored(sources: Vec<FogSource>, scanned: Vec<Area>, explored: CellSet) -> Self {
-        let fog = Fog { observed: CellSet::default(), explored };
-        Self { sources, scanned, fog, ..Self::default() }
+        let drawing = Drawing { sources, scanned, observed: CellSet::default() }.into();
+        Self { drawing, explored, ..Self::default() }
     }
 
     pub(crate) fn sources(&self) -> &[FogSource] {
-        &self.sources
+        &self.drawing.sources
     }
 
     pub(crate) fn scanned(&self) -> &[Area] {
-        &self.scanned
+        &self.drawing.scanned
     }
 
     pub(crate) fn observed(&self) -> &CellSet {
-        &self.fog.observed
+        &self.drawing.observed
     }
 
     pub(crate) fn explored(&self) -> &CellSet {
-        &self.fog.explored
+        &self.explored
     }
 
     pub(crate) fn visibility(&self, cell: Cell) -> Visibility {
-        self.fog.visibility(cell)
+        visibility(self.observed(), &self.explored, cell)
     }
 
     pub(crate) fn write_bytes(&self, area: Area, grid: Grid, bytes: &mut [u8]) {
-        self.fog.write_bytes(area, grid, bytes);
+        write_bytes(self.observed(), &self.explored, area, grid, bytes);
+    }
+
+    /// Whether it shows an army of this stealth on a cell.
+    pub(crate) fn detects(
+        &self,
+        cell: Cell,
+        stealth: u16,
+        grid: Grid,
+        scratch: &mut FogScratch,
+    ) -> bool {
+        let detects = |it: &FogSource| it.detect >= stealth && scratch.observes(*it, cell, grid);
+        self.observed().contains(cell) && (stealth == 0 || self.sources().iter().any(detects))
     }
 
     /// Observes `scanned` and from `sources`, and nothing else. Returns whether those have changed.
+    #[inline]
     pub(crate) fn draw(
         &mut self,
         sources: &[FogSource],
         scanned: &[Area],
         scratch: &mut FogScratch,
     ) -> bool {
-        self.update(sources, scanned, scratch, Self::pass)
-    }
-
-    /// The same with what another player has just drawn.
-    pub(crate) fn copy_drawing(&mut self, other: &Self, scratch: &mut FogScratch) -> bool {
-        self.update(&other.sources, &other.scanned, scratch, |Self { fog, .. }, _| {
-            fog.observed.copy_from(&other.fog.observed);
-            fog.explored.merge(&fog.observed);
-        })
-    }
-
-    #[inline]
-    fn update(
-        &mut self,
-        sources: &[FogSource],
-        scanned: &[Area],
-        scratch: &mut FogScratch,
-        observe: impl FnOnce(&mut Self, &mut Surface),
-    ) -> bool {
-        let has_changed = self.sources != sources || self.scanned != scanned;
+        let has_changed = !self.drawing.is_of(sources, scanned);
         if has_changed {
-            sources.clone_into(&mut self.sources);
-            scanned.clone_into(&mut self.scanned);
-            let chunks = self.fog.explored.keys().len();
-            observe(self, &mut scratch.surface);
-            if self.fog.explored.keys().len() != chunks {
-                scratch.new_chunks.extend(self.fog.observed.keys());
-            }
+            let drawing = Arc::make_mut(&mut self.drawing);
+            sources.clone_into(&mut drawing.sources);
+            scanned.clone_into(&mut drawing.scanned);
+            pass(drawing, &mut scratch.surface);
+            explore(&mut self.explored, &drawing.observed, &mut scratch.new_chunks);
         }
-        self.tracked.take_common(&self.fog.observed, &mut self.tracked_seen);
+        self.tracked.take_common(&self.drawing.observed, &mut self.tracked_seen);
         has_changed
     }
 
+    pub(crate) fn drawing(&self) -> Arc<Drawing> {
+        self.drawing.clone()
+    }
+
+    /// The step from an earlier [`drawing`](Self::drawing) to the present one.
+    pub(crate) fn step_from(&self, before: Arc<Drawing>) -> DrawingStep {
+        let gained = self.observed().difference(&before.observed);
+        DrawingStep { before, after: self.drawing(), gained }
+    }
+
+    /// [`draw`](Self::draw) with what another player has just drawn.
     #[inline]
-    fn pass(&mut self, surface: &mut Surface) {
-        self.fog.pass(&self.sources, surface);
-        if !self.scanned.is_empty() {
-            self.scanned.iter().for_each(|area| self.fog.observed.insert_area(*area));
-            self.fog.explored.merge(&self.fog.observed);
-        }
+    pub(crate) fn take_over(&mut self, step: &DrawingStep, scratch: &mut FogScratch) -> bool {
+        let DrawingStep { before, after, gained } = step;
+        let has_changed = !Arc::ptr_eq(&self.drawing, after)
+            && !self.drawing.is_of(&after.sources, &after.scanned);
+        let new = if Arc::ptr_eq(&self.drawing, before) { gained } else { &after.observed };
+        explore(&mut self.explored, new, &mut scratch.new_chunks);
+        self.drawing = after.clone();
+        self.tracked.take_common(&after.observed, &mut self.tracked_seen);
+        has_changed
     }
 
     /// Draws the same sources again, after the terrain has changed, and observes `scan` too.
     pub(crate) fn refresh(&mut self, scan: &[Area], scratch: &mut FogScratch) {
-        self.scanned.extend(scan);
-        self.pass(&mut scratch.surface);
-        scratch.new_chunks.extend(self.fog.observed.keys());
-        self.tracked.take_common(&self.fog.observed, &mut self.tracked_seen);
+        let drawing = Arc::make_mut(&mut self.drawing);
+        drawing.scanned.extend(scan);
+        pass(drawing, &mut scratch.surface);
+        explore(&mut self.explored, &drawing.observed, &mut scratch.new_chunks);
+        self.tracked.take_common(&drawing.observed, &mut self.tracked_seen);
     }
 
     /// Explores all that a source observed at several samples. The observed cells stay as they are.
@@ -140,37 +186,32 @@ impl PlayerFog {
     /// Explores cells that have been in sight. The observed cells stay as they are.
     #[inline]
     pub(crate) fn explore(&mut self, cells: &CellSet, new_chunks: &mut Vec<ChunkKey>) {
-        let chunks = self.fog.explored.keys().len();
-        self.fog.explored.merge(cells);
-        if self.fog.explored.keys().len() != chunks {
-            new_chunks.extend(cells.keys());
-        }
+        explore(&mut self.explored, cells, new_chunks);
         self.tracked.take_common(cells, &mut self.tracked_seen);
     }
 
     /// Draws the same sources on the scratch buffer's map, which may be another than before.
     pub(crate) fn redraw(&mut self, scratch: &mut FogScratch) {
-        let map = scratch.surface.canvas.map();
-        self.fog.explored.clip(map);
-        self.scanned.retain(|area| map.check_area(*area).is_ok());
-        self.pass(&mut scratch.surface);
-        scratch.new_chunks.extend(self.fog.explored.keys());
+        let (map, drawing) = (scratch.surface.canvas.map(), Arc::make_mut(&mut self.drawing));
+        self.explored.clip(map);
+        drawing.scanned.retain(|area| map.check_area(*area).is_ok());
+        pass(drawing, &mut scratch.surface);
+        self.explored.merge(&drawing.observed);
+        scratch.new_chunks.extend(self.explored.keys());
     }
 
     /// Observes nothing until the next drawing.
     pub(crate) fn clear_observed(&mut self) {
-        self.sources.clear();
-        self.scanned.clear();
-        self.fog.observed.clear();
+        self.drawing = Arc::default();
     }
 
     /// Replaces the explored cells. The observed cells stay only if all of them are among those.
     pub(crate) fn replace_explored(&mut self, explored: CellSet, scratch: &mut FogScratch) {
-        if !self.fog.observed.cells().all(|cell| explored.contains(cell)) {
+        if !self.observed().cells().all(|cell| explored.contains(cell)) {
             self.clear_observed();
         }
         scratch.new_chunks.extend(explored.keys());
-        self.fog.explored = explored;
+        self.explored = explored;
     }
 
     pub(crate) fn track(&mut self, cells: &[Cell]) {
@@ -181,8 +222,24 @@ impl PlayerFog {
         !self.tracked.keys().is_empty()
     }
 
+    pub(crate) fn has_tracked_seen(&self) -> bool {
+        !self.tracked_seen.is_empty()
+    }
+
     /// The tracked cells that have been observed since the last call.
     pub(crate) fn take_tracked_seen(&mut self) -> Vec<Cell> {
         std::mem::take(&mut self.tracked_seen)
     }
+}
+
+#[inline]
+fn pass(Drawing { sources, scanned, observed }: &mut Drawing, surface: &mut Surface) {
+    surface.observe(sources, observed);
+    scanned.iter().for_each(|area| observed.insert_area(*area));
+}
+
+/// Adds `cells` to `explored`, and appends the chunks that it did not have to `new_chunks`.
+#[inline]
+fn explore(explored: &mut CellSet, cells: &CellSet, new_chunks: &mut Vec<ChunkKey>) {
+    explored.merge_noting(cells, |key| new_chunks.push(key));
 }

@@ -1,6 +1,6 @@
 //! Shadowcasting on square cells, over one quarter of a source's circle of any radius.
 
-use warfog_core::{Cell, Grid};
+use warfog_core::CELL;
 
 use super::source::FogSource;
 
@@ -92,7 +92,11 @@ impl Quarter<'_> {
     /// Shortens a line to the cells inside the circle. A wall outside it hides only cells outside it.
     #[inline]
     pub(super) fn trim(&self, line: i32, least: &mut i32, most: &mut i32) {
-        let inside = |cell: i32| self.source.sees(Grid::SQUARE, Cell::new(cell, line));
+        // What `FogSource::sees` says, with the line's part of the distance worked out once.
+        let FogSource { at, radius, .. } = self.source;
+        let squared = |cell: i32, from: i32| i64::from(cell * CELL + CELL / 2 - from).pow(2);
+        let room = i64::from(radius).pow(2) - squared(line, at.y);
+        let inside = |cell: i32| squared(cell, at.x) <= room;
         while least <= most && !inside(*least) {
             *least += 1;
         }

@@ -81,11 +81,11 @@ impl Walls {
         let (bounds, mut view) = (canvas.bounds(source), NearView::default());
         let (quarters, narrow) =
             (self.quarters(source, cell, bounds), canvas.narrow.get_or_insert_default());
-        narrow.scan(&quarters, radius);
+        narrow.scan(&quarters);
         view[8] = 1 << 8;
         for (number, quarter) in quarters.iter().enumerate() {
-            for (line, seen) in narrow.seen(number, quarter) {
-                let seen = (seen as u32) << (8 + quarter.width[0]);
+            for (line, [first, _], seen) in narrow.seen(number, quarter) {
+                let seen = (seen as u32) << (8 + first);
                 if number < 2 {
                     view[(8 + line) as usize] |= seen;
                 } else {
@@ -133,16 +133,16 @@ impl Walls {
         if source.sees(Grid::SQUARE, cell) {
             canvas.fill_row(cell.y, cell.x..=cell.x);
         }
-        let (Area { min, max }, quarters) = (bounds, self.quarters(source, cell, bounds));
+        let quarters = self.quarters(source, cell, bounds);
         if source.radius < NarrowScan::RADIUS {
             let mut narrow = canvas.narrow.take().unwrap_or_default();
-            narrow.scan(&quarters, source.radius);
+            narrow.scan(&quarters);
             for (number, quarter) in quarters.iter().enumerate() {
-                for (line, seen) in narrow.seen(number, quarter) {
+                for (line, span, seen) in narrow.seen(number, quarter) {
                     if number < 2 {
-                        canvas.mark_row(cell.y + line, [min.x, max.x], seen);
+                        canvas.mark_row(cell.y + line, span.map(|it| cell.x + it), seen);
                     } else {
-                        canvas.mark_column(cell.x + line, [min.y, max.y], seen);
+                        canvas.mark_column(cell.x + line, span.map(|it| cell.y + it), seen);
                     }
                 }
             }

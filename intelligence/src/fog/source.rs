@@ -32,13 +32,13 @@ impl FogSource {
     }
 
     /// The point that its radius is measured from.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn eye(self, grid: Grid) -> MapPoint {
         if grid.shape() == CellShape::Square { self.at } else { grid.centre(grid.cell_at(self.at)) }
     }
 
     /// The rule of sight. Terrain that blocks sight can only take such cells away.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sees(self, grid: Grid, cell: Cell) -> bool {
         grid.is_within(self.eye(grid), grid.centre(cell), self.radius)
     }

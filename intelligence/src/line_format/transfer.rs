@@ -131,9 +131,9 @@ pub(crate) fn export(
         .filter_map(|cell| map.index_of(cell))
         .for_each(|index| bits.set(index));
     let sightings = player.contacts.current(sampler.now(), rules.last_contact_ms);
-    let contacts = sightings.into_iter().map(|(sighting, visible)| {
-        let Sighting { army, owner, identified, at, to, size, number, .. } = sighting.clone();
-        let seen_ms = sighting.seen_ms.unwrap_or(sampler.last_sample());
+    let contacts = sightings.into_iter().map(|shown| {
+        let Sighting { army, owner, identified, at, to, size, number, .. } = shown.to_sighting();
+        let (visible, seen_ms) = (shown.is_open, shown.contact(sampler.last_sample()).seen_ms);
         (0, ContactLine { army, owner, identified, visible, at, to, size, seen_ms, number })
     });
     let section = LineSection {

@@ -104,7 +104,7 @@ impl Reports {
             let (kind, percent) = (rules.estimate, rules.resource_estimate_percent);
             let roll = fx.rolls().roll("intelligence.resources").id(&id);
             let estimated = |(name, amount): (&str, u64)| {
-                (name.to_owned(), estimate(kind, percent, fx.rolls(), roll.id(name), amount))
+                (name.to_owned(), estimate(kind, percent, fx.rolls(), || roll.id(name), amount))
             };
             report.defence_percent = Some(snapshot.defence_percent);
             report.resources = Some(snapshot.resources.iter().map(estimated).collect());

@@ -20,6 +20,8 @@ pub(super) struct FogDrawer {
     /// By seat.
     fogs: Vec<RefCell<PlayerFog>>,
     scratch: RefCell<FogScratch>,
+    /// Copies of it for further threads.
+    spare_scratches: Vec<FogScratch>,
     /// Who has explored something in each chunk. It may name a player whose fog has since been reset.
     explorers: RefCell<BTreeSet<(ChunkKey, Seat)>>,
 }
@@ -27,7 +29,12 @@ pub(super) struct FogDrawer {
 impl Default for FogDrawer {
     fn default() -> Self {
         let scratch = FogScratch::new(TerrainCache::default().area, Grid::SQUARE).into();
-        Self { fogs: Vec::new(), scratch, explorers: RefCell::default() }
+        Self {
+            fogs: Vec::new(),
+            scratch,
+            spare_scratches: Vec::new(),
+            explorers: RefCell::default(),
+        }
     }
 }
 
@@ -53,9 +60,19 @@ impl FogDrawer {
         self.change(seat, |fog, scratch| fog.draw(sources, scanned, scratch))
     }
 
-    /// The same with what `other` observes.
-    pub(super) fn copy(&self, seat: Seat, other: Seat) -> bool {
-        self.change(seat, |fog, scratch| fog.copy_drawing(&self.fog(other), scratch))
+    /// Every player's fog, and what each of so many threads draws with. Pass the chunks that they
+    /// find to [`add_explorers`](Self::add_explorers).
+    pub(super) fn for_threads(
+        &mut self,
+        threads: usize,
+    ) -> (&mut [RefCell<PlayerFog>], impl Iterator<Item = &mut FogScratch>) {
+        let scratch = self.scratch.get_mut();
+        self.spare_scratches.resize_with(threads - 1, || scratch.for_another_thread());
+        (&mut self.fogs, [scratch].into_iter().chain(&mut self.spare_scratches))
+    }
+
+    pub(super) fn add_explorers(&mut self, chunks: impl Iterator<Item = (ChunkKey, Seat)>) {
+        self.explorers.get_mut().extend(chunks);
     }
 
     /// Draws a player's sources again, and observes `scan` too.
@@ -78,10 +95,7 @@ impl FogDrawer {
 
     /// Whether one source observes a cell of the map.
     pub(super) fn observes(&self, source: FogSource, cell: Cell, grid: Grid) -> bool {
-        source.sees(grid, cell) && {
-            let scratch = &mut *self.scratch.borrow_mut();
-            scratch.surface.obstacles.is_none() || scratch.observe(source).contains(cell)
-        }
+        self.scratch.borrow_mut().observes(source, cell, grid)
     }
 
     /// A cell that hides `cell` from a source that has it within its radius and does not see it.
@@ -91,10 +105,7 @@ impl FogDrawer {
 
     /// Whether a player's fog, as far as it has been drawn, shows an army of this stealth on a cell.
     pub(super) fn detects(&self, seat: Seat, cell: Cell, stealth: u16, grid: Grid) -> bool {
-        let fog = self.fog(seat);
-        let detects =
-            |source: &FogSource| source.detect >= stealth && self.observes(*source, cell, grid);
-        fog.observed().contains(cell) && (stealth == 0 || fog.sources().iter().any(detects))
+        self.fog(seat).detects(cell, stealth, grid, &mut self.scratch.borrow_mut())
     }
 
     /// Reads how high the cells of `area` block, if terrain blocks sight.
@@ -104,6 +115,7 @@ impl FogDrawer {
         area: Area,
         terrain: &TerrainCache,
     ) {
+        self.spare_scratches.clear();
         let obstacles = &mut self.scratch.get_mut().surface.obstacles;
         obstacles.take_if(|_| !terrain.blocks_sight);
         if terrain.blocks_sight {
@@ -142,7 +154,7 @@ impl FogDrawer {
     }
 
     #[inline]
-    fn change<T>(
+    pub(super) fn change<T>(
         &self,
         seat: Seat,
         change: impl FnOnce(&mut PlayerFog, &mut FogScratch) -> T,

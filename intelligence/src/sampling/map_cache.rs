@@ -36,6 +36,8 @@ pub(super) struct CachedArmy {
     pub sensors: Sensors,
     /// Its speed, unless that is the usual one or the map has no usual one.
     pub speed_percent: Option<u32>,
+    /// It changes with anything that a contact notes of the army, apart from its course.
+    pub revision: u64,
     /// The first sample at which it was as it is.
     since: Millis,
 }
@@ -53,6 +55,8 @@ struct Slot {
     army: Option<CachedArmy>,
     /// Whether `slot_of` has it.
     is_taken: bool,
+    /// Whether the full read that is under way has yet to find its army.
+    is_missing: bool,
 }
 
 /// What one player has on the map.
@@ -80,6 +84,8 @@ pub(super) struct MapCache {
     buffer: Vec<Army>,
     /// The slots of the armies at the last full read. Most maps list them in the same order again.
     listed: Vec<ArmySlot>,
+    /// The last that an army was given.
+    revision: u64,
 }
 
 /// Bringing the copy up to date. After a poll of its cursor, call [`read_all`](Self::read_all), or
@@ -91,8 +97,7 @@ impl MapCache {
             self.read_sites(seat, map, time, roster);
             self.holdings[seat].armies.clear();
         }
-        self.slots.iter_mut().for_each(|slot| slot.army = None);
-        self.departed.extend(self.slot_of.values());
+        self.slots.iter_mut().for_each(|slot| slot.is_missing = slot.is_taken);
         let mut armies = std::mem::take(&mut self.buffer);
         map.armies_at(time, &mut armies);
         self.listed.resize(armies.len(), 0);
@@ -105,6 +110,19 @@ impl MapCache {
             self.put_army(slot, army, time, roster);
         }
         self.buffer = armies;
+        for (slot, Slot { army, is_missing, .. }) in self.slots.iter_mut().enumerate() {
+            if std::mem::take(is_missing) {
+                *army = None;
+                self.departed.push(slot);
+            }
+        }
+    }
+
+    /// Makes every contact look at its army anew, since the rules have changed.
+    pub(super) fn revise_all(&mut self) {
+        self.revision += 1;
+        let armies = self.slots.iter_mut().filter_map(|slot| slot.army.as_mut());
+        armies.for_each(|army| army.revision = self.revision);
     }
 
     /// Reads the sites of players who have joined, and gives them the armies that bear their ids.
@@ -159,7 +177,7 @@ impl MapCache {
     /// An army's slot. A new one lasts only if the army is on the map at the next sample.
     pub(super) fn slot_for(&mut self, id: &ArmyId) -> ArmySlot {
         *self.slot_of.entry(id.clone()).or_insert_with(|| {
-            let new = Slot { id: id.clone(), army: None, is_taken: true };
+            let new = Slot { id: id.clone(), army: None, is_taken: true, is_missing: false };
             let slot = self.free.pop().unwrap_or(self.slots.len());
             match self.slots.get_mut(slot) {
                 Some(vacant) => *vacant = new,
@@ -173,7 +191,7 @@ impl MapCache {
     /// sample, when nobody has them as open contacts any more.
     pub(super) fn free_departed(&mut self, mut freed: impl FnMut(ArmySlot)) {
         for slot in self.departed.drain(..) {
-            let Slot { id, army, is_taken } = &mut self.slots[slot];
+            let Slot { id, army, is_taken, .. } = &mut self.slots[slot];
             if army.is_none() && std::mem::take(is_taken) {
                 self.slot_of.remove(id);
                 self.free.push(slot);
@@ -193,19 +211,30 @@ impl MapCache {
         }
     }
 
+    #[inline]
     fn put_army(&mut self, slot: ArmySlot, army: Army, since: Millis, roster: &Roster) {
         let Army { owner, at, to: heading, soldiers, hero, leg, sensors, .. } = army;
-        let seat = seat_of(&owner, roster);
-        if self.army(slot).map(|army| army.seat) != Some(seat) {
-            self.remove_army(slot);
-            if let Some(seat) = seat {
-                self.holdings[seat].armies.push(slot);
-            }
+        let is_missing = std::mem::take(&mut self.slots[slot].is_missing);
+        let (old, seats) = (self.slots[slot].army.as_ref(), roster.seats());
+        let same = old.filter(|old| old.owner == owner);
+        let seat = same.and_then(|old| old.seat).or_else(|| roster.seat(&owner));
+        let seat = seat.filter(|seat| seats[*seat].standing != Standing::Removed);
+        // A full read has emptied the holdings.
+        let held_by = old.filter(|_| !is_missing).and_then(|old| old.seat);
+        if held_by != seat {
+            held_by.into_iter().for_each(|it| self.holdings[it].armies.retain(|it| *it != slot));
+            seat.into_iter().for_each(|it| self.holdings[it].armies.push(slot));
         }
         let grid = self.terrain.grid;
         let heading = grid.wrap_point(heading);
         let course = leg.map_or(Course::standing(at), |leg| Course::on(grid, leg));
         let speed_percent = self.ms_per_cell.and_then(|usual| unusual_speed(leg?, usual, grid));
+        let same = same.filter(|old| {
+            (old.soldiers, old.sensors.stealth, old.speed_percent)
+                == (soldiers, sensors.stealth, speed_percent)
+        });
+        self.revision += u64::from(same.is_none());
+        let revision = same.map_or(self.revision, |old| old.revision);
         self.slots[slot].army = Some(CachedArmy {
             owner,
             seat,
@@ -215,6 +244,7 @@ impl MapCache {
             hero,
             sensors,
             speed_percent,
+            revision,
             since,
         });
     }

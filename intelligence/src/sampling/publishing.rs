@@ -5,33 +5,38 @@
 
 use std::collections::BTreeMap;
 
-use warfog_core::{Cell, Effects, MapPoint, Millis, PlayerId};
+use warfog_core::{Cell, Effects, MapPoint, Millis};
 
 use super::{
     context::SampleContext,
-    map_cache::{CachedArmy, MapCache},
+    following::{Appearance, ContactChanges, Follower, place, update},
+    map_cache::CachedArmy,
     warnings,
 };
 use crate::{
-    contacts::{Contacts, Open, Position, Sighting},
+    contacts::{Open, Place, Sighting},
     indexes::{ArmySlot, Seat},
     player_state::PlayerState,
     rules::ContactDetail,
 };
 
+/// Seats in order, each with how often it has observed an army.
+pub(crate) type Observations = Vec<(Seat, u32)>;
+
 #[derive(Default)]
 pub(super) struct Publisher {
     /// The last sample that was published. An army that is lost was last seen then.
     pub last_sample: Millis,
-    /// By slot, how often each seat has observed that army.
-    observations: Vec<BTreeMap<Seat, u32>>,
-    /// Empty between calls, and kept so that a melee does not allocate them for each player.
-    buffers: [Vec<Open>; 2],
+    /// By slot.
+    observations: Vec<Observations>,
+    follower: Follower,
+    /// Empty between calls, and kept so that a melee does not allocate it for each player.
+    opened: Vec<Open>,
 }
 
 impl Publisher {
-    /// Makes the armies in `seen`, which is sorted, the player's open contacts. `detects` says
-    /// whether the player would see an army of some stealth on a cell.
+    /// Makes the armies in `seen` the player's open contacts. `detects` says whether the player
+    /// would see an army of some stealth on a cell.
     #[inline]
     pub(super) fn publish(
         &mut self,
@@ -42,28 +47,29 @@ impl Publisher {
         sample: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
-        let (time, map) = (sample.time, sample.map);
-        let (mut ended, mut new, mut seen) = (Vec::new(), Vec::new(), seen);
-        for (slot, sighting) in player.contacts.open_mut() {
-            while let Some((&before, rest)) = seen.split_first().filter(|(first, _)| **first < slot)
-            {
-                new.push(before);
-                seen = rest;
-            }
-            let army = map.army(slot).filter(|army| sighting.goes_on(&army.owner, sample.rules));
-            if let Some((army, rest)) = army.zip(seen.strip_prefix(&[slot])) {
-                (sighting.seen_ms, seen) = (None, rest);
-                update(sighting, army, army.course.position(time), &player.id, sample, fx);
-            } else {
-                ended.push(slot);
-            }
-        }
-        new.extend(seen);
-        if !(ended.is_empty() && new.is_empty()) {
+        let of =
+            |army: &CachedArmy| Appearance::of(army, army.course.position(sample.time), sample);
+        let appearance = |slot| sample.map.army(slot).map(of).unwrap_or_default();
+        let changes = self.follower.follow(player, seen, appearance, sample, fx.rolls());
+        self.publish_changes(seat, player, changes, detects, sample, fx);
+    }
+
+    /// The same for a player whose contacts have been followed already.
+    #[inline]
+    pub(super) fn publish_changes(
+        &mut self,
+        seat: Seat,
+        player: &mut PlayerState,
+        changes: ContactChanges,
+        detects: &dyn Fn(Cell, u16) -> bool,
+        sample @ &SampleContext { time, map, .. }: &SampleContext<'_>,
+        fx: &mut Effects<'_>,
+    ) {
+        if !changes.is_empty() {
             let has_vanished = |slot, it: &Sighting| has_vanished(slot, it, detects, sample);
-            self.close(player, &ended, has_vanished, sample, fx);
+            self.close(player, changes.ended, has_vanished, sample, fx);
             let at = |slot: ArmySlot| Some((slot, map.army(slot)?.course.position(time)));
-            self.open(seat, player, new.into_iter().filter_map(at), sample, fx);
+            self.open(seat, player, changes.new.into_iter().filter_map(at), sample, fx);
         }
         warn(seat, player, |_| true, sample, fx);
     }
@@ -78,42 +84,40 @@ impl Publisher {
         sample: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
-        let ended = player
-            .contacts
-            .open()
-            .filter(|(slot, it)| seen.contains_key(slot) && !goes_on(*slot, it, sample));
-        let ended = Vec::from_iter(ended.map(|(slot, _)| slot));
-        self.close(player, &ended, |_, _| false, sample, fx);
+        let ended = player.contacts.take_open_unless(|open| {
+            !seen.contains_key(&open.slot) || goes_on(open.slot, open.shown().sighting, sample)
+        });
+        self.close(player, ended, |_, _| false, sample, fx);
         let new = seen.iter().filter(|(slot, _)| player.contacts.open_in(**slot).is_none());
         let new = Vec::from_iter(new.map(|(slot, at)| (*slot, *at)));
         self.open(seat, player, new.into_iter(), sample, fx);
         for (&slot, &at) in seen {
-            if let Some((sighting, army)) = player.contacts.open_in(slot).zip(sample.map.army(slot))
-            {
+            if let Some((open, army)) = player.contacts.open_in(slot).zip(sample.map.army(slot)) {
+                let sighting = open.sighting_mut();
                 sighting.seen_ms = Some(sample.time);
-                update(sighting, army, at, &player.id, sample, fx);
+                update(sighting, army, &player.id, sample.rules, fx.rolls());
+                open.place = place(army, at, sighting.is_by_bearing(), sample.map);
             }
         }
         warn(seat, player, |slot| seen.contains_key(&slot), sample, fx);
     }
 
-    /// Turns the open sightings in `slots`, which is sorted, into markers.
+    /// Turns sightings that have ended into markers.
     fn close(
         &mut self,
         player: &mut PlayerState,
-        slots: &[ArmySlot],
+        mut ended: Vec<Open>,
         has_vanished: impl Fn(ArmySlot, &Sighting) -> bool,
         sample: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
-        player.contacts.drop_expired(sample.time, sample.rules.last_contact_ms);
-        player.contacts.take_open(slots, &mut self.buffers[0]);
-        for (slot, mut sighting) in self.buffers[0].drain(..) {
-            fx.publish_at(
-                sample.time,
-                sighting.lost_event(&player.id, has_vanished(slot, &sighting)),
-            );
-            *sighting = sighting.into_marker(self.last_sample);
+        player.contacts.drop_long_expired(sample.time, sample.rules.last_contact_ms);
+        sort_by_known_id(&mut ended);
+        for open in ended {
+            let (slot, mut sighting) = (open.slot, open.into_sighting());
+            let event = sighting.lost_event(&player.id, has_vanished(slot, &sighting));
+            fx.publish_at(sample.time, event);
+            sighting.end(self.last_sample);
             player.contacts.add_marker(sighting);
         }
     }
@@ -124,33 +128,43 @@ impl Publisher {
         seat: Seat,
         PlayerState { id: player, contacts, .. }: &mut PlayerState,
         seen: impl Iterator<Item = (ArmySlot, MapPoint)>,
-        sample @ &SampleContext { time, rules, map, .. }: &SampleContext<'_>,
+        &SampleContext { time, rules, map, .. }: &SampleContext<'_>,
         fx: &mut Effects<'_>,
     ) {
-        let [mut new, mut spare] = std::mem::take(&mut self.buffers);
+        let mut opened = std::mem::take(&mut self.opened);
         for (slot, at) in seen {
             let (id, Some(army)) = (map.army_id(slot), map.army(slot)) else { continue };
             let is_linked = rules.contact_detail == ContactDetail::Exact;
             let marker = is_linked.then(|| contacts.take_marker(id)).flatten();
             // An imported marker may be all that remembers the count.
+            let shown = marker.as_ref().filter(|it| it.is_fresh(time, rules.last_contact_ms));
             let count = self.count_mut(slot, seat);
-            *count = marker.map_or(0, |marker| marker.number).max(*count).saturating_add(1);
-            let mut sighting =
-                Sighting::begin((id, &army.owner), *count, time, player, rules, fx.rolls());
-            update(&mut sighting, army, at, player, sample, fx);
-            new.push((slot, Box::new(sighting)));
+            *count = shown.map_or(0, |marker| marker.number).max(*count).saturating_add(1);
+            let begun = Sighting::begin((id, &army.owner), *count, time, player, rules, fx.rolls());
+            let mut sighting = match marker {
+                Some(mut reused) => {
+                    *reused = begun;
+                    reused
+                }
+                None => Box::new(begun),
+            };
+            update(&mut sighting, army, player, rules, fx.rolls());
+            Place { at: sighting.at, to: sighting.to } =
+                place(army, at, sighting.is_by_bearing(), map);
+            opened.push(Open::new(slot, army.revision, sighting));
         }
-        new.sort_unstable_by(|(_, a), (_, b)| a.army.cmp(&b.army));
-        for (slot, sighting) in &mut new {
+        sort_by_known_id(&mut opened);
+        for open in &mut opened {
+            let (slot, sighting) = (open.slot, open.sighting_mut());
             fx.publish_at(time, sighting.spotted_event(player));
-            if let Some(army) = map.army(*slot)
+            if let Some(army) = map.army(slot)
                 && sighting.rolls_identified(player, rules, fx.rolls())
             {
                 fx.publish_at(time, sighting.identify(&army.owner, player));
             }
         }
-        contacts.open_new(&mut new, &mut spare);
-        self.buffers = [new, spare];
+        contacts.open_all(&mut opened);
+        self.opened = opened;
     }
 
     /// Records that a player has observed an army at least `number` times.
@@ -160,13 +174,13 @@ impl Publisher {
     }
 
     /// Each army that has been observed, with how often each seat has done so.
-    pub(super) fn observations(&self) -> impl Iterator<Item = (ArmySlot, &BTreeMap<Seat, u32>)> {
+    pub(super) fn observations(&self) -> impl Iterator<Item = (ArmySlot, &Observations)> {
         self.observations.iter().enumerate().filter(|(_, counts)| !counts.is_empty())
     }
 
     /// The seats that have ever observed an army.
     pub(super) fn observers(&self, slot: ArmySlot) -> impl Iterator<Item = Seat> {
-        self.observations.get(slot).into_iter().flat_map(BTreeMap::keys).copied()
+        self.observations.get(slot).into_iter().flatten().map(|(seat, _)| *seat)
     }
 
     /// Forgets an army that has left the map, so that its slot can be used again.
@@ -178,36 +192,19 @@ impl Publisher {
 
     fn count_mut(&mut self, slot: ArmySlot, seat: Seat) -> &mut u32 {
         if self.observations.len() <= slot {
-            self.observations.resize_with(slot + 1, BTreeMap::new);
+            self.observations.resize_with(slot + 1, Vec::new);
         }
-        self.observations[slot].entry(seat).or_default()
+        let counts = &mut self.observations[slot];
+        let index = counts.binary_search_by_key(&seat, |(it, _)| *it).unwrap_or_else(|index| {
+            counts.insert(index, (seat, 0));
+            index
+        });
+        &mut counts[index].1
     }
 }
 
-/// All that publishing does at a sample where a player sees the same armies, on the same legs.
-pub(super) fn move_contacts(contacts: &mut Contacts, time: Millis, map: &MapCache) {
-    for (slot, sighting) in contacts.open_mut() {
-        if let Some(army) = map.army(slot) {
-            place(sighting, army, army.course.position(time), map);
-        }
-    }
-}
-
-/// Notes what the player sees of an army at a point.
-#[inline]
-fn update(
-    sighting: &mut Sighting,
-    army: &CachedArmy,
-    at: MapPoint,
-    player: &PlayerId,
-    sample: &SampleContext<'_>,
-    fx: &Effects<'_>,
-) {
-    place(sighting, army, at, sample.map);
-    sighting.secrets.owner.get_or_insert_with(|| army.owner.clone());
-    (sighting.secrets.stealth, sighting.secrets.left_in_sight) = (army.sensors.stealth, None);
-    sighting.secrets.speed_percent = army.speed_percent;
-    sighting.update_size(army.soldiers, player, sample.rules, fx.rolls());
+fn sort_by_known_id(open: &mut [Open]) {
+    open.sort_unstable_by(|a, b| a.shown().sighting.army.cmp(&b.shown().sighting.army));
 }
 
 /// Warns of the open contacts that have just been seen, by the ids that the player knows.
@@ -220,8 +217,9 @@ fn warn(
     fx: &mut Effects<'_>,
 ) {
     if rules.attack_warnings {
-        let seen = contacts.open_mut().filter(|(slot, _)| is_seen(*slot));
-        let warning = |(slot, it)| {
+        let seen = contacts.open_mut().iter_mut().filter(|open| is_seen(open.slot));
+        let warning = |open: &mut Open| {
+            let (slot, it) = (open.slot, open.sighting_mut());
             warnings::new_warning(
                 player,
                 it,
@@ -255,13 +253,6 @@ fn has_vanished(
         // The map has not said where it left.
         None => detects(grid.cell_at(sighting.at), stealth),
     })
-}
-
-#[inline]
-fn place(sighting: &mut Sighting, army: &CachedArmy, at: MapPoint, map: &MapCache) {
-    let at = map.terrain.grid.wrap_point(at);
-    let position = Position { from: army.course.leg.from, at, to: army.heading };
-    sighting.place(position, map.terrain.grid, map.terrain.area);
 }
 
 #[inline]

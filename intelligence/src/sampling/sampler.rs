@@ -7,11 +7,7 @@ mod control;
 mod gifts;
 mod map_signals;
 
-use std::{
-    cell::Ref,
-    collections::{BTreeMap, BTreeSet},
-    ops::RangeInclusive,
-};
+use std::{cell::Ref, collections::BTreeSet, ops::RangeInclusive};
 
 use warfog_core::{
     Area, ArmyId, Cell, Context, Effects, Grid, Millis, PlayerId, Roster,
@@ -24,6 +20,7 @@ use super::{
     context::SampleContext,
     map_cursor::MapUpdate,
     predictor::{Budget, Predictor},
+    publishing::Observations,
     scans::Scan,
     schedule::{DueSamples, Gap, Schedule},
     sources::SightModifiers,
@@ -147,8 +144,8 @@ impl Sampler {
 
     fn sample_in_full(&mut self, time: Millis, players: &mut [PlayerState], fx: &mut Effects<'_>) {
         let sources = self.stages.sample(time, players, fx);
-        let map = &self.stages.map;
-        self.budget.note_full_sample(map.slot_count(), sources);
+        let (map, viewers) = (&self.stages.map, self.stages.resolver.sharing().usual_viewers());
+        self.budget.note_full_sample(map.slot_count() * viewers, sources * viewers);
         if map.cursor.has_revision()
             && self.stages.resolver.scans.is_empty()
             && map.armies().all(|(_, army)| army.course.rests(time))
@@ -193,7 +190,8 @@ impl Sampler {
     }
 
     fn apply_changes(&mut self, world: &dyn WorldMap, time: Millis, roster: &Roster) {
-        let is_affordable = self.budget.spend(self.changes.len());
+        let is_affordable =
+            self.budget.spend(self.changes.len() * self.stages.resolver.sharing().usual_viewers());
         match &self.prediction {
             _ if !is_affordable => self.invalidate(),
             Prediction::Encounters(it) if it.is_crowded(&self.stages.map) => self.invalidate(),
@@ -253,6 +251,7 @@ impl Sampler {
         self.invalidate();
         self.stages.resolver.invalidate_teams();
         self.stages.map.cursor.invalidate();
+        self.stages.map.revise_all();
         self.stages.rules = rules;
         self.fast_legs = FastLegs::default();
     }
@@ -410,7 +409,7 @@ impl Sampler {
     }
 
     /// Each army that has been observed, with how often each seat has done so.
-    pub(crate) fn observations(&self) -> impl Iterator<Item = (&ArmyId, &BTreeMap<Seat, u32>)> {
+    pub(crate) fn observations(&self) -> impl Iterator<Item = (&ArmyId, &Observations)> {
         let observed = self.stages.publisher.observations();
         observed.map(|(slot, counts)| (self.stages.map.army_id(slot), counts))
     }

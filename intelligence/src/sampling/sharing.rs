@@ -36,6 +36,10 @@ impl TreatyLinks {
 /// A team may pool its sources. A treaty lends one player's own sources to one other, and no further.
 #[derive(Default)]
 pub(super) struct Sharing {
+    /// The seats of the players that have not been removed.
+    seated: Vec<Seat>,
+    /// How many players use a player's sources, in the mean.
+    usual_viewers: usize,
     /// By seat.
     sides: Vec<Side>,
     /// By seat, an index into `groups`.
@@ -65,7 +69,10 @@ impl Sharing {
             sharing.sides.push(side);
             sharing.group_of.push(group);
             sharing.groups[group].push(seat);
+            sharing.seated.extend((member.standing != Standing::Removed).then_some(seat));
         }
+        let viewers = sharing.seated.iter().map(|seat| sharing.group(*seat).len()).sum::<usize>();
+        sharing.usual_viewers = viewers / sharing.seated.len().max(1);
         sharing.add_treaties(treaties);
         sharing
     }
@@ -91,6 +98,16 @@ impl Sharing {
 
     pub(super) fn seat_count(&self) -> usize {
         self.sides.len()
+    }
+
+    #[inline]
+    pub(super) fn seated(&self) -> &[Seat] {
+        &self.seated
+    }
+
+    #[inline]
+    pub(super) fn usual_viewers(&self) -> usize {
+        self.usual_viewers.max(1)
     }
 
     /// The players whose sources `viewer` uses, itself included.

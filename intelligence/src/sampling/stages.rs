@@ -3,21 +3,16 @@
 use warfog_core::{ArmyId, Effects, Millis, PlayerId, contracts::TrackedCellsSeen};
 
 use super::{
-    army_index::ArmyIndex,
     checkpoints::{FastLeg, Nearby, look_from_checkpoints},
     context::SampleContext,
     drawing::FogDrawer,
-    map_cache::{CachedArmy, MapCache},
+    map_cache::MapCache,
+    observing::{Finding, Observer},
     publishing::Publisher,
     site_sight::{Look, SiteSight, TrueSites},
     sources::SourceResolver,
 };
-use crate::{
-    fog::FogSource,
-    indexes::{ArmySlot, Seat},
-    player_state::PlayerState,
-    rules::IntelligenceRules,
-};
+use crate::{indexes::Seat, player_state::PlayerState, rules::IntelligenceRules};
 
 #[derive(Default)]
 pub(super) struct Stages {
@@ -30,13 +25,10 @@ pub(super) struct Stages {
     /// Whether everybody's observed cells were dropped for the coming sample. A player without
     /// sources then draws nothing, and has still lost sight of its sites.
     pub is_fog_cleared: bool,
-    armies: ArmyIndex,
+    observer: Observer,
     pub publisher: Publisher,
     /// Built for the first checkpoint after a sample.
     pub nearby: Option<Nearby>,
-    /// Buffers for one player's results of stages 2 and 4.
-    sources: Vec<FogSource>,
-    seen: Vec<ArmySlot>,
 }
 
 impl Stages {
@@ -73,47 +65,20 @@ impl Stages {
         players: &mut [PlayerState],
         fx: &mut Effects<'_>,
     ) -> usize {
-        let Self { map, resolver, armies, .. } = self;
+        let Self { rules, map, resolver, drawer, observer, is_fog_cleared, .. } = self;
         resolver.scans.retain(|_, scan| time < scan.until_ms);
-        let (grid, mut has_stealth) = (map.terrain.grid, false);
-        armies.rebuild(map.armies().map(|(slot, army)| {
-            has_stealth |= army.sensors.stealth > 0;
-            (slot, grid.cell_at(army.course.position(time)), resolver.sharing().side(army.seat))
-        }));
-
-        let mut source_count = 0;
-        for (seat, player) in players.iter_mut().enumerate() {
-            let Self { rules, map, resolver, drawer, armies, publisher, sources, seen, .. } = self;
-            let is_redrawn = if let Some(other) = resolver.same_sight_as(seat) {
-                drawer.copy(seat, other)
-            } else {
-                resolver.resolve(seat, time, map, rules, sources);
-                drawer.draw(seat, sources, &resolver.scanned(seat, time, map))
-            };
-            let fog = drawer.fog_mut(seat);
-            source_count += fog.sources().len();
-            armies.find(fog.observed(), resolver.sharing().side(Some(seat)), seen);
-            if resolver.sharing().has_alliances() {
-                let is_foreign = |it: &CachedArmy| resolver.sharing().is_foreign(it.seat, seat);
-                seen.retain(|slot| map.army(*slot).is_none_or(is_foreign));
-            }
-            let detects = |cell, stealth| drawer.detects(seat, cell, stealth, grid);
-            if has_stealth {
-                seen.retain(|slot| {
-                    let hidden = map.army(*slot).filter(|army| army.sensors.stealth > 0);
-                    hidden.is_none_or(|it| {
-                        detects(grid.cell_at(it.course.position(time)), it.sensors.stealth)
-                    })
-                });
-            }
-            publisher.publish(
-                seat,
-                player,
-                seen,
-                &detects,
-                &SampleContext { time, rules, map, resolver },
-                fx,
-            );
+        let (findings, source_count) = observer.observe(
+            &SampleContext { time, rules, map, resolver },
+            (players, drawer),
+            fx.rolls(),
+            fx.threads(),
+            *is_fog_cleared,
+        );
+        for Finding { seat, is_redrawn, contacts } in findings {
+            let Self { rules, map, resolver, drawer, publisher, .. } = self;
+            let (now, player) = (SampleContext { time, rules, map, resolver }, &mut players[seat]);
+            let detects = |cell, stealth| drawer.detects(seat, cell, stealth, map.terrain.grid);
+            publisher.publish_changes(seat, player, contacts, &detects, &now, fx);
             announce_tracked_cells(drawer, seat, &player.id, fx);
             if is_redrawn || self.is_fog_cleared {
                 self.look_at_sites(seat, player, time, fx);

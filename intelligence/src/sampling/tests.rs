@@ -161,8 +161,10 @@ fn drawing_changes_one_players_fog_and_a_copy_shares_only_what_is_in_sight() {
     drawer.redraw(&MockWorldMap::new(), &map.terrain);
     drawer.fog_mut(PINK).track(&[Cell::new(0, 0), Cell::new(20, 0)]);
     drawer.draw(RED, &[source([500, 500], 0)], &[]);
+    let before = drawer.fog(RED).drawing();
     drawer.draw(RED, &[source([20_500, 500], 0)], &[]);
-    drawer.copy(PINK, RED);
+    let step = drawer.fog(RED).step_from(before);
+    drawer.change(PINK, |fog, scratch| fog.take_over(&step, scratch));
 
     let known = |seat| [0, 20].map(|x| drawer.fog(seat).visibility(Cell::new(x, 0)));
     assert_eq!(known(RED), [Visibility::Explored, Visibility::Observed]);
@@ -180,8 +182,11 @@ fn detection_finds_the_other_sides_armies_on_observed_cells() {
     [[3, 3], [-17, 40]].into_iter().for_each(|cell| observed.insert(cell.into()));
     // The fourth is in the same bucket and at the same place in its chunk as the first.
     let armies = [([3, 3], 1), ([3, 3], 0), ([4, 3], 1), ([67, 3], 1), ([-17, 40], 2)];
-    index.rebuild((0..).zip(armies).map(|(slot, (cell, side))| (slot, cell.into(), side)));
+    index.rebuild(
+        armies.into_iter().enumerate().map(|(slot, (cell, side))| (slot, cell.into(), side)),
+    );
     index.find(&observed, 0, &mut found);
+    found.sort_unstable();
     assert_eq!(found, [0, 4]);
 }
 
@@ -205,7 +210,7 @@ fn publishing_goes_by_army_id_and_counts_observations() {
     assert_eq!(events, [&["1 spotted a#1", "1 spotted b#1"][..], &lost].concat());
     let markers = red.contacts.current(5.into(), rules.last_contact_ms);
     assert!(
-        markers.iter().map(|(it, is_open)| (it.seen_ms, *is_open)).eq([(Some(4.into()), false); 2])
+        markers.iter().map(|it| (it.sighting.seen_ms, it.is_open)).eq([(Some(4.into()), false); 2])
     );
 }
 

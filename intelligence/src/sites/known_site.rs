@@ -137,7 +137,7 @@ pub(crate) fn size_by_sight(
     rolls: &Rolls,
 ) -> Estimate {
     let look = rolls.roll("intelligence.garrison").id(player).id(site);
-    estimate(rules.estimate, rules.approx_percent, rolls, look, soldiers)
+    estimate(rules.estimate, rules.approx_percent, rolls, || look, soldiers)
 }
 
 fn known_site(

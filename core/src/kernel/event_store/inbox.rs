@@ -34,17 +34,8 @@ impl Ring {
 pub(super) struct Inbox {
     /// Events for everyone that came before this player joined.
     pub missed: u64,
-    /// The number of the newest own event that has been dropped.
-    pub dropped: u64,
     /// Own events, with their numbers in the inbox.
     pub own: Ring,
-}
-
-impl Inbox {
-    #[inline]
-    fn trim(&mut self, size: u32) {
-        self.dropped = self.own.kept.trim(size as usize).unwrap_or(self.dropped);
-    }
 }
 
 #[derive(Clone, Default)]
@@ -58,12 +49,12 @@ pub(crate) struct Inboxes {
 impl Inboxes {
     /// Gives the next seat its inbox.
     pub(super) fn open(&mut self) {
-        self.players.push(Inbox { missed: self.everyone.count, dropped: 0, own: Ring::default() });
+        self.players.push(Inbox { missed: self.everyone.count, own: Ring::default() });
     }
 
     /// Empties a removed player's inbox.
     pub(super) fn close(&mut self, seat: usize) {
-        self.players[seat].trim(0);
+        self.players[seat].own.kept.trim(0);
     }
 
     /// Returns its number in the host's log.
@@ -92,7 +83,7 @@ impl Inboxes {
         }
         inbox.own.count += 1;
         inbox.own.kept.push(seq, event);
-        inbox.trim(rules.inbox_size);
+        inbox.own.kept.trim(rules.inbox_size as usize);
         Some(seq)
     }
 
@@ -104,7 +95,7 @@ impl Inboxes {
     pub(super) fn resize(&mut self, rules: &GameRules) {
         self.host.kept.trim(rules.host_log_size as usize);
         self.everyone.kept.trim(rules.inbox_size as usize);
-        self.players.iter_mut().for_each(|inbox| inbox.trim(rules.inbox_size));
+        self.players.iter_mut().for_each(|inbox| inbox.own.kept.trim(rules.inbox_size as usize));
     }
 
     /// The number of the reader's newest event, or `None` if it is not on the roster.
@@ -128,7 +119,9 @@ impl Inboxes {
             return self.host.kept.after(after);
         };
         let last = self.last_seq_of(seat);
-        let after = after.max(inbox.dropped).max(last.saturating_sub(rules.inbox_size.into()));
+        let after = after
+            .max(inbox.own.kept.newest_dropped())
+            .max(last.saturating_sub(rules.inbox_size.into()));
         let mut own = inbox.own.kept.after(after);
         let mut shared = self.everyone.kept.newest(last.saturating_sub(after) as usize - own.len());
         let mut entries = Vec::from_iter((after.saturating_add(1)..=last).rev().map_while(|seq| {

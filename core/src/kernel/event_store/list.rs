@@ -81,9 +81,16 @@ pub(super) struct EventList {
     last: Block,
     /// How many events of the first block have been dropped.
     dropped: usize,
+    /// The number of the event before the first block.
+    before: u64,
 }
 
 impl EventList {
+    /// An empty list, which has dropped the events up to this number.
+    pub(super) fn after_number(before: u64) -> Self {
+        Self { before, ..Self::default() }
+    }
+
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.full.len() * BLOCK + self.last.heads.len() - self.dropped
@@ -116,19 +123,27 @@ impl EventList {
         self.full.push_back(block.into());
     }
 
-    /// Drops all but the newest `size`, and returns the number of the newest that it dropped.
+    /// Drops all but the newest `size`.
     #[inline]
-    pub(super) fn trim(&mut self, size: usize) -> Option<u64> {
-        let excess = self.len().checked_sub(size).filter(|excess| *excess > 0)?;
-        let number = self.head(excess - 1).number;
-        self.dropped += excess;
-        if size == 0 {
-            *self = Self::default();
+    pub(super) fn trim(&mut self, size: usize) {
+        self.dropped += self.len().saturating_sub(size);
+        if self.dropped >= BLOCK || size == 0 {
+            self.free_dropped();
         }
-        while self.dropped >= BLOCK && self.full.pop_front().is_some() {
-            self.dropped -= BLOCK;
+    }
+
+    fn free_dropped(&mut self) {
+        if self.len() == 0 {
+            *self = Self::after_number(self.newest_dropped());
         }
-        Some(number)
+        while let Some(block) = self.full.pop_front_if(|_| self.dropped >= BLOCK) {
+            (self.dropped, self.before) = (self.dropped - BLOCK, block.heads[BLOCK - 1].number);
+        }
+    }
+
+    /// The number of the newest event that has been dropped, or 0.
+    pub(super) fn newest_dropped(&self) -> u64 {
+        self.dropped.checked_sub(1).map_or(self.before, |index| self.block(0).heads[index].number)
     }
 
     #[inline]
@@ -224,7 +239,7 @@ mod tests {
             steps in prop::collection::vec((0..70u64, any::<bool>(), prop_oneof![0..3usize, 0..100usize]), 0..8),
         ) {
             let (mut list, mut plain, mut last) = (EventList::default(), Vec::new(), 0);
-            let mut copies = Vec::new();
+            let (mut copies, mut dropped) = (Vec::new(), 0);
             for (added, compresses, size) in steps {
                 for _ in 0..added {
                     last += 2;
@@ -232,8 +247,9 @@ mod tests {
                     list.push(last, NewEvent { record: record(last, &fields), serial: 0, compresses });
                     plain.push(last);
                 }
-                let dropped = plain.drain(..plain.len().saturating_sub(size)).next_back();
-                prop_assert_eq!(list.trim(size), dropped);
+                dropped = plain.drain(..plain.len().saturating_sub(size)).next_back().unwrap_or(dropped);
+                list.trim(size);
+                prop_assert_eq!(list.newest_dropped(), dropped);
                 copies.push((list.clone(), plain.clone()));
             }
             for (list, plain) in copies.into_iter().rev() {

@@ -84,18 +84,22 @@ impl Copier<'_> {
         NewEvent { record, serial: index, compresses: self.compresses }
     }
 
-    fn ring(&mut self, count: u64, events: impl IntoIterator<Item = Numbered>) -> Ring {
-        let mut kept = EventList::default();
+    fn ring(
+        &mut self,
+        count: u64,
+        dropped: u64,
+        events: impl IntoIterator<Item = Numbered>,
+    ) -> Ring {
+        let mut kept = EventList::after_number(dropped);
         events.into_iter().for_each(|(number, index)| kept.push(number, self.event(index)));
         Ring { count, kept }
     }
 
     fn inboxes(&mut self, saved::Inboxes { everyone, players, host }: saved::Inboxes) -> Inboxes {
-        let [everyone, host] = [everyone, host].map(|it| self.ring(it.count, numbered(&it)));
+        let [everyone, host] = [everyone, host].map(|it| self.ring(it.count, 0, numbered(&it)));
         let inbox = |saved::Inbox { missed, dropped, own }| Inbox {
             missed,
-            dropped,
-            own: self.ring(own.count, own.kept),
+            own: self.ring(own.count, dropped, own.kept),
         };
         Inboxes { everyone, players: players.into_iter().map(inbox).collect(), host }
     }

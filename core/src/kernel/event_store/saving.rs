@@ -96,7 +96,7 @@ impl EventStore {
         let everyone = unnumbered(&inboxes.everyone, refer(vec![&inboxes.everyone.kept]));
         let players = Vec::from_iter(inboxes.players.iter().map(|inbox| saved::Inbox {
             missed: inbox.missed,
-            dropped: inbox.dropped,
+            dropped: inbox.own.kept.newest_dropped(),
             own: saved::Ring { count: inbox.own.count, kept: refer(vec![&inbox.own.kept]) },
         }));
         let host = refer(Vec::from_iter(with_host.then_some(&inboxes.host.kept)));

@@ -18,6 +18,7 @@ use std::{
     cell::RefCell,
     collections::BTreeMap,
     fmt,
+    num::NonZeroUsize,
     sync::Arc,
 };
 
@@ -63,7 +64,17 @@ impl State {
         let events = EventStore::new(roster.seats().len());
         let (rolls, seed) = (Rolls::new(seed), seed.to_owned());
         let (grid, now) = (Grid::SQUARE, Millis::ZERO);
-        let kernel = KernelState { rules, seed, rolls, roster, grid, now, turn: 1, active: None };
+        let kernel = KernelState {
+            rules,
+            seed,
+            rolls,
+            roster,
+            grid,
+            now,
+            turn: 1,
+            active: None,
+            threads: 1,
+        };
         let (bots, views, rules, kept) = Default::default();
         Self { kernel, events, bots, views, rules, kept, halted: None }
     }
@@ -72,7 +83,8 @@ impl State {
 type EventSink = Box<dyn FnMut(&Filed<'_>) + Send>;
 type ProgressSink = Box<dyn FnMut(Millis, Millis) + Send>;
 
-/// A running game. It does no I/O, reads no clock and starts no thread; it is `Send`.
+/// A running game. It does no I/O, reads no clock, and starts no thread unless
+/// [allowed to](Self::set_threads). It is `Send`.
 ///
 /// ```
 /// use warfog_core::{requests::*, *};
@@ -154,6 +166,13 @@ impl Game {
     /// Reports the present and the target after each step of an advance.
     pub fn stream_progress(&mut self, sink: impl FnMut(Millis, Millis) + Send + 'static) {
         self.progress_sink = Some(Box::new(sink));
+    }
+
+    /// Lets modules use up to so many threads, the calling one included; 1 by default. Intelligence
+    /// uses them to sample a large world. Results stay the same to the bit, and a save does not
+    /// hold the number.
+    pub fn set_threads(&mut self, threads: NonZeroUsize) {
+        self.state.kernel.threads = threads.get();
     }
 
     pub(crate) fn module_in(&self, slot: Slot) -> &dyn Any {

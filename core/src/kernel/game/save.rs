@@ -137,6 +137,7 @@ impl Game {
         let state = document.and_then(|document| read_envelope(document, &self.wiring, check));
         let state = state.filter(|_| check.errors() == 0).ok_or_else(refusal)?;
         let old_state = std::mem::replace(&mut self.state, state);
+        self.state.kernel.threads = old_state.kernel.threads;
         let wiring = Arc::clone(&self.wiring);
         let old_modules: Vec<_> = (wiring.stateful())
             .map(|(slot, _, l)| (slot, std::mem::replace(&mut self.modules[slot], l.empty())))

@@ -11,8 +11,8 @@ use crate::{
     rules::{IntelligenceRules, SiteKnowledge},
     sampling::{
         context::SampleContext,
+        following::move_contacts,
         map_cache::{MapCache, Origin},
-        publishing::move_contacts,
         stages::{Stages, announce_tracked_cells},
     },
 };

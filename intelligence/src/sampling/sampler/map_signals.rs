@@ -52,11 +52,11 @@ impl Sampler {
     pub(crate) fn army_left(&self, army: &Army, players: &mut [PlayerState]) {
         let (grid, Some(slot)) = (self.grid(), self.stages.map.find_army(&army.id)) else { return };
         for seat in self.stages.publisher.observers(slot) {
-            if let Some(sighting) = players[seat].contacts.open_in(slot) {
+            if let Some(open) = players[seat].contacts.open_in(slot) {
                 // This draws any fog that was deferred.
                 drop(self.fog(seat));
                 let (cell, stealth) = (grid.cell_at(army.at), army.sensors.stealth);
-                sighting.secrets.left_in_sight =
+                open.sighting_mut().secrets.left_in_sight =
                     Some(self.stages.drawer.detects(seat, cell, stealth, grid));
             }
         }
