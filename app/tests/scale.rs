@@ -44,6 +44,7 @@ fn sizes_that_cannot_be_are_explained() {
         ("generate --players 0", "1..=100000"),
         ("generate --players 20000", "give --spacing 28 or less"),
         ("bench --spacing 7", "8..=256"),
+        ("bench --threads 0", "zero"),
         ("bench --hours 0", "1..=10000"),
     ] {
         let output = warfog(line);
@@ -67,4 +68,18 @@ fn a_bench_plays_the_same_game_each_time_with_orders_that_are_accepted() {
         assert!(table.contains(row), "{table}");
     }
     assert!(table.contains(report["hash"].as_str().unwrap()), "{table}");
+}
+
+#[test]
+fn a_bench_can_start_from_a_mature_world_with_teams_and_departed_players() {
+    let save_bytes = |flags: &str| {
+        let report: Value =
+            printed(&format!("bench --players 4 --hours 1 --json{flags}")).parse().unwrap();
+        assert_eq!(report["refused"], 0, "{report}");
+        report["save_bytes"].as_u64().unwrap()
+    };
+    let young = save_bytes("");
+    assert!(save_bytes(" --mature") > young + 4 * 1000 * 100);
+    assert!(save_bytes(" --departed 50") > young + 50 * 100);
+    assert!(save_bytes(" --team-size 2") > young);
 }

@@ -25,7 +25,7 @@ pub use kernel::{
     context::{Context, Effects},
     counts::Counts,
     event::{Audience, Entry, Event, Filed, Signal},
-    game::{Game, ParsedSave, PlayerHandle, Reply, RequestInfo, Snapshot},
+    game::{Game, GameSnapshot, ParsedSave, PlayerHandle, Reply, RequestInfo},
     id::{Actor, ArmyId, PlayerId, SiteId, SoldierId, check_id, check_name},
     lifecycle::Migration,
     module::{Declaration, Module, Section, Stateful},

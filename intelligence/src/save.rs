@@ -1,6 +1,7 @@
 //! Intelligence's save section. Observed cells are not in it: they are drawn again from the sources.
 
 mod fog;
+mod shared_sight;
 mod sighting;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,7 @@ use warfog_core::{
 
 use self::{
     fog::{SavedChunk, SavedSource},
+    shared_sight::SharedSight,
     sighting::SavedSighting,
 };
 use crate::{
@@ -51,6 +53,10 @@ struct SavedProgress {
 #[serde(deny_unknown_fields)]
 struct SavedPlayer {
     level: u8,
+    /// A player with the same sources. Then `sources` is empty, and `explored` has the cells that only
+    /// one of the two has explored.
+    #[serde(default, skip_serializing_if = "is_default")]
+    sight_of: Option<PlayerId>,
     sources: Vec<SavedSource>,
     explored: Vec<SavedChunk>,
     contacts: Vec<SavedSighting>,
@@ -91,8 +97,11 @@ struct SavedBattle {
 }
 
 pub(crate) fn write(players: &Players, sampler: &Sampler, rules: &IntelligenceRules) -> Saved {
+    let mut shared = SharedSight::default();
     let player = |(seat, state): (Seat, &PlayerState)| {
-        (state.id.clone(), write_player(seat, state, sampler, rules))
+        let sight_of = shared.earlier_seat(seat, &sampler.fog(seat));
+        let sight_of = sight_of.map(|seat| (seat, &players[seat].id));
+        (state.id.clone(), write_player(seat, state, sight_of, sampler, rules))
     };
     let observations = sampler.observations().map(|(army, counts)| {
         let counts = counts.iter().map(|&(seat, count)| (players[seat].id.clone(), count));
@@ -116,6 +125,7 @@ pub(crate) fn write(players: &Players, sampler: &Sampler, rules: &IntelligenceRu
 fn write_player(
     seat: Seat,
     state: &PlayerState,
+    sight_of: Option<(Seat, &PlayerId)>,
     sampler: &Sampler,
     rules: &IntelligenceRules,
 ) -> SavedPlayer {
@@ -137,10 +147,17 @@ fn write_player(
         seen_ms,
         contents,
     };
+    let (sources, explored) = match sight_of {
+        None => (fog::write_sources(&fog), fog::write_cells(fog.explored())),
+        Some((other, _)) => {
+            (Vec::new(), fog::write_cells(&fog.explored().toggled(sampler.fog(other).explored())))
+        }
+    };
     SavedPlayer {
         level: sampler.level(seat),
-        sources: fog::write_sources(&fog),
-        explored: fog::write_explored(&fog),
+        sight_of: sight_of.map(|(_, player)| player.clone()),
+        sources,
+        explored,
         contacts: sightings(true),
         markers: sightings(false),
         reports: state.reports.iter().cloned().collect(),
@@ -179,14 +196,23 @@ pub(crate) fn read(
             }
         }
     }
-    for (player, mut saved_player) in saved.players {
+    // Those that are saved against another player need that one's fog.
+    let (whole, partial): (BTreeMap<_, _>, BTreeMap<_, _>) =
+        saved.players.into_iter().partition(|(_, player)| player.sight_of.is_none());
+    let whole_ids = BTreeSet::from_iter(whole.keys().cloned());
+    for (player, mut saved_player) in whole.into_iter().chain(partial) {
         if saved.time_ms.is_some_and(|time| time < ctx.now()) {
             saved_player.end_observations(sampled_ms);
         }
         let check = check.at("players").at(&player);
         ctx.roster().check(&player, &check);
+        let sight_of = saved_player.sight_of.take().and_then(|other| {
+            let seat = players.seat(&other).filter(|_| whole_ids.contains(&other));
+            let fault = || format!("{other:?} is no player whose fog is saved in full");
+            check.at("sight_of").accept(seat.ok_or_else(fault))
+        });
         if let Some(seat) = players.seat(&player) {
-            saved_player.read(seat, &mut players[seat], sampler, ctx, &check);
+            saved_player.read(seat, sight_of, &mut players[seat], sampler, ctx, &check);
         }
     }
 }
@@ -210,6 +236,7 @@ impl SavedPlayer {
     fn read(
         self,
         seat: Seat,
+        sight_of: Option<Seat>,
         state: &mut PlayerState,
         sampler: &mut Sampler,
         ctx: &Context<'_>,
@@ -217,7 +244,9 @@ impl SavedPlayer {
     ) {
         let now = ctx.now();
         let level = check.at("level").accept(check_observation_level(self.level)).unwrap_or(0);
-        let fog = fog::read(self.sources, self.scanned, self.explored, check);
+        let other = sight_of.map(|seat| sampler.fog(seat));
+        let fog = fog::read(self.sources, self.scanned, self.explored, other.as_deref(), check);
+        drop(other);
         sampler.restore_player(seat, level, fog, &self.scans);
         state.sites = read_sites(self.sites, ctx, &check.at("sites"));
 

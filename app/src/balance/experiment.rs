@@ -58,8 +58,11 @@ impl Experiment {
             Some(scenario) => scenario.clone().seed(seed),
             None => {
                 let layout = Layout::new(2, 32, CellShape::Square, Wrap::None)?;
-                let options =
-                    WorldOptions { preset: Preset::Competitive, bots: &[], is_mirrored: true };
+                let options = WorldOptions {
+                    preset: Preset::Competitive,
+                    is_mirrored: true,
+                    ..Default::default()
+                };
                 Scenario::from_json(&scenario_json(&layout, &seed.to_string(), &options))?
             }
         };

@@ -1,6 +1,6 @@
 //! One run of the benchmark, and its figures.
 
-use std::fs;
+use std::{fs, num::NonZeroUsize};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -12,6 +12,7 @@ use warfog::{
 use super::{
     bot_orders::{BotOrders, TimedRequests},
     orders::next_orders,
+    preparation::{add_departed, fill_inboxes},
     stopwatch::Stopwatch,
 };
 use crate::{
@@ -22,6 +23,15 @@ use crate::{
 /// Each player gives an order once in this many samples, which is two minutes.
 const SAMPLES_PER_ORDER: usize = 12;
 const TWO_DAYS: Millis = Millis::new(48 * 3_600_000);
+
+pub struct Run {
+    pub game_hours: u32,
+    pub with_idle: bool,
+    pub is_mature: bool,
+    /// The players who join and leave before it is timed.
+    pub departed: u32,
+    pub threads: NonZeroUsize,
+}
 
 /// Times are means, in nanoseconds.
 #[derive(Default, Serialize)]
@@ -42,10 +52,14 @@ pub struct Report {
     /// What bots add to that. The times above are then those of players who give the same orders.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots_ns: Option<u128>,
+    /// The part of a save that cannot be left to another thread.
+    pub snapshot_ns: u128,
     pub save_ns: u128,
     pub load_ns: u128,
     pub save_bytes: usize,
-    /// The process's peak memory, on systems that report it.
+    /// The process's memory at the end of play, on systems that report it.
+    pub live_bytes: Option<u64>,
+    /// Its peak, with the save and the load.
     pub peak_bytes: Option<u64>,
     /// Two days in one advance, in a new game where nobody gives orders.
     pub idle_ns: Option<u128>,
@@ -59,15 +73,16 @@ pub fn measure(
     layout: &Layout,
     options: &WorldOptions<'_>,
     seed: &str,
-    game_hours: u32,
-    with_idle: bool,
+    &Run { game_hours, with_idle, is_mature, departed, threads }: &Run,
 ) -> Result<Report> {
     let mut report = Report { players: layout.players, game_hours, ..Report::default() };
-    let [mut start, mut save, mut load, mut idle] = <[Stopwatch; 4]>::default();
+    let [mut start, mut snapshot, mut save, mut load, mut idle] = <[Stopwatch; 5]>::default();
     let new_scenario = || Scenario::from_json(&scenario_json(layout, seed, options));
     let mut new_game = || -> Result<Game> {
         let scenario = new_scenario()?;
-        Ok(start.time(|| GameModules::new().start(&scenario))?)
+        let mut game = start.time(|| GameModules::new().start(&scenario))?;
+        game.set_threads(threads);
+        Ok(game)
     };
 
     let mut game = new_game()?;
@@ -75,28 +90,34 @@ pub fn measure(
     let humans = Vec::from_iter(seats.iter().map(Member::is_human));
     let has_bots = seats.iter().any(|member| member.bot.is_some());
     let orders = has_bots.then(|| BotOrders::follow(&mut game)).transpose()?;
+    add_departed(&mut game, departed)?;
+    fill_inboxes(&mut game, if is_mature { layout.players } else { 0 })?;
     let players = Players { layout, seed, humans };
     play(&mut game, &players, TimedRequests::new(), &mut report)?;
     if let Some(orders) = orders {
         let (mut scenario, with_bots_ns) = (new_scenario()?, report.game_hour_ns);
         scenario.players.iter_mut().for_each(|player| player.bot = None);
         let mut without_bots = GameModules::new().start(&scenario)?;
+        without_bots.set_threads(threads);
         play(&mut without_bots, &players, orders.into_requests(), &mut report)?;
         let [with, without] =
             [&game, &without_bots].map(|it| it.hash().modules.remove(WorldModule::ID));
         ensure!(with == without, "the bots' orders give another world when players send them");
         report.bots_ns = Some(with_bots_ns.saturating_sub(report.game_hour_ns));
     }
+    report.live_bytes = memory_bytes("VmRSS:");
+    snapshot.time(|| game.snapshot())?;
     let (saved, hash) = (save.time(|| game.save())?, game.hash().hash);
     drop(game);
     let loaded = load.time(|| GameModules::new().load(saved.as_str()))?.hash().hash;
-    (report.save_bytes, report.peak_bytes) = (saved.as_str().len(), peak_bytes());
+    (report.save_bytes, report.peak_bytes) = (saved.as_str().len(), memory_bytes("VmHWM:"));
     if with_idle {
         let mut game = new_game()?;
         idle.time(|| game.advance_to(TWO_DAYS))?;
         report.idle_ns = Some(idle.mean_ns());
     }
-    [report.start_ns, report.save_ns, report.load_ns] = [start, save, load].map(|it| it.mean_ns());
+    [report.start_ns, report.snapshot_ns, report.save_ns, report.load_ns] =
+        [start, snapshot, save, load].map(|it| it.mean_ns());
     Ok(Report { hash, loaded_hash: loaded, ..report })
 }
 
@@ -155,8 +176,8 @@ fn play(
     Ok(())
 }
 
-fn peak_bytes() -> Option<u64> {
+fn memory_bytes(key: &str) -> Option<u64> {
     let status = fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let line = status.lines().find_map(|line| line.strip_prefix(key))?;
     Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
 }

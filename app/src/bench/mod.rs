@@ -3,6 +3,7 @@
 mod bot_orders;
 mod measure;
 mod orders;
+mod preparation;
 mod stopwatch;
 
-pub use measure::{Report, measure};
+pub use measure::{Report, Run, measure};

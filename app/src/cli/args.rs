@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::num::NonZeroUsize;
 use std::{ops::Range, path::PathBuf};
 
 use anyhow::{Context, Result};
@@ -316,6 +317,9 @@ pub struct Generate {
     /// Give every player the same land and the same start, mirrored
     #[arg(long)]
     pub mirror: bool,
+    /// Put the players into teams of this size, which share their vision
+    #[arg(long, value_name = "PLAYERS", default_value = "1")]
+    pub team_size: NonZeroUsize,
 }
 
 #[derive(clap::Args)]
@@ -328,6 +332,15 @@ pub struct Bench {
     /// Also time 48 real hours of the same world without orders
     #[arg(long)]
     pub idle: bool,
+    /// First fill every player's inbox, as a day of play would
+    #[arg(long, conflicts_with = "bots")]
+    pub mature: bool,
+    /// First let so many more players join and leave
+    #[arg(long, value_name = "PLAYERS", default_value_t = 0, conflicts_with = "bots")]
+    pub departed: u32,
+    /// Threads for sampling; results stay the same
+    #[arg(long, default_value = "1")]
+    pub threads: NonZeroUsize,
     /// Print one line of JSON, with times in nanoseconds
     #[arg(long)]
     pub json: bool,

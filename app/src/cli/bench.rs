@@ -4,13 +4,20 @@ use std::io::{self, Write};
 
 use super::{args, generate::read_world, show, verdict::Verdict};
 use crate::{
-    bench::{Report, measure},
+    bench::{Report, Run, measure},
     text,
 };
 
 pub fn bench(args: &args::Bench) -> Verdict {
     let (layout, options) = read_world(&args.world)?;
-    let report = measure(&layout, &options, &args.world.seed, args.hours, args.idle)?;
+    let run = Run {
+        game_hours: args.hours,
+        with_idle: args.idle,
+        is_mature: args.mature,
+        departed: args.departed,
+        threads: args.threads,
+    };
+    let report = measure(&layout, &options, &args.world.seed, &run)?;
     let text = if args.json { serde_json::to_string(&report)? } else { summary(&report) };
     writeln!(io::stdout(), "{text}")?;
     let Report { hash, loaded_hash: loaded, .. } = report;
@@ -35,10 +42,12 @@ fn summary(report: &Report) -> String {
         ("per command", Some(time(report.command_ns))),
         ("per game hour", Some(time(report.game_hour_ns))),
         ("bots add", report.bots_ns.map(time)),
+        ("snapshot", Some(time(report.snapshot_ns))),
         ("save", Some(time(report.save_ns))),
         ("load", Some(time(report.load_ns))),
         ("idle 48 hours", report.idle_ns.map(time)),
         ("save size", Some(size(report.save_bytes as u128))),
+        ("memory", report.live_bytes.map(|bytes| size(bytes.into()))),
         ("peak memory", report.peak_bytes.map(|bytes| size(bytes.into()))),
     ];
     let rows =

@@ -29,5 +29,13 @@ pub fn read_world(args: &args::Generate) -> Result<(Layout, WorldOptions<'_>)> {
     ensure!(named <= seats, "--bots: {named} are named, and there are {seats} players");
     ensure!(!args.mirror || args.spacing.is_multiple_of(2), "--mirror needs an even --spacing");
     let layout = Layout::new(args.players, args.spacing, args.grid, args.wrap)?;
-    Ok((layout, WorldOptions { preset: args.preset, bots: &args.bots, is_mirrored: args.mirror }))
+    Ok((
+        layout,
+        WorldOptions {
+            preset: args.preset,
+            bots: &args.bots,
+            is_mirrored: args.mirror,
+            team_size: Some(args.team_size.get()).filter(|size| *size > 1),
+        },
+    ))
 }

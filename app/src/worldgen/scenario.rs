@@ -15,6 +15,8 @@ pub struct WorldOptions<'a> {
     /// Who plays the seats, in order and repeated. Without any, humans do.
     pub bots: &'a [String],
     pub is_mirrored: bool,
+    /// The size of teams that share their vision.
+    pub team_size: Option<usize>,
 }
 
 impl WorldOptions<'_> {
@@ -67,11 +69,16 @@ pub fn scenario_json(layout: &Layout, seed: &str, options: &WorldOptions<'_>) ->
         if let Some(name) = options.bots.get(n % options.bots.len().max(1)) {
             seats::assign(&mut player, name);
         }
-        match player {
+        let mut player = match player {
             Player { id, bot: Some(bot), .. } => json!({"id": id, "bot": bot}),
             Player { id, ai: true, .. } => json!({"id": id, "ai": true}),
             Player { id, .. } => json!({"id": id}),
+        };
+        if let Some(size) = options.team_size {
+            // Neighbours are at war in pairs, so they are on different teams.
+            player["team"] = format!("team{}", n / 2 / size * 2 + n % 2).into();
         }
+        player
     };
     let wars =
         (0..layout.players).filter_map(|n| layout.enemy(n).filter(|e| *e > n).map(|e| [n, e]));
@@ -86,6 +93,9 @@ pub fn scenario_json(layout: &Layout, seed: &str, options: &WorldOptions<'_>) ->
     if options.is_contest() {
         head["rules"]["city-culture"] =
             json!({"cultural_victory": true, "victory_city_culture": 8000});
+    }
+    if options.team_size.is_some() {
+        head["rules"]["intelligence"] = json!({"share_vision": true});
     }
     if options.preset != Preset::default() {
         head.insert("preset".into(), json!(options.preset));

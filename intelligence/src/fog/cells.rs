@@ -173,6 +173,16 @@ impl CellSet {
         rest
     }
 
+    /// The cells that only one of the two holds.
+    pub(crate) fn toggled(&self, other: &Self) -> Self {
+        if self == other {
+            return Self::default();
+        }
+        let mut cells = self.difference(other);
+        cells.merge(&other.difference(self));
+        cells
+    }
+
     fn chunks_without(&self, other: &Self) -> impl Iterator<Item = (ChunkKey, Chunk)> {
         self.chunks().map(|(key, mine)| {
             let theirs =

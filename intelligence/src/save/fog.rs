@@ -31,18 +31,19 @@ pub(super) fn write_sources(fog: &PlayerFog) -> Vec<SavedSource> {
     sources
 }
 
-pub(super) fn write_explored(fog: &PlayerFog) -> Vec<SavedChunk> {
+pub(super) fn write_cells(cells: &CellSet) -> Vec<SavedChunk> {
     let chunk = |(key, rows): (ChunkKey, &Chunk)| {
         let [x, y] = key.xy();
         (x, y, hex::encode(rows.map(u16::to_be_bytes).as_flattened()))
     };
-    fog.explored().chunks().map(chunk).collect()
+    cells.chunks().map(chunk).collect()
 }
 
 pub(super) fn read(
     sources: Vec<SavedSource>,
     scanned: Vec<Area>,
     chunks: Vec<SavedChunk>,
+    saved_against: Option<&PlayerFog>,
     check: &Checker,
 ) -> PlayerFog {
     let radii_fit = sources.iter().all(|source| source.radius <= FogSource::MAX_RADIUS);
@@ -56,6 +57,11 @@ pub(super) fn read(
                 .at(index)
                 .error("expected a place on a map and 64 hex digits, not all 0"),
         }
+    }
+    if let Some(other) = saved_against {
+        check.at("sources").ensure(sources.is_empty(), "there are none beside \"sight_of\"");
+        let explored = explored.toggled(other.explored());
+        return PlayerFog::restored(other.sources().to_vec(), scanned, explored);
     }
     let source =
         |SavedSource { at, radius, elevation, detect }| FogSource { at, radius, elevation, detect };

@@ -6,6 +6,7 @@ mod board;
 mod contacts;
 mod control;
 mod counter_recon;
+mod crowds;
 mod fast_armies;
 mod fixture;
 mod fog;

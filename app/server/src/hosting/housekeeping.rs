@@ -1,10 +1,10 @@
 //! A world's snapshots, the hashes of its state, and the clean-up of its request ids.
 //!
-//! The world's thread only decides when each is due, and takes a [`Snapshot`]. Other threads do the rest.
+//! The world's thread only decides when each is due, and takes a [`GameSnapshot`]. Other threads do the rest.
 
 use std::time::{Duration, Instant};
 
-use warfog_core::{Game, Snapshot};
+use warfog_core::{Game, GameSnapshot};
 
 use super::{
     background::{Background, Outcome},
@@ -165,7 +165,7 @@ impl Housekeeping {
     }
 }
 
-fn snapshot_of(game: &Game) -> Result<Snapshot, Interruption> {
+fn snapshot_of(game: &Game) -> Result<GameSnapshot, Interruption> {
     game.snapshot().map_err(|refusal| Interruption::Fault(refusal.message))
 }
 
@@ -173,7 +173,7 @@ fn save(
     shared: &Shared,
     fence: Fence,
     entry: u64,
-    snapshot: Snapshot,
+    snapshot: GameSnapshot,
     must_stop: &dyn Fn() -> bool,
 ) -> StoreResult<Written> {
     let store = shared.store.background();

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use tokio::sync::{mpsc, oneshot};
-use warfog_core::{Actor, PlayerId, Refusal, Snapshot};
+use warfog_core::{Actor, GameSnapshot, PlayerId, Refusal};
 
 use super::request::GameRequest;
 use crate::{
@@ -30,7 +30,7 @@ pub enum Task {
         seq: u64,
     },
     /// The snapshot may be used once the answer has come, since its state is then durable.
-    Snapshot(oneshot::Sender<Snapshot>),
+    Snapshot(oneshot::Sender<GameSnapshot>),
     Describe,
     SetClock(SetClock),
     Issue(IssueToken),

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::Value;
 use warfog_core::{
-    Actor, Code, Command, Query, Refusal, Snapshot,
+    Actor, Code, Command, GameSnapshot, Query, Refusal,
     requests::{GetHash, GetSave, Load},
 };
 
@@ -54,7 +54,7 @@ impl WholeStateQuery {
         }
     }
 
-    pub fn answer(self, snapshot: &Snapshot) -> String {
+    pub fn answer(self, snapshot: &GameSnapshot) -> String {
         match self {
             Self::Save => json(&snapshot.save()),
             Self::Hash => json(&snapshot.hash()),

@@ -1,6 +1,6 @@
 //! The list of worlds.
 
-use warfog_core::Snapshot;
+use warfog_core::GameSnapshot;
 
 use super::{
     cleanup::DISCARD,
@@ -18,7 +18,7 @@ pub struct NewWorld {
     pub name: String,
     /// A JSON array of ids.
     pub modules: String,
-    pub snapshot: Snapshot,
+    pub snapshot: GameSnapshot,
     pub clock: SavedClock,
     pub tokens: Vec<TokenRecord>,
 }

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 
 use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
 use sha2::{Digest, Sha256};
-use warfog_core::Snapshot;
+use warfog_core::GameSnapshot;
 
 use super::sql::{StoreError, StoreResult};
 use crate::token::{digest, random};
@@ -30,7 +30,7 @@ pub struct Part<'a> {
 impl SaveRow {
     /// Never holds more than a part of the save.
     pub fn encode(
-        snapshot: &Snapshot,
+        snapshot: &GameSnapshot,
         store_part: impl FnMut(Part<'_>) -> StoreResult<()>,
     ) -> StoreResult<Self> {
         // The databases' integers are signed.

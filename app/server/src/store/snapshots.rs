@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use warfog_core::Snapshot;
+use warfog_core::GameSnapshot;
 
 use super::{
     clients::ClientChanges,
@@ -44,7 +44,7 @@ impl Store {
         &self,
         fence: Fence,
         entry: u64,
-        snapshot: &Snapshot,
+        snapshot: &GameSnapshot,
         must_stop: impl Fn() -> bool,
     ) -> StoreResult<Written> {
         let Some(save) = self.write_parts(fence, snapshot, must_stop)? else {
@@ -59,7 +59,7 @@ impl Store {
         &self,
         fence: Fence,
         entry: u64,
-        snapshot: &Snapshot,
+        snapshot: &GameSnapshot,
         differences: &Differences,
         clients: &ClientChanges,
     ) -> StoreResult<Written> {
@@ -93,7 +93,7 @@ impl Store {
     pub(super) fn write_parts(
         &self,
         fence: Fence,
-        snapshot: &Snapshot,
+        snapshot: &GameSnapshot,
         must_stop: impl Fn() -> bool,
     ) -> StoreResult<Option<SaveRow>> {
         let mut written = Written::Durable;

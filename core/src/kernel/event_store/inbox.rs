@@ -24,8 +24,8 @@ impl Ring {
         self.count += 1;
         if size > 0 {
             self.kept.push(self.count, event);
-            self.kept.trim(size as usize);
         }
+        self.kept.trim(size as usize);
         self.count
     }
 }

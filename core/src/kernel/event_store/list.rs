@@ -127,7 +127,7 @@ impl EventList {
     #[inline]
     pub(super) fn trim(&mut self, size: usize) {
         self.dropped += self.len().saturating_sub(size);
-        if self.dropped >= BLOCK || size == 0 {
+        if self.dropped >= BLOCK || size == 0 && self.dropped > 0 {
             self.free_dropped();
         }
     }
@@ -143,7 +143,9 @@ impl EventList {
 
     /// The number of the newest event that has been dropped, or 0.
     pub(super) fn newest_dropped(&self) -> u64 {
-        self.dropped.checked_sub(1).map_or(self.before, |index| self.block(0).heads[index].number)
+        self.dropped
+            .checked_sub(1)
+            .map_or(self.before, |index| self.block(index / BLOCK).heads[index % BLOCK].number)
     }
 
     #[inline]

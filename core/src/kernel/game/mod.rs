@@ -28,7 +28,7 @@ pub use protocol::Reply;
 pub use save::ParsedSave;
 pub use schemas::RequestInfo;
 use serde_json::value::RawValue;
-pub use snapshot::Snapshot;
+pub use snapshot::GameSnapshot;
 
 use super::{
     bot_seats::BotSeats,

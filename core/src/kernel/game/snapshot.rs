@@ -34,7 +34,7 @@ use crate::{
 /// assert_eq!(loaded.hash(), hash);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Snapshot {
+pub struct GameSnapshot {
     seed: String,
     own_rules: GameRules,
     /// By module, the kernel included.
@@ -54,7 +54,7 @@ impl Game {
     ///
     /// # Errors
     /// `halted` if the game has stopped, since its state may then be inconsistent.
-    pub fn snapshot(&self) -> Result<Snapshot, Refusal> {
+    pub fn snapshot(&self) -> Result<GameSnapshot, Refusal> {
         self.check_running().map(|()| self.snapshot_as_it_stands())
     }
 
@@ -72,7 +72,7 @@ impl Game {
         self.snapshot_as_it_stands().hash()
     }
 
-    fn snapshot_as_it_stands(&self) -> Snapshot {
+    fn snapshot_as_it_stands(&self) -> GameSnapshot {
         let (state, kernel) = (&self.state, &self.state.kernel);
         let mut sections = state.kept.clone();
         for (slot, id, lifecycle) in self.wiring.stateful() {
@@ -81,7 +81,7 @@ impl Game {
             sections.insert(id.to_owned(), json::raw(&Versioned { version, state: &state }));
         }
         let active = kernel.active.map(|seat| kernel.roster.seats()[seat].id.clone());
-        Snapshot {
+        GameSnapshot {
             seed: kernel.seed.clone(),
             own_rules: kernel.rules.clone(),
             rules: self.rules_in_force(),
@@ -95,7 +95,7 @@ impl Game {
     }
 }
 
-impl Snapshot {
+impl GameSnapshot {
     /// What [`Game::save`] gave at that moment.
     pub fn save(&self) -> Save {
         Save(json::raw(&self.document()))
@@ -149,9 +149,9 @@ impl Snapshot {
 }
 
 /// Shows nothing secret.
-impl fmt::Debug for Snapshot {
+impl fmt::Debug for GameSnapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Snapshot").field("now", &self.clock.time_ms).finish_non_exhaustive()
+        f.debug_struct("GameSnapshot").field("now", &self.clock.time_ms).finish_non_exhaustive()
     }
 }
 
