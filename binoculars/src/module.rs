@@ -200,9 +200,26 @@ fn declare_equipment_commands(module: &mut Declaration<'_, BinocularsModule>) {
 
 fn declare_queries(module: &mut Declaration<'_, BinocularsModule>) {
     module
-        .view(|m, caller, _, ctx| {
-            Ok(view::view(&m.equipment, &m.fixations, &m.journals, &m.radio, &m.rules, caller, ctx))
-        })
+        .view_in_parts(
+            |m, caller, _, ctx| {
+                Ok(view::view(
+                    &m.equipment,
+                    &m.fixations,
+                    &m.journals,
+                    &m.radio,
+                    &m.rules,
+                    caller,
+                    ctx,
+                ))
+            },
+            |m, caller, _, ctx, parts| {
+                let own = view::soldiers_of(caller, ctx);
+                let state = |it| view::soldier_state(&m.equipment, &m.fixations, &m.rules, it, ctx);
+                parts.add("soldiers", Vec::from_iter(own.iter().map(state)));
+                view::add_records(&m.journals, &m.radio, caller, &own, ctx, parts);
+                Ok(())
+            },
+        )
         .query(|m, caller: &Actor, query, ctx| {
             queries::state(&m.equipment, &m.fixations, &m.rules, caller, query, ctx)
         })

@@ -210,6 +210,7 @@ fn write_record(record: &PlayerRecord) -> Papers<'_> {
 
 fn read_record(saved: Papers<'_>) -> PlayerRecord {
     PlayerRecord {
+        revision: 0,
         journal: saved.journal.into_owned(),
         identified: saved.identified.into_owned(),
         recon_points: saved.recon_points,
@@ -223,5 +224,5 @@ fn write_channel(channel: &Channel) -> Net<'_> {
 }
 
 fn read_channel(saved: Net<'_>) -> Channel {
-    Channel { boards: saved.boards.into_owned(), marks: saved.marks.into_owned() }
+    Channel { boards: saved.boards.into_owned(), marks: saved.marks.into_owned(), revision: 0 }
 }

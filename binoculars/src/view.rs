@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Actor, Context, Counts, FieldPoint, Millis, PlayerId, SoldierId,
+    Actor, Context, Counts, FieldPoint, Millis, PlayerId, SoldierId, ViewParts,
     contracts::{Battlefield, JournalEntry, Soldier},
 };
 
@@ -105,25 +105,62 @@ pub(crate) fn view(
     caller: &Actor,
     ctx: &Context<'_>,
 ) -> BinocularsView {
-    let battlefield = ctx.require::<dyn Battlefield>();
-    let own = match caller.player() {
-        Some(player) => battlefield.soldiers_of(player),
-        None => battlefield.soldiers(),
-    };
+    let own = soldiers_of(caller, ctx);
     let state = |soldier| soldier_state(equipment, fixations, rules, soldier, ctx);
     let soldiers = own.iter().map(state).collect();
     let Some(player) = caller.player() else {
         return BinocularsView { soldiers, ..BinocularsView::default() };
     };
-    let squads = BTreeSet::from_iter(own.iter().map(|soldier| &*soldier.squad));
-    let board = |squad: &str| (squad.into(), radio.board(player, squad, ctx.roster()));
     BinocularsView {
         soldiers,
         journal: journals.entries(player).cloned().collect(),
         record: record(journals, player),
-        boards: squads.into_iter().map(board).collect(),
+        boards: boards(radio, player, &squads(&own), ctx),
         marks: radio.marks(player, ctx.roster()),
     }
+}
+
+/// Adds all of [`view`] for `game.changes`, apart from the soldiers, which are `own`.
+pub(crate) fn add_records(
+    journals: &Journals,
+    radio: &Radio,
+    caller: &Actor,
+    own: &[Soldier],
+    ctx: &Context<'_>,
+    parts: &mut ViewParts<'_>,
+) {
+    let Some(player) = caller.player() else {
+        let BinocularsView { soldiers: _, journal, record, boards, marks } = Default::default();
+        parts.add("journal", journal);
+        parts.add("record", record);
+        parts.add("boards", boards);
+        return parts.add("marks", marks);
+    };
+    let revision = journals.records().get(player).map(|record| record.revision);
+    parts.add_cached("journal", revision, || Vec::from_iter(journals.entries(player)));
+    parts.add_cached("record", revision, || record(journals, player));
+    let (revision, squads) = (radio.revision(player, ctx.roster()), squads(own));
+    parts.add_cached("boards", (revision, &squads), || boards(radio, player, &squads, ctx));
+    parts.add_cached("marks", revision, || radio.marks(player, ctx.roster()));
+}
+
+/// The caller's soldiers; for the host, all of them.
+pub(crate) fn soldiers_of(caller: &Actor, ctx: &Context<'_>) -> Vec<Soldier> {
+    let battlefield = ctx.require::<dyn Battlefield>();
+    caller.player().map_or_else(|| battlefield.soldiers(), |player| battlefield.soldiers_of(player))
+}
+
+fn squads(soldiers: &[Soldier]) -> BTreeSet<&str> {
+    soldiers.iter().map(|soldier| &*soldier.squad).collect()
+}
+
+fn boards(
+    radio: &Radio,
+    player: &PlayerId,
+    squads: &BTreeSet<&str>,
+    ctx: &Context<'_>,
+) -> BTreeMap<String, Vec<Post>> {
+    squads.iter().map(|&squad| (squad.into(), radio.board(player, squad, ctx.roster()))).collect()
 }
 
 pub(crate) fn record(journals: &Journals, player: &PlayerId) -> ServiceRecord {

@@ -5,8 +5,8 @@ use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Grid, Host, Module, PlayerId, Section, Stage,
     Stateful,
     contracts::{
-        Cities, Diplomacy, KnownSites, Revolt, Sight, SiteTransfers, Sites, Territory,
-        TrackedCellsSeen, Treaties, WarEnded, Wealth, WorldMap,
+        Cities, Diplomacy, KnownSites, Revolt, Sight, SightRevision, SiteTransfers, Sites,
+        Territory, TrackedCellsSeen, Treaties, WarEnded, Wealth, WorldMap,
     },
     events::{PlayerAdded, PlayerRemoved, SiteAdded, SiteOwnerChanged, SiteRazed},
 };
@@ -70,7 +70,8 @@ impl Module for CityCultureModule {
 
     fn declare(module: &mut Declaration<'_, Self>) {
         module.stateful().requires::<dyn WorldMap>().requires::<dyn Sites>();
-        module.uses::<dyn Sight>().uses::<dyn KnownSites>().uses::<dyn Diplomacy>();
+        module.uses::<dyn Sight>().uses::<dyn SightRevision>();
+        module.uses::<dyn KnownSites>().uses::<dyn Diplomacy>();
         module.provides::<dyn Territory>(|m| m).provides::<dyn Cities>(|m| m);
         module.provides::<dyn Wealth>(|m| m).uses::<dyn Treaties>().uses::<dyn SiteTransfers>();
         declare_time(module);
@@ -217,17 +218,29 @@ fn declare_host_commands(module: &mut Declaration<'_, CityCultureModule>) {
 
 fn declare_queries(module: &mut Declaration<'_, CityCultureModule>) {
     module
-        .view(|m, caller, area, ctx| {
-            let CityCultureModule { rules, cities, nations, territory, winner, .. } = m;
-            let areas = &view::areas_on_map(area, ctx)?;
-            Ok(view::CityCultureView {
-                nations: view::nations(cities, nations, caller, ctx.turn())?,
-                cities: view::cities(cities, nations, territory, rules, caller, areas, ctx),
-                borders: view::borders(territory, caller, areas, ctx),
-                deposits: view::deposits(territory, caller, areas, ctx),
-                winner: winner.clone(),
-            })
-        })
+        .view_in_parts(
+            |m, caller, area, ctx| {
+                let CityCultureModule { rules, cities, nations, territory, winner, .. } = m;
+                let areas = &view::areas_on_map(area, ctx)?;
+                Ok(view::CityCultureView {
+                    nations: view::nations(cities, nations, caller, ctx.turn())?,
+                    cities: view::cities(cities, nations, territory, rules, caller, areas, ctx),
+                    borders: view::borders(territory, caller, areas, ctx),
+                    deposits: view::deposits(territory, caller, areas, ctx),
+                    winner: winner.clone(),
+                })
+            },
+            |m, caller, area, ctx, parts| {
+                let CityCultureModule { rules, cities, nations, territory, winner, .. } = m;
+                let areas = &view::areas_on_map(area, ctx)?;
+                parts.add("nations", view::nations(cities, nations, caller, ctx.turn())?);
+                let cities = view::cities(cities, nations, territory, rules, caller, areas, ctx);
+                parts.add("cities", cities);
+                view::add_territory(territory, caller, areas, ctx, parts);
+                parts.add("winner", winner);
+                Ok(())
+            },
+        )
         .query(|m, caller: &Actor, query, ctx| {
             queries::city(&m.cities, &m.nations, &m.territory, &m.rules, caller, query, ctx)
         })

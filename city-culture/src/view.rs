@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Actor, Area, Cell, Context, PlayerId, Refusal, SiteId,
+    Actor, Area, Cell, Context, PlayerId, Refusal, SiteId, ViewParts,
     contracts::{KnownSites, Visibility, WorldMap},
 };
 
@@ -175,6 +175,25 @@ pub(crate) fn deposits(
         })
     };
     areas.iter().flat_map(|area| territory.deposits().within(*area, is_known)).collect()
+}
+
+/// Adds [`borders`] and [`deposits`] for `game.changes`.
+pub(crate) fn add_territory(
+    territory: &TerritoryMap,
+    caller: &Actor,
+    areas: &[Area],
+    ctx: &Context<'_>,
+    parts: &mut ViewParts<'_>,
+) {
+    let borders = || borders(territory, caller, areas, ctx);
+    let deposits = || deposits(territory, caller, areas, ctx);
+    if let Some(revision) = territory.known_revision(areas, Viewer::of(caller, ctx), ctx) {
+        parts.add_cached("borders", &revision, borders);
+        parts.add_cached("deposits", &revision, deposits);
+    } else {
+        parts.add("borders", borders());
+        parts.add("deposits", deposits());
+    }
 }
 
 pub(crate) fn territory(

@@ -202,7 +202,13 @@ fn declare_treaty_commands(module: &mut Declaration<'_, DiplomacyModule>) {
 
 fn declare_queries(module: &mut Declaration<'_, DiplomacyModule>) {
     module
-        .view(|m, caller, _, ctx| Ok(view::view(&m.state, &m.rules, caller, ctx)))
+        .view_in_parts(
+            |m, caller, _, ctx| Ok(view::view(&m.state, &m.rules, caller, ctx)),
+            |m, caller, _, ctx, parts| {
+                view::add_parts(&m.state, &m.rules, caller, ctx, parts);
+                Ok(())
+            },
+        )
         .query(|m, caller: &Actor, query, ctx| {
             queries::relation(&m.state, &m.rules, caller, query, ctx)
         })

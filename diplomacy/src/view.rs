@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use warfog_core::{Actor, Context, Millis, PlayerId, Standing};
+use warfog_core::{Actor, Context, Millis, PlayerId, Standing, ViewParts};
 
 use crate::{
     peace::{self, Offers, OpenOffer},
-    relations::{Agreement, Pair, PeaceTreaty},
+    relations::{Agreement, Pair, PeaceTreaty, Reputations},
     rules::DiplomacyRules,
     state::State,
     terms::{Clause, Terms},
@@ -35,7 +35,7 @@ pub struct DiplomacyView {
 }
 
 /// How one player stands with another.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Relation {
     /// Whose side this is.
@@ -64,7 +64,7 @@ pub struct Relation {
 }
 
 /// A peace treaty.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Treaty {
     /// The turn in which it was signed.
@@ -100,23 +100,54 @@ pub(crate) fn view(
     caller: &Actor,
     ctx: &Context<'_>,
 ) -> DiplomacyView {
-    let players = caller.player().map_or_else(|| relations.players().collect(), |own| vec![own]);
-    let all = players.into_iter().flat_map(|player| {
-        relations
-            .opponents_of(player)
-            .map(move |opponent| relation(state, rules, [player, opponent], ctx.turn()))
-    });
-    // A pair may be stored only because the opponent has points. Listing it would reveal that.
-    let shown = all.filter(|r| r.at_war || r.points != 0 || !r.treaties.is_empty());
-    let reputation = |player: &PlayerId| (player.clone(), reputations.of(player, rules));
     DiplomacyView {
-        relations: shown.collect(),
+        relations: shown_relations(state, rules, caller, ctx.turn()),
         offers: open_offers(offers, rules, caller, ctx),
         treaties: treaties(state, caller, ctx),
         full_reputation: rules.full_reputation,
-        reputations: reputations.lost().keys().map(reputation).collect(),
+        reputations: lowered(reputations, rules),
         history_known: relations.history_known(),
     }
+}
+
+/// [`view`] for `game.changes`.
+pub(crate) fn add_parts(
+    state @ State { relations, offers, reputations, .. }: &State,
+    rules: &DiplomacyRules,
+    caller: &Actor,
+    ctx: &Context<'_>,
+    parts: &mut ViewParts<'_>,
+) {
+    let shown = shown_relations(state, rules, caller, ctx.turn());
+    parts.add_cached("relations", &shown, || &shown);
+    parts.add("offers", open_offers(offers, rules, caller, ctx));
+    let treaties = treaties(state, caller, ctx);
+    if !treaties.is_empty() {
+        parts.add("treaties", treaties);
+    }
+    parts.add("full_reputation", rules.full_reputation);
+    parts.add_public("reputations", reputations.revision(), || lowered(reputations, rules));
+    parts.add("history_known", relations.history_known());
+}
+
+fn shown_relations(
+    state @ State { relations, .. }: &State,
+    rules: &DiplomacyRules,
+    caller: &Actor,
+    turn: u64,
+) -> Vec<Relation> {
+    let players = caller.player().map_or_else(|| relations.players().collect(), |own| vec![own]);
+    let all = players.into_iter().flat_map(|player| {
+        let opponents = relations.opponents_of(player);
+        opponents.map(move |opponent| relation(state, rules, [player, opponent], turn))
+    });
+    // A pair may be stored only because the opponent has points. Listing it would reveal that.
+    all.filter(|r| r.at_war || r.points != 0 || !r.treaties.is_empty()).collect()
+}
+
+fn lowered(reputations: &Reputations, rules: &DiplomacyRules) -> BTreeMap<PlayerId, u32> {
+    let reputation = |player: &PlayerId| (player.clone(), reputations.of(player, rules));
+    reputations.lost().keys().map(reputation).collect()
 }
 
 pub(crate) fn relation(

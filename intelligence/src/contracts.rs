@@ -4,7 +4,7 @@ use warfog_core::{
     Area, ArmyId, Cell, Effects, MapPoint, Millis, PlayerId, Rolls, SiteId,
     contracts::{
         Aim, Contact, Intelligence, KnowledgeSharing, KnownForces, KnownSites, Landmark,
-        ReconSubject, Report, Sight, Tracking, Visibility, WorldMap,
+        ReconSubject, Report, Sight, SightRevision, Tracking, Visibility, WorldMap,
     },
     events::{WatchEnded, WorldAdvancing},
 };
@@ -54,6 +54,12 @@ impl Sight for IntelligenceModule {
     fn explorers(&self, area: Area) -> Vec<PlayerId> {
         let seats = self.sampler().explorers(area).into_iter();
         seats.map(|seat| self.players()[seat].id.clone()).collect()
+    }
+}
+
+impl SightRevision for IntelligenceModule {
+    fn sight_revision(&self, player: &PlayerId, area: Area) -> u64 {
+        self.player(player).map_or(0, |viewer| viewer.fog_revision(area))
     }
 }
 

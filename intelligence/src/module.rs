@@ -6,8 +6,8 @@ use warfog_core::{
     Standing, Stateful,
     contracts::{
         Intelligence, KnowledgeSharing, KnownForces, KnownSites, Landmark, Landmarks, MarchSpeeds,
-        Marches, Sight, SightConditions, Sites, SitesByArea, TrackCells, Tracking, Treaties,
-        TreatyChanged, WatchTarget, WorldMap,
+        Marches, Sight, SightConditions, SightRevision, SiteVisits, Sites, SitesByArea, TrackCells,
+        Tracking, Treaties, TreatyChanged, WatchTarget, WorldMap,
     },
     events::{
         ArmyLeftMap, BattleFought, IdentifyArmy, LandmarkChanged, PlayerAdded, PlayerRemoved,
@@ -32,7 +32,8 @@ use crate::{
 };
 
 /// The module that keeps what each player knows of the map. It provides [`Intelligence`],
-/// [`Sight`], [`KnownForces`], [`KnownSites`], [`Tracking`] and [`KnowledgeSharing`].
+/// [`Sight`], [`SightRevision`], [`KnownForces`], [`KnownSites`], [`Tracking`] and
+/// [`KnowledgeSharing`].
 #[derive(Default)]
 pub struct IntelligenceModule {
     rules: IntelligenceRules,
@@ -144,6 +145,7 @@ impl Module for IntelligenceModule {
             .provides::<dyn Intelligence>(|m| m)
             .driven_through::<dyn Intelligence>(|m| m)
             .provides::<dyn Sight>(|m| m)
+            .provides::<dyn SightRevision>(|m| m)
             .provides::<dyn KnownForces>(|m| m)
             .provides::<dyn KnownSites>(|m| m)
             .provides::<dyn Tracking>(|m| m).provides::<dyn KnowledgeSharing>(|m| m)
@@ -160,6 +162,7 @@ impl Module for IntelligenceModule {
             )
             .uses::<dyn Sites>()
             .uses::<dyn SitesByArea>()
+            .uses::<dyn SiteVisits>()
             .uses::<dyn Landmarks>()
             .uses::<dyn Marches>()
             .uses::<dyn MarchSpeeds>()
@@ -278,7 +281,10 @@ fn declare_commands(module: &mut Declaration<'_, IntelligenceModule>) {
 
 fn declare_queries(module: &mut Declaration<'_, IntelligenceModule>) {
     module
-        .view(|m, caller, area, ctx| view::view(m.viewer(caller), area, ctx))
+        .view_in_parts(
+            |m, caller, area, ctx| view::view(m.viewer(caller), area, ctx),
+            |m, caller, area, ctx, parts| view::add_parts(m.viewer(caller), area, ctx, parts),
+        )
         .query(|m, caller: &Actor, query, ctx| {
             Ok(queries::visibility(m.viewer(caller), query, ctx))
         })

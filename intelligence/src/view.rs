@@ -1,16 +1,19 @@
 //! What one caller is shown.
 
+use std::hash::{Hash, Hasher};
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use siphasher::sip::SipHasher13;
 use warfog_core::{
-    Area, Cell, Context, Refusal,
+    Area, Cell, Context, Refusal, ViewParts,
     contracts::{Contact, Report, Visibility},
 };
 
 use crate::{
     allies::{AlliedArmy, allied_armies},
     contacts::Sighting,
-    fog::OBSERVED,
+    fog::{CellSet, ChunkKey, OBSERVED},
     indexes::Seat,
     player_state::PlayerState,
     rules::IntelligenceRules,
@@ -101,7 +104,15 @@ impl<'a> Viewer<'a> {
     }
 
     pub(crate) fn reports(self) -> Vec<Report> {
-        self.player.into_iter().flat_map(|(state, _)| state.reports.iter()).cloned().collect()
+        self.each_report().cloned().collect()
+    }
+
+    fn each_report(self) -> impl Iterator<Item = &'a Report> {
+        self.player.into_iter().flat_map(|(state, _)| state.reports.iter())
+    }
+
+    fn allied_armies(self, ctx: &Context<'_>) -> Vec<AlliedArmy> {
+        self.player.map(|(state, _)| allied_armies(&state.id, ctx)).unwrap_or_default()
     }
 
     /// A function that says how well the viewer knows a cell.
@@ -117,11 +128,35 @@ impl<'a> Viewer<'a> {
 
     pub(crate) fn fog(self, area: Option<Area>) -> Result<FogView, Refusal> {
         let area = Area::of_query(area, self.sampler.map_area())?;
+        Ok(FogView { area, rows: self.fog_rows(area) })
+    }
+
+    fn fog_rows(self, area: Area) -> Vec<String> {
         let mut bytes = vec![0; (area.width() * area.height()) as usize];
         self.write_fog(area, &mut bytes);
-        let symbol = |byte: &u8| ['#', '-', '.'][usize::from(*byte).div_ceil(128)];
-        let rows = bytes.chunks(area.width() as usize).map(|row| row.iter().map(symbol).collect());
-        Ok(FogView { area, rows: rows.collect() })
+        for byte in &mut bytes {
+            *byte = match *byte {
+                0 => b'#',
+                OBSERVED => b'.',
+                _ => b'-',
+            };
+        }
+        let text = |row| str::from_utf8(row).expect("the symbols are ASCII").to_owned();
+        bytes.chunks(area.width() as usize).map(text).collect()
+    }
+
+    /// A hash of the viewer's fog in and near `area`.
+    pub(crate) fn fog_revision(self, area: Area) -> u64 {
+        let (mut hasher, map) = (SipHasher13::new(), self.sampler.map_area());
+        [map.min, map.max].hash(&mut hasher);
+        if let Some((_, seat)) = self.player {
+            let fog = self.sampler.fog(seat);
+            for part in self.sampler.grid().parts(area, map) {
+                hash_chunks(fog.explored(), part, &mut hasher);
+                hash_chunks(fog.observed(), part, &mut hasher);
+            }
+        }
+        hasher.finish()
     }
 
     /// Writes a byte for each cell of `area`: 0 unexplored, 128 explored, 255 observed.
@@ -166,9 +201,43 @@ pub(crate) fn view(
         observation_level: viewer.level(),
         fog: viewer.fog(area)?,
         contacts: viewer.contacts(),
-        allied_armies: viewer.player.map(|(it, _)| allied_armies(&it.id, ctx)).unwrap_or_default(),
+        allied_armies: viewer.allied_armies(ctx),
         // A host's own map need not come with sites.
         sites: sites::list(viewer.site_observer().as_ref(), area, ctx).unwrap_or_default(),
         reports: viewer.reports(),
     })
+}
+
+/// [`view`] for `game.changes`.
+pub(crate) fn add_parts(
+    viewer: Viewer<'_>,
+    area: Option<Area>,
+    ctx: &Context<'_>,
+    parts: &mut ViewParts<'_>,
+) -> Result<(), Refusal> {
+    let cells = Area::of_query(area, viewer.map_area())?;
+    parts.add("observation_level", viewer.level());
+    parts.add_object("fog", |parts| {
+        parts.add("area", cells);
+        parts.add_cached("rows", viewer.fog_revision(cells), || viewer.fog_rows(cells));
+    });
+    parts.add("contacts", viewer.contacts());
+    parts.add("allied_armies", viewer.allied_armies(ctx));
+    sites::add_sites(viewer.site_observer().as_ref(), area, ctx, parts);
+    // A report never changes once it is filed.
+    let names = viewer.each_report().map(|it| (&it.id, it.time_ms.get(), &it.origin));
+    parts.add_cached("reports", Vec::from_iter(names), || Vec::from_iter(viewer.each_report()));
+    Ok(())
+}
+
+/// Hashes the chunks of `cells` that hold a part of `area`, which lies on the map.
+fn hash_chunks(cells: &CellSet, area: Area, hasher: &mut impl Hasher) {
+    let [Some(first), Some(last)] = [area.min, area.max].map(ChunkKey::of) else { return };
+    let from_first = cells.chunks().skip(cells.keys().partition_point(|key| *key < first));
+    for (key, chunk) in from_first.take_while(|(key, _)| *key <= last) {
+        if (first.xy()[1]..=last.xy()[1]).contains(&key.xy()[1]) {
+            (true, key.xy(), chunk).hash(hasher);
+        }
+    }
+    false.hash(hasher);
 }

@@ -1,7 +1,10 @@
 //! What the tests across modules share.
 
+mod client;
+
 use std::path::{Path, PathBuf};
 
+pub use client::Client;
 use serde_json::Value;
 use warfog::{Game, GameModules, Scenario};
 

@@ -5,6 +5,7 @@ use std::{fs, path::Path};
 use libtest_mimic::{Arguments, Failed, Trial};
 use warfog::{Game, GameModules, Scenario, Step};
 use warfog_core::testing::assert_reloads;
+use warfog_tests::Client;
 
 type Test = fn(&Path) -> Result<(), Failed>;
 
@@ -63,11 +64,17 @@ fn play(game: &mut Game, script: &[Step], reloading: bool) -> Result<(), Failed>
     if script.iter().all(|step| step.expect.is_none() && step.expect_error.is_none()) {
         return Err("the script checks nothing".into());
     }
+    // Between them, the scripts change every part of a view.
+    let watchers = game.context().roster().iter().take(usize::from(!reloading));
+    let mut clients = Vec::from_iter(watchers.map(|member| Client::new(&member.id)));
     for (number, step) in (1..).zip(script) {
         let before = step.expect_error.is_some().then(|| game.hash());
         step.judge(&step.send(game)).map_err(|mismatch| format!("step {number}: {mismatch}"))?;
         if before.is_some_and(|before| before != game.hash()) {
             return Err(format!("step {number} was refused, and changed the game").into());
+        }
+        if step.request.contains_key("do") {
+            clients.iter_mut().for_each(|client| _ = client.update(game));
         }
         if reloading && step.request.contains_key("do") {
             assert_reloads(game);

@@ -1,18 +1,16 @@
 //! The map, sites and marches as other modules read them.
 
-use std::collections::BTreeSet;
-
 use warfog_core::{
     Area, Cell, CellShape, Counts, Millis, PlayerId, Refusal, Rolls, SiteId, Wrap,
     contracts::{
         Army, Landmark, MapChange, MapShape, MarchPlan, MarchSpeeds, Marches, Odds, SiteState,
-        SiteTransfers, Sites, SitesByArea, Snapshot, Terrain, WatchOrder, WorldMap,
+        SiteTransfers, SiteVisits, Sites, SitesByArea, Snapshot, Terrain, WatchOrder, WorldMap,
     },
 };
 
 use crate::{
     battle::Battle,
-    marches::{gathering, guests, watch},
+    marches::{Phase, gathering, guests, watch},
     module::WorldModule,
     proportion::proportional_part,
     sites::Site,
@@ -78,9 +76,24 @@ impl SitesByArea for WorldModule {
         let grid = self.map.grid();
         // A hex reaches past the square of its coordinates.
         let parts = grid.parts(area.grown(1), self.map.area());
-        let near = BTreeSet::from_iter(parts.flat_map(|part| self.sites.around(part)));
+        let mut near = Vec::new();
+        parts.for_each(|part| self.sites.around(part).for_each(|key| near.push(key)));
+        near.sort_unstable();
+        near.dedup();
         let sites = near.into_iter().map(|key| &self.sites[key]);
-        sites.filter(|site| grid.covers(area, grid.cell_at(site.at))).map(Site::landmark).collect()
+        let mut landmarks = Vec::with_capacity(sites.len());
+        let inside = sites.filter(|site| grid.covers(area, grid.cell_at(site.at)));
+        landmarks.extend(inside.map(Site::landmark));
+        landmarks
+    }
+}
+
+impl SiteVisits for WorldModule {
+    fn visited_by(&self, player: &PlayerId) -> Vec<SiteId> {
+        let own = self.marches.owned_by(player).map(|key| &self.marches[key]);
+        let gathering = own.filter(|march| matches!(march.phase, Phase::Gathering { .. }));
+        let beaten = self.sites.beaten_by(player).map(|key| self.sites[key].id.clone());
+        gathering.filter_map(|march| march.target.clone()).chain(beaten).collect()
     }
 }
 

@@ -6,8 +6,8 @@ use warfog_core::{
     Section, Stage, Stateful,
     contracts::{
         Battlefield, BinocularAims, Diplomacy, KnownSites, MapShape, MarchSpeeds, Marches,
-        SiteTransfers, Sites, SitesByArea, Territory, Tracking, Treaties, TreatyChanged, WarEnded,
-        WorldMap,
+        SiteTransfers, SiteVisits, Sites, SitesByArea, Territory, Tracking, Treaties,
+        TreatyChanged, WarEnded, WorldMap,
     },
     events::{
         ArmiesFought, BattleFought, PlayerEliminated, PlayerRemoved, PlayerRevived, SiteAdded,
@@ -34,15 +34,18 @@ use crate::{
     settling::check_settle,
     setup::{self, WorldSetup},
     sites::{Site, SiteKey, SiteTable, training},
-    view::WorldView,
+    view::{self, WorldView},
 };
 
 /// The module that owns what physically exists. It provides [`WorldMap`], [`MapShape`],
-/// [`Sites`], [`SitesByArea`], [`SiteTransfers`], [`Marches`], [`MarchSpeeds`] and [`Battlefield`].
+/// [`Sites`], [`SitesByArea`], [`SiteVisits`], [`SiteTransfers`], [`Marches`], [`MarchSpeeds`] and
+/// [`Battlefield`].
 #[derive(Default)]
 pub struct WorldModule {
     pub(crate) rules: WorldRules,
     pub(crate) map: Map,
+    /// How often the terrain has been changed.
+    terrain_revision: u64,
     pub(crate) sites: SiteTable,
     pub(crate) marches: MarchTable,
     due_marches: DueMarches,
@@ -57,6 +60,8 @@ warfog_core::register!(WorldModule);
 enum Task {
     /// Setting pursuers' timers, which changes no state.
     SchedulePursuers,
+    /// The same for the gatherers at a site.
+    ScheduleGatherers(SiteKey),
     Site(SiteKey),
     March,
     Patrol,
@@ -70,7 +75,9 @@ impl WorldModule {
         let site = self.sites.next_due().map(|(due, key)| (due, Task::Site(key)));
         let march = self.marches.next_due().map(|(due, _)| (due, Task::March));
         let patrol = self.patrols.next_due().map(|due| (due, Task::Patrol));
-        [site, march, patrol].into_iter().flatten().min()
+        let gatherers = self.marches.gathering_sites.next_outdated();
+        let gatherers = gatherers.map(|(due, key)| (due, Task::ScheduleGatherers(key)));
+        [gatherers, site, march, patrol].into_iter().flatten().min()
     }
 
     /// Runs one task only, so that its events are delivered before the next one runs.
@@ -79,6 +86,7 @@ impl WorldModule {
         let Self { marches, sites, map, rules, patrols, due_marches, .. } = self;
         match task {
             Task::SchedulePursuers => pursuit::schedule(marches, map, rules, fx.now()),
+            Task::ScheduleGatherers(key) => gathering::schedule(key, marches, sites, rules),
             Task::Site(key) if sites[key].training.next_ready().is_some() => {
                 training::finish(key, sites, fx)
             }
@@ -112,6 +120,7 @@ impl Module for WorldModule {
             .provides::<dyn MapShape>(|world| world)
             .provides::<dyn Sites>(|world| world)
             .provides::<dyn SitesByArea>(|world| world)
+            .provides::<dyn SiteVisits>(|world| world)
             .provides::<dyn Marches>(|world| world)
             .provides::<dyn Battlefield>(|world| &world.battlefield)
             .provides::<dyn MarchSpeeds>(|world| world)
@@ -243,7 +252,10 @@ fn declare_site_commands(module: &mut Declaration<'_, WorldModule>) {
         )
         .command(
             |world, _: &Host, command, _| check_set_terrain(command, &world.map),
-            |world, change, fx| set_terrain(change, &mut world.map, fx),
+            |world, change, fx| {
+                world.terrain_revision += 1;
+                set_terrain(change, &mut world.map, fx);
+            },
         )
         .command(
             |WorldModule { sites, map, rules, .. }, _: &Host, command, ctx| {
@@ -380,15 +392,25 @@ fn declare_queries(module: &mut Declaration<'_, WorldModule>) {
         .query(|world, _: &Actor, query, ctx| {
             battlefield::queries::sight_line(query, &world.battlefield, ctx.now())
         })
-        .view(|WorldModule { marches, sites, map, rules, battlefield, .. }, actor, area, ctx| {
-            Ok(WorldView {
-                map: queries::map(area, map)?,
-                sites: queries::own_sites(actor, marches, sites, rules, ctx.now()),
-                marches: queries::own_marches(actor, marches, sites, rules, ctx),
-                field: battlefield::view_for(actor, battlefield, ctx),
-                field_walls: battlefield.all_walls(),
-            })
-        });
+        .view_in_parts(
+            |WorldModule { marches, sites, map, rules, battlefield, .. }, actor, area, ctx| {
+                Ok(WorldView {
+                    map: queries::map(area, map)?,
+                    sites: queries::own_sites(actor, marches, sites, rules, ctx.now()),
+                    marches: queries::own_marches(actor, marches, sites, rules, ctx),
+                    field: battlefield::view_for(actor, battlefield, ctx),
+                    field_walls: battlefield.all_walls(),
+                })
+            },
+            |world, actor, area, ctx, parts| {
+                let WorldModule { marches, sites, map, rules, battlefield, .. } = world;
+                view::add_map(area, map, world.terrain_revision, parts)?;
+                parts.add("sites", queries::own_sites(actor, marches, sites, rules, ctx.now()));
+                parts.add("marches", queries::own_marches(actor, marches, sites, rules, ctx));
+                battlefield::add_parts(actor, battlefield, ctx, parts);
+                Ok(())
+            },
+        );
 }
 
 impl Stateful for WorldModule {

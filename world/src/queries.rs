@@ -8,7 +8,7 @@ use warfog_core::{Actor, Area, Context, MapPoint, Millis, Refusal};
 
 use crate::{
     map::Map,
-    marches::MarchTable,
+    marches::{MarchTable, gathering},
     rules::WorldRules,
     sites::SiteTable,
     view::{MapView, MarchView, OwnSite, march_view, site_view},
@@ -78,9 +78,11 @@ pub(crate) fn own_marches(
     rules: &WorldRules,
     ctx: &Context<'_>,
 ) -> Vec<MarchView> {
-    let view = |key| march_view(key, marches, sites, rules, ctx.grid(), ctx.now());
-    match actor.player() {
-        Some(player) => marches.owned_by(player).map(view).collect(),
-        None => marches.iter().map(|(key, _)| view(key)).collect(),
-    }
+    let keys = match actor.player() {
+        Some(player) => Vec::from_iter(marches.owned_by(player)),
+        None => marches.iter().map(|(key, _)| key).collect(),
+    };
+    let gathered = gathering::gathered_by(&keys, marches, sites, rules, ctx.now());
+    let view = |key| march_view(key, gathered.get(&key), marches, rules, ctx.grid(), ctx.now());
+    keys.into_iter().map(view).collect()
 }

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Area, ArmyId, CellShape, Counts, FieldBox, Grid, MapPoint, Millis, PlayerId, SiteId, Wrap,
+    Area, ArmyId, CellShape, Counts, FieldBox, Grid, MapPoint, Millis, PlayerId, Refusal, SiteId,
+    ViewParts, Wrap,
     contracts::{Garrison, Landmark},
     is_default,
 };
 
 use crate::{
     battlefield::FieldView,
+    map::Map,
     marches::{Errand, MarchKey, MarchTable, Phase, gathering},
     purpose::Purpose,
     rules::WorldRules,
@@ -147,6 +149,29 @@ pub struct WorldView {
     pub field_walls: Vec<FieldBox>,
 }
 
+/// Adds the [`MapView`] for `game.changes`.
+pub(crate) fn add_map(
+    area: Option<Area>,
+    map: &Map,
+    terrain_revision: u64,
+    parts: &mut ViewParts<'_>,
+) -> Result<(), Refusal> {
+    let (area, grid) = (Area::of_query(area, map.area())?, map.grid());
+    parts.add_object("map", |parts| {
+        parts.add("half_width", map.half_width());
+        parts.add("half_height", map.half_height());
+        if !is_default(&grid.shape()) {
+            parts.add("grid", grid.shape());
+        }
+        if !is_default(&grid.wrap()) {
+            parts.add("wrap", grid.wrap());
+        }
+        parts.add("area", area);
+        parts.add_cached("terrain", terrain_revision, || map.rows(area));
+    });
+    Ok(())
+}
+
 pub(crate) fn site_view(
     key: SiteKey,
     marches: &MarchTable,
@@ -169,10 +194,11 @@ pub(crate) fn site_view(
     }
 }
 
+/// `gathered` is what it has taken at a resource point, and not yet loaded.
 pub(crate) fn march_view(
     key: MarchKey,
+    gathered: Option<&Counts>,
     marches: &MarchTable,
-    sites: &SiteTable,
     rules: &WorldRules,
     grid: Grid,
     now: Millis,
@@ -187,11 +213,7 @@ pub(crate) fn march_view(
         }
         Phase::Stationed { since_ms } => (MarchState::Stationed, since_ms),
         Phase::Gathering { .. } => {
-            let all = march
-                .reached_site(sites)
-                .map(|site| gathering::stock(site, marches, sites, rules, now).gathered);
-            let own = all.into_iter().flatten().filter(|(gatherer, _)| *gatherer == key);
-            own.for_each(|(_, gathered)| cargo.add(&gathered));
+            gathered.into_iter().for_each(|gathered| cargo.add(gathered));
             (MarchState::Holding, gathering::full_at(march, rules))
         }
     };

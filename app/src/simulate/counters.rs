@@ -12,6 +12,7 @@ const REPORTED: &[(&str, &str)] = &[
     ("refusals", "refused"),
     ("reloads", "reloads"),
     ("secrecy probes", "probes"),
+    ("patches", "patches"),
     ("unseen deaths", "unseen deaths"),
     ("undetected armies", "undetected armies"),
     ("unseen site changes", "unseen site changes"),

@@ -16,7 +16,7 @@ pub type Checked<T = ()> = Result<T, Box<Failure>>;
 pub struct LoggedGame {
     pub inner: Game,
     scenario: Value,
-    /// Every command sent, refused ones too.
+    /// Every command sent, refused ones too, and each request that makes a cursor.
     script: Vec<Value>,
 }
 
@@ -52,7 +52,8 @@ impl LoggedGame {
             }
             step["expect_error"] = refusal.code.as_str().into();
         }
-        self.script.extend(step.get("do").is_some().then_some(step));
+        let is_kept = step.get("do").is_some() || step["get"] == "game.changes";
+        self.script.extend(is_kept.then_some(step));
         Ok(reply)
     }
 

@@ -19,6 +19,7 @@ mod scenarios;
 mod secrecy;
 mod session;
 mod simulation;
+mod watcher;
 
 pub use inference::Findings;
 pub use logged_game::Failure;

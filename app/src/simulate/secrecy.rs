@@ -8,6 +8,7 @@ use super::{
     json::{advance, items},
     logged_game::{Checked, LoggedGame},
     request_generator::RequestGenerator,
+    watcher::Watcher,
 };
 use crate::random::RandomStream;
 
@@ -40,6 +41,8 @@ pub fn probe(
         }
         request
     });
+    let mut watcher = Watcher::new(player);
+    watcher.update(one, Some(other))?;
     for request in plain
         .clone()
         .into_iter()
@@ -50,7 +53,7 @@ pub fn probe(
         other.expect(&request, &one.send(&request)?, LEAK)?;
         counters.increment("probes");
     }
-    Ok(())
+    watcher.update(one, Some(other))
 }
 
 /// Something that happens on the island of one game and not of the other.

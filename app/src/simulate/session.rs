@@ -21,6 +21,7 @@ use super::{
     request_generator::RequestGenerator,
     scenarios::{ISLAND_PREFIX, SimulatedWorld},
     secrecy,
+    watcher::Watcher,
 };
 use crate::random::RandomStream;
 
@@ -32,6 +33,8 @@ struct Session<'a> {
     shadow: Option<LoggedGame>,
     /// In a closed world, what it held at the start.
     ledger: Option<Ledger>,
+    /// One reader, in the main game and in the twin.
+    watchers: [Watcher; 2],
     random: &'a RandomStream,
     counters: &'a mut Counters,
 }
@@ -58,7 +61,8 @@ pub fn play(
     let bounds = world.bounds.unwrap_or([map.min, map.max].map(|cell| grid.centre(cell)));
     let shadow = world.shadow.as_ref().map(LoggedGame::start).transpose()?;
     let ledger = world.is_closed.then(|| Ledger::of(&mut game)).transpose()?;
-    let mut session = Session { game, twin, shadow, ledger, random, counters };
+    let watchers = ["host"; 2].map(Watcher::new);
+    let mut session = Session { game, twin, shadow, ledger, watchers, random, counters };
 
     let (_, mut mainland) = session.known_values()?;
     for step in 1..=steps {
@@ -144,7 +148,27 @@ impl Session<'_> {
                 vec![advance(random.within(0..=random.one_of([10, 30_000, 200_000, 700_000])))]
             }
         };
-        plan.iter().try_for_each(|request| self.send(request))
+        plan.iter().try_for_each(|request| self.send(request))?;
+        self.watch(generator)
+    }
+
+    /// Brings the watchers up to date, now and then for another reader or another area.
+    fn watch(&mut self, generator: &RequestGenerator<'_>) -> Checked {
+        let (random, players) = (self.random, self.players());
+        let is_player = players.contains(&self.watchers[0].reader);
+        if random.chance(if is_player { 4 } else { 30 }) {
+            let player = random.pick(&players).filter(|_| random.chance(85));
+            self.watchers = [player.map_or("host", String::as_str); 2].map(Watcher::new);
+        }
+        let [main, twin] = &mut self.watchers;
+        if random.chance(15) {
+            main.area = if random.chance(70) { generator.area() } else { Value::Null };
+            twin.area = main.area.clone();
+        }
+        let shadow = self.shadow.as_mut().filter(|_| players.contains(&main.reader));
+        main.update(&mut self.game, shadow)?;
+        self.counters.increment("patches");
+        if random.chance(25) { twin.update(&mut self.twin, None) } else { Ok(()) }
     }
 
     fn send(&mut self, request: &Value) -> Checked {
@@ -215,7 +239,10 @@ impl Session<'_> {
                 secrecy::probe([&mut self.game, shadow], player, false, generator, self.counters)?;
             }
             let (mut same, mut changed) = (self.game.fork()?, self.game.fork()?);
+            let mut watcher = Watcher::new(player);
+            watcher.update(&mut same, Some(&mut changed))?;
             secrecy::change_hidden([&mut same, &mut changed], player, self.random, self.counters)?;
+            watcher.update(&mut same, Some(&mut changed))?;
             let mut values = generator.known_values.clone();
             values.collect_from("", &changed.get("host", "world.marches")?);
             secrecy::probe(

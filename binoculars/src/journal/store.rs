@@ -61,6 +61,8 @@ pub(crate) struct PlayerRecord {
     pub trophies: Vec<Trophy>,
     /// The answer to its commanders' latest request.
     pub briefing: Option<Post>,
+    /// It grows with each change, and is not saved.
+    pub revision: u64,
 }
 
 impl PlayerRecord {
@@ -125,7 +127,7 @@ impl Journals {
         rules: &BinocularsRules,
         fx: &mut Effects<'_>,
     ) -> JournalEntry {
-        let record = self.records.entry(player.clone()).or_default();
+        let record = self.record_mut(player.clone());
         let is_new = record.identified.insert(entry.entry.clone());
         let (identified, points) = (record.identified.len() as u64, rules.award_points);
         if is_new && identified.is_multiple_of(rules.award_every.into()) && points > 0 {
@@ -139,12 +141,12 @@ impl Journals {
     }
 
     pub(super) fn take_tag(&mut self, player: PlayerId, crate_id: String, trophy: Trophy) {
-        self.records.entry(player).or_default().trophies.push(trophy);
+        self.record_mut(player).trophies.push(trophy);
         self.crates_without_tag.insert(crate_id);
     }
 
     pub fn set_briefing(&mut self, player: PlayerId, briefing: Post) {
-        self.records.entry(player).or_default().briefing = Some(briefing);
+        self.record_mut(player).briefing = Some(briefing);
     }
 
     pub fn remove_player(&mut self, player: &PlayerId) {
@@ -155,5 +157,11 @@ impl Journals {
     pub fn fit(&mut self, rules: &BinocularsRules, roster: &Roster) {
         self.records.retain(|player, _| roster.get(player).is_some());
         self.records.values_mut().for_each(|record| record.trim(rules));
+    }
+
+    fn record_mut(&mut self, player: PlayerId) -> &mut PlayerRecord {
+        let record = self.records.entry(player).or_default();
+        record.revision += 1;
+        record
     }
 }

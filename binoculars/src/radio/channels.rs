@@ -39,6 +39,8 @@ pub(crate) struct Channel {
     /// By squad.
     pub boards: BTreeMap<String, VecDeque<Post>>,
     pub marks: VecDeque<Mark>,
+    /// It grows with each change, and is not saved.
+    pub revision: u64,
 }
 
 /// A team's channel belongs to the team, not to the players who are in it at present.
@@ -108,6 +110,11 @@ impl Radio {
         fx.publish(MarkPosted { player, role, distance_m, readers });
     }
 
+    /// A value that changes whenever the boards or the marks of `player`'s side do.
+    pub fn revision<'a>(&self, player: &PlayerId, roster: &'a Roster) -> (Option<&'a String>, u64) {
+        (team(player, roster), self.channel(player, roster).map_or(0, |channel| channel.revision))
+    }
+
     pub fn remove_player(&mut self, player: &PlayerId) {
         self.by_player.remove(player);
     }
@@ -130,10 +137,12 @@ impl Radio {
     }
 
     fn channel_mut(&mut self, player: &PlayerId, roster: &Roster) -> &mut Channel {
-        match team(player, roster) {
+        let channel = match team(player, roster) {
             Some(team) => self.by_team.entry(team.clone()).or_default(),
             None => self.by_player.entry(player.clone()).or_default(),
-        }
+        };
+        channel.revision += 1;
+        channel
     }
 }
 

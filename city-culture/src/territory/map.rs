@@ -3,11 +3,12 @@
 use std::{
     cell::OnceCell,
     collections::{BTreeMap, BTreeSet},
+    hash::Hash,
 };
 
 use warfog_core::{
     Actor, Area, Cell, Context, Effects, Grid, PlayerId,
-    contracts::{KnownSites, MapShared, Sight, Terrain, Visibility, WorldMap},
+    contracts::{KnownSites, MapShared, Sight, SightRevision, Terrain, Visibility, WorldMap},
 };
 
 use super::{
@@ -82,7 +83,7 @@ impl TerritoryMap {
         for &area in areas {
             let outdated =
                 viewer.iter().flat_map(|it| self.remembered.outdated_in(it.player, area));
-            candidates.extend(self.borders.held_in(area).chain(outdated));
+            candidates.extend(self.borders.held_in(area).chain(outdated.map(|(cell, _)| cell)));
         }
         candidates.sort_unstable_by_key(|cell| (cell.y, cell.x));
         candidates.dedup();
@@ -93,6 +94,28 @@ impl TerritoryMap {
             }
         }
         cells
+    }
+
+    /// A value that changes whenever what `viewer` knows of the holders and the deposits in `areas`
+    /// may have. `None` if the provider of the fog cannot tell.
+    pub fn known_revision<'a>(
+        &'a self,
+        areas: &[Area],
+        viewer: Option<Viewer<'a>>,
+        ctx: &Context<'_>,
+    ) -> Option<impl Hash + use<'a>> {
+        let fog = match viewer {
+            Some(viewer) => Some((viewer.player, ctx.get::<dyn SightRevision>()?)),
+            None => None,
+        };
+        let of_area = |&area: &Area| {
+            let known = fog.map(|(player, sight)| {
+                let outdated = Vec::from_iter(self.remembered.outdated_in(player, area));
+                (sight.sight_revision(player, area), outdated)
+            });
+            (self.borders.revision_in(area), known)
+        };
+        Some(Vec::from_iter(areas.iter().map(of_area)))
     }
 
     /// Why its city holds `cell`, if `caller` is that city's owner or the host.

@@ -137,10 +137,16 @@ impl RememberedBorders {
         }
     }
 
-    /// The cells of `area` where `player` remembers another holder than the true one.
-    pub(super) fn outdated_in(&self, player: &PlayerId, area: Area) -> impl Iterator<Item = Cell> {
-        let cells = self.by_player.get(player).into_iter().flat_map(Outdated::keys);
-        cells.copied().filter(move |&cell| area.contains(cell))
+    /// The cells of `area` where `player` remembers another holder than the true one, each with the
+    /// owner that it remembers.
+    pub(super) fn outdated_in(
+        &self,
+        player: &PlayerId,
+        area: Area,
+    ) -> impl Iterator<Item = (Cell, Option<&PlayerId>)> {
+        let cells = self.by_player.get(player).into_iter().flatten();
+        let inside = cells.filter(move |(cell, _)| area.contains(**cell));
+        inside.map(|(cell, holder)| (*cell, holder.as_ref().map(|holder| &holder.owner)))
     }
 
     /// Who holds `cell` as far as `player` knows, given the `truth`.

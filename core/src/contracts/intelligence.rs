@@ -69,6 +69,18 @@ impl Contract for dyn Sight {
     const NAME: &'static str = "Sight";
 }
 
+/// Tells when an answer of [`Sight`] may have changed, for a module that caches what it shows.
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait SightRevision: Send {
+    /// A number that is the same in two calls only if `player` knows each cell of `area` as well
+    /// as before.
+    fn sight_revision(&self, player: &PlayerId, area: Area) -> u64;
+}
+
+impl Contract for dyn SightRevision {
+    const NAME: &'static str = "SightRevision";
+}
+
 /// How many soldiers a player has reason to think that others have, for a module that decides for
 /// a player.
 #[cfg_attr(feature = "mocks", mockall::automock)]

@@ -26,12 +26,12 @@ pub use cities::{Cities, Revolt};
 pub use diplomacy::{Diplomacy, WarEnded, WarMood};
 pub use intelligence::{
     Contact, Estimate, Garrison, Intelligence, KnownForces, KnownSites, ReconSubject, Report,
-    Sight, SightConditions, TrackCells, TrackedCellsSeen, Visibility,
+    Sight, SightConditions, SightRevision, TrackCells, TrackedCellsSeen, Visibility,
 };
 pub use map_shape::MapShape;
 pub use marches::{MarchPlan, Marches, Odds, Quarry, WatchOrder, WatchTarget};
 pub use sensors::Sensors;
-pub use sites::{Landmarks, SiteState, Sites, SitesByArea, Snapshot};
+pub use sites::{Landmarks, SiteState, SiteVisits, Sites, SitesByArea, Snapshot};
 pub use territory::Territory;
 pub use tracking::{Aim, MarchSpeeds, Tracking};
 pub use trade::{
@@ -48,10 +48,11 @@ pub use self::{
     diplomacy::MockDiplomacy,
     intelligence::{
         MockIntelligence, MockKnownForces, MockKnownSites, MockSight, MockSightConditions,
+        MockSightRevision,
     },
     map_shape::MockMapShape,
     marches::MockMarches,
-    sites::{MockLandmarks, MockSites, MockSitesByArea},
+    sites::{MockLandmarks, MockSiteVisits, MockSites, MockSitesByArea},
     territory::MockTerritory,
     tracking::{MockMarchSpeeds, MockTracking},
     trade::{MockKnowledgeSharing, MockSiteTransfers, MockWealth},

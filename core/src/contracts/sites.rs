@@ -53,6 +53,19 @@ impl Contract for dyn SitesByArea {
     const NAME: &'static str = "SitesByArea";
 }
 
+/// Tells where a player has been without going through all sites. It is only a faster way to read
+/// [`Sites`].
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait SiteVisits: Send {
+    /// At least the sites whose [`SiteState`] has `player` among its `gatherers` or as `beaten_by`,
+    /// in any order.
+    fn visited_by(&self, player: &PlayerId) -> Vec<SiteId>;
+}
+
+impl Contract for dyn SiteVisits {
+    const NAME: &'static str = "SiteVisits";
+}
+
 /// All that scouts could find out about a site or an army.
 #[derive(Clone, Debug, Default, PartialEq, Eq, new, Setters)]
 #[non_exhaustive]

@@ -112,21 +112,34 @@ impl Client {
 
 fn any_json() -> impl Strategy<Value = Value> {
     let rows = vec("[ab]".prop_map(|symbol| symbol.repeat(80)), 3..5).prop_map(Value::from);
-    let leaf = prop_oneof![Just(Value::Null), (0..4).prop_map(Value::from), rows];
+    let leaf = prop_oneof![Just(Value::Null), (-2..12).prop_map(Value::from), rows];
     leaf.prop_recursive(3, 24, 6, |inner| {
         let members = btree_map("[a/~\"é,]?", inner.clone(), 0..4).prop_map(Value::from_iter);
         prop_oneof![vec(inner, 0..6).prop_map(Value::from), members]
     })
 }
 
+fn with_other_numbers(mut value: Value) -> Value {
+    let change = |inner: &mut Value| *inner = with_other_numbers(inner.take());
+    match &mut value {
+        Value::Number(n) => *n = (n.as_i64().unwrap().pow(2) - 6).into(),
+        Value::Array(items) => items.iter_mut().for_each(change),
+        Value::Object(members) => members.values_mut().for_each(change),
+        _ => {}
+    }
+    value
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(ProptestConfig::with_cases(48))]
 
     #[test]
     fn patches_lead_from_any_value_to_any_other(values in vec(any_json(), 8)) {
         let (mut game, mut client) = (start(), Client::new("red", 0));
         for value in values {
-            show(&mut game, value);
+            show(&mut game, value.clone());
+            client.update(&game);
+            show(&mut game, with_other_numbers(value));
             client.update(&game);
         }
     }

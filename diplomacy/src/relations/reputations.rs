@@ -10,15 +10,21 @@ use crate::rules::DiplomacyRules;
 pub(crate) struct Reputations {
     /// How far each player is below `full_reputation`. Those who have it in full are left out.
     lost: BTreeMap<PlayerId, u32>,
+    revision: u64,
 }
 
 impl Reputations {
     pub fn new(lost: BTreeMap<PlayerId, u32>) -> Self {
-        Self { lost }
+        Self { lost, revision: 0 }
     }
 
     pub fn lost(&self) -> &BTreeMap<PlayerId, u32> {
         &self.lost
+    }
+
+    /// A number that grows whenever a reputation may have changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn of(&self, player: &PlayerId, rules: &DiplomacyRules) -> u32 {
@@ -27,6 +33,7 @@ impl Reputations {
 
     /// Takes off the penalty for a broken treaty, and returns the reputation that is left.
     pub fn penalise(&mut self, player: &PlayerId, rules: &DiplomacyRules) -> u32 {
+        self.revision += 1;
         let left = self.of(player, rules).saturating_sub(rules.breach_penalty);
         if let lost @ 1.. = rules.full_reputation - left {
             self.lost.insert(player.clone(), lost);
@@ -36,6 +43,7 @@ impl Reputations {
 
     /// Gives everybody one turn's recovery.
     pub fn recover(&mut self, rules: &DiplomacyRules) {
+        self.revision += 1;
         self.lost.retain(|_, lost| {
             *lost = lost.saturating_sub(rules.reputation_recovery);
             *lost > 0
@@ -43,6 +51,7 @@ impl Reputations {
     }
 
     pub fn remove(&mut self, player: &PlayerId) {
+        self.revision += 1;
         self.lost.remove(player);
     }
 

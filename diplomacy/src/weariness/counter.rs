@@ -7,7 +7,7 @@ use warfog_core::{Checker, limits};
 use super::cause::WearinessCause;
 
 /// A line of a war journal: one charge, or a run of turns with the same cause.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct WearinessEntry {
     /// The cause.

@@ -107,20 +107,34 @@ pub(crate) fn list(
     area: Option<Area>,
     ctx: &Context<'_>,
 ) -> Result<Vec<KnownSite>, Refusal> {
-    let landmarks = match observer.and_then(|it| it.memory) {
-        Some(memory) => memory.landmarks().cloned().collect(),
+    let landmarks = listed(observer, area, ctx)?.into_iter();
+    Ok(landmarks.map(|landmark| known_site(observer, landmark, ctx)).collect())
+}
+
+/// The landmarks of [`list`].
+pub(super) fn listed(
+    observer: Option<&SiteObserver<'_>>,
+    area: Option<Area>,
+    ctx: &Context<'_>,
+) -> Result<Vec<Landmark>, Refusal> {
+    let grid = ctx.grid();
+    let is_in_area = |site: &Landmark| area.is_none_or(|it| grid.covers(it, grid.cell_at(site.at)));
+    let mut landmarks = match observer.and_then(|it| it.memory) {
+        Some(memory) => {
+            return Ok(memory.landmarks().filter(|it| is_in_area(it)).cloned().collect());
+        }
         None => match area.zip(ctx.get::<dyn SitesByArea>()) {
             Some((area, sites)) => sites.landmarks_in(area),
             None => ctx.need::<dyn Sites>()?.landmarks(),
         },
     };
-    let hidden_from = observer.filter(|it| it.rules.hide_unexplored_objects && it.memory.is_none());
-    let listed = landmarks.into_iter().filter(|site| {
-        let cell = ctx.grid().cell_at(site.at);
-        area.is_none_or(|area| ctx.grid().covers(area, cell))
-            && hidden_from.is_none_or(|it| it.fog.explored().contains(cell) || it.owns(site))
+    let hidden_from = observer.filter(|it| it.rules.hide_unexplored_objects);
+    landmarks.retain(|site| {
+        is_in_area(site)
+            && hidden_from
+                .is_none_or(|it| it.fog.explored().contains(grid.cell_at(site.at)) || it.owns(site))
     });
-    Ok(listed.map(|landmark| known_site(observer, landmark, ctx)).collect())
+    Ok(landmarks)
 }
 
 /// A landmark without what no player is shown.
@@ -140,7 +154,7 @@ pub(crate) fn size_by_sight(
     estimate(rules.estimate, rules.approx_percent, rolls, || look, soldiers)
 }
 
-fn known_site(
+pub(super) fn known_site(
     observer: Option<&SiteObserver<'_>>,
     landmark: Landmark,
     ctx: &Context<'_>,
@@ -174,7 +188,7 @@ fn known_site(
 }
 
 impl SiteObserver<'_> {
-    fn owns(&self, site: &Landmark) -> bool {
+    pub(super) fn owns(&self, site: &Landmark) -> bool {
         site.owner.as_ref() == Some(self.player)
     }
 
@@ -221,7 +235,7 @@ impl SiteObserver<'_> {
         }
     }
 
-    fn remembered(&self, site: &Landmark) -> Option<&Remembered> {
+    pub(super) fn remembered(&self, site: &Landmark) -> Option<&Remembered> {
         self.memory?.out_of_sight(&site.id)
     }
 
@@ -269,7 +283,7 @@ impl SiteObserver<'_> {
         }
     }
 
-    fn sees(&self, site: &Landmark) -> bool {
+    pub(super) fn sees(&self, site: &Landmark) -> bool {
         self.fog.observed().contains(self.grid.cell_at(site.at))
     }
 }

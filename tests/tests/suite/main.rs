@@ -4,6 +4,7 @@ mod architecture;
 mod audits;
 mod binoculars;
 mod bots;
+mod changes;
 mod city;
 mod diplomacy;
 mod fixtures;

@@ -35,4 +35,4 @@ pub use setup::FieldSetup;
 pub(crate) use setup::set_up;
 pub(crate) use state::BattlefieldState;
 pub use view::*;
-pub(crate) use visibility::view_for;
+pub(crate) use visibility::{add_parts, view_for};

@@ -10,7 +10,7 @@ use super::{
     state::BattlefieldState,
     validate,
     view::FieldView,
-    visibility::{player_view, view_for},
+    visibility::{player_view, smoke_views, view_for},
 };
 
 warfog_core::requests! {
@@ -69,7 +69,8 @@ pub(crate) fn view(
     let own =
         battlefield.soldiers.get(&id).filter(|soldier| actor.speaks_for(Some(&soldier.player)));
     let own = own.ok_or_else(|| Refusal::not_found("soldier", &id))?;
-    Ok(player_view(&own.player, [own], battlefield, ctx))
+    let smoke = smoke_views(battlefield, ctx.now());
+    Ok(FieldView { smoke, ..player_view(&own.player, [own], battlefield, ctx) })
 }
 
 pub(crate) fn walls(

@@ -24,11 +24,13 @@ impl Cloud {
 pub(super) struct Smoke {
     clouds: BTreeSet<Cloud>,
     index: SpatialIndex<Cloud>,
+    added: u64,
 }
 
 impl Smoke {
     pub fn add(&mut self, cloud: Cloud) {
         if self.clouds.insert(cloud) {
+            self.added += 1;
             self.index.insert(cloud.sphere().bounds(), &cloud);
         }
     }
@@ -43,6 +45,17 @@ impl Smoke {
     /// In the order in which they clear. Some may have cleared already.
     pub fn iter(&self) -> impl Iterator<Item = Cloud> {
         self.clouds.iter().copied()
+    }
+
+    /// Those that have not cleared, in the order in which they will.
+    pub fn present(&self, now: Millis) -> impl Iterator<Item = Cloud> {
+        let at = FieldPoint::new(i32::MIN, i32::MIN, i32::MIN);
+        self.clouds.range(Cloud { ends_ms: now + Millis::new(1), at, radius_mm: 0 }..).copied()
+    }
+
+    /// A value that changes whenever the [`present`](Self::present) clouds do.
+    pub fn revision(&self, now: Millis) -> (u64, Option<u64>) {
+        (self.added, self.present(now).next().map(|cloud| cloud.ends_ms.get()))
     }
 
     /// How many clouds have not cleared.

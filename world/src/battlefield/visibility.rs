@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use warfog_core::{
-    Actor, Context, FieldBox, FieldPoint, Millis, PlayerId,
+    Actor, Context, FieldBox, FieldPoint, Millis, PlayerId, ViewParts,
     contracts::{Battlefield, BinocularAims, Crate},
 };
 
@@ -26,6 +26,37 @@ struct Detection<'a> {
 }
 
 pub(crate) fn view_for(
+    actor: &Actor,
+    battlefield: &BattlefieldState,
+    ctx: &Context<'_>,
+) -> FieldView {
+    let smoke = smoke_views(battlefield, ctx.now());
+    FieldView { smoke, ..view_without_smoke(actor, battlefield, ctx) }
+}
+
+/// Adds [`view_for`] and the walls for `game.changes`.
+pub(crate) fn add_parts(
+    actor: &Actor,
+    battlefield: &BattlefieldState,
+    ctx: &Context<'_>,
+    parts: &mut ViewParts<'_>,
+) {
+    let FieldView { weather, soldiers, silhouettes, crates, smoke: _, masts, jamming } =
+        view_without_smoke(actor, battlefield, ctx);
+    parts.add_object("field", |parts| {
+        parts.add("weather", weather);
+        parts.add("soldiers", soldiers);
+        parts.add("silhouettes", silhouettes);
+        parts.add("crates", crates);
+        let revision = battlefield.smoke.revision(ctx.now());
+        parts.add_public("smoke", revision, || smoke_views(battlefield, ctx.now()));
+        parts.add("masts", masts);
+        parts.add("jamming", jamming);
+    });
+    parts.add_public("field_walls", battlefield.walls.revision(), || battlefield.walls.all());
+}
+
+fn view_without_smoke(
     actor: &Actor,
     battlefield: &BattlefieldState,
     ctx: &Context<'_>,
@@ -88,15 +119,10 @@ fn under_binoculars<'a>(
     battlefield.soldiers.get(&hit.soldier.id).filter(|_| aim.through_smoke || !hit.through_smoke)
 }
 
-/// What everybody sees.
-fn public_view(battlefield: &BattlefieldState, now: Millis) -> FieldView {
-    let clouds = battlefield.smoke.iter().filter(|cloud| now < cloud.ends_ms);
-    let smoke = clouds.map(|c| SmokeView { at: c.at, radius_mm: c.radius_mm, ends_ms: c.ends_ms });
-    FieldView {
-        weather: battlefield.weather_at(now),
-        smoke: smoke.collect(),
-        ..FieldView::default()
-    }
+/// Everybody sees all smoke.
+pub(super) fn smoke_views(battlefield: &BattlefieldState, now: Millis) -> Vec<SmokeView> {
+    let clouds = battlefield.smoke.present(now);
+    clouds.map(|c| SmokeView { at: c.at, radius_mm: c.radius_mm, ends_ms: c.ends_ms }).collect()
 }
 
 fn host_view(battlefield: &BattlefieldState, now: Millis) -> FieldView {
@@ -118,11 +144,12 @@ fn host_view(battlefield: &BattlefieldState, now: Millis) -> FieldView {
         crates,
         masts: mast_views(battlefield.masts.iter(), &battlefield.rules),
         jamming: jamming.collect(),
-        ..public_view(battlefield, now)
+        weather: battlefield.weather_at(now),
+        ..FieldView::default()
     }
 }
 
-/// What `player` sees through the eyes of `observers`, and by its side's masts.
+/// What `player` sees through the eyes of `observers`, and by its side's masts, without smoke.
 pub(super) fn player_view<'a>(
     player: &PlayerId,
     observers: impl IntoIterator<Item = &'a SoldierState>,
@@ -196,7 +223,8 @@ pub(super) fn player_view<'a>(
         silhouettes,
         crates: crates.into_values().collect(),
         masts,
-        ..public_view(battlefield, now)
+        weather: battlefield.weather_at(now),
+        ..FieldView::default()
     }
 }
 

@@ -4,6 +4,8 @@
 //! march has gathered is a function of time, and is loaded into its cargo only when something
 //! happens at the site.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use warfog_core::{Context, Counts, Effects, Millis, contracts::SiteKind};
 
 use super::{
@@ -79,6 +81,20 @@ pub(crate) fn stock(
     Stock { left, gathered }
 }
 
+/// What each gatherer among `keys`, and each other one at its site, has taken and not yet loaded.
+pub(crate) fn gathered_by(
+    keys: &[MarchKey],
+    marches: &MarchTable,
+    sites: &SiteTable,
+    rules: &WorldRules,
+    time: Millis,
+) -> BTreeMap<MarchKey, Counts> {
+    let all = keys.iter().map(|&key| &marches[key]);
+    let gatherers = all.filter(|march| matches!(march.phase, Phase::Gathering { .. }));
+    let places = BTreeSet::from_iter(gatherers.filter_map(|march| march.reached_site(sites)));
+    places.into_iter().flat_map(|site| stock(site, marches, sites, rules, time).gathered).collect()
+}
+
 pub(super) fn start(
     key: MarchKey,
     site: SiteKey,
@@ -97,7 +113,10 @@ pub(super) fn start(
     let (since_ms, ms_per_unit) = (ctx.now(), rules.gather_ms_per_unit);
     marches.stand(key, Phase::Gathering { since_ms, ms_per_unit, rank });
     marches.add_gatherer(site, key);
-    schedule(site, marches, sites, rules);
+    match marches.gathering_sites.join(site, sites[site].resources.total(), ms_per_unit, since_ms) {
+        Some(spent_ms) => marches.set_timer(key, full_at(&marches[key], rules).min(spent_ms)),
+        None => schedule(site, marches, sites, rules),
+    }
     Ok(())
 }
 
@@ -128,12 +147,17 @@ pub(super) fn stop(
     now: Millis,
 ) {
     let Some(site) = marches[key].reached_site(sites) else { return };
+    let since_ms = Progress::of(&marches[key], rules).since_ms;
+    if marches.gathering_sites.leave_after_another(site, since_ms, now) {
+        return marches.remove_gatherer(site, key);
+    }
     load_cargoes(site, marches, sites, rules, now);
     marches.remove_gatherer(site, key);
     if sites[site].resources.is_empty() && sites[site].refills_ms().is_none() {
         sites.deplete(site, rules, now);
     }
     schedule(site, marches, sites, rules);
+    marches.gathering_sites.loaded(site, now);
 }
 
 /// A site's own timer has run out. Gatherers keep what they have taken until now.
@@ -188,7 +212,7 @@ pub(super) fn load_cargoes(
 }
 
 /// Sets the timer of each gatherer at a site to when it is full or the stock is spent.
-pub(super) fn schedule(
+pub(crate) fn schedule(
     site: SiteKey,
     marches: &mut MarchTable,
     sites: &SiteTable,
@@ -196,9 +220,7 @@ pub(super) fn schedule(
 ) {
     let gatherers: Vec<_> =
         marches.gatherers(site).map(|key| (key, Progress::of(&marches[key], rules))).collect();
-    let Some(all_full) = gatherers.iter().map(|(_, progress)| progress.full_at()).max() else {
-        return;
-    };
+    let all_full = gatherers.iter().map(|(_, it)| it.full_at()).max().unwrap_or_default();
     let stock = sites[site].resources.total();
     let is_spent = |time: u64| {
         let units = gatherers.iter().map(|(_, progress)| progress.units_by(time.into()));
@@ -206,6 +228,9 @@ pub(super) fn schedule(
     };
     // A binary search for the first moment at which it is spent.
     let (mut low, mut high) = (0, all_full.get());
+    if !is_spent(high) {
+        [low, high] = [Millis::MAX.get(); 2];
+    }
     while low < high {
         let middle = low.midpoint(high);
         (low, high) = if is_spent(middle) { (low, middle) } else { (middle + 1, high) };
@@ -213,4 +238,6 @@ pub(super) fn schedule(
     for (key, progress) in &gatherers {
         marches.set_timer(*key, progress.full_at().min(high.into()));
     }
+    let paces = gatherers.iter().map(|(_, progress)| (progress.since_ms, progress.ms_per_unit));
+    marches.gathering_sites.scheduled(site, high.into(), paces);
 }

@@ -9,6 +9,7 @@ pub(crate) mod cancel;
 mod changes;
 mod field_battle;
 pub(crate) mod gathering;
+mod gathering_sites;
 pub(crate) mod guests;
 pub(crate) mod launch;
 mod launch_counter;

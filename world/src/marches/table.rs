@@ -11,6 +11,7 @@ use warfog_core::{
 
 use super::{
     changes::{Change, ChangeLog},
+    gathering_sites::GatheringSites,
     launch_counter::LaunchCounter,
     march::{Errand, March, MarchKey, Phase, Pursuit},
     pursuers::Pursuers,
@@ -27,6 +28,7 @@ pub(crate) struct MarchTable {
     followers: BTreeSet<(MarchKey, MarchKey)>,
     /// A resource point, and the rank and the key of a march that gathers there.
     gatherers: BTreeSet<(SiteKey, u32, MarchKey)>,
+    pub gathering_sites: GatheringSites,
     /// A site, and a march that is stationed there.
     guests: BTreeSet<(SiteKey, MarchKey)>,
     pub(super) pursuers: Pursuers,

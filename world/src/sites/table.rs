@@ -24,6 +24,8 @@ pub(crate) struct SiteTable {
     owned: BTreeMap<PlayerId, BTreeSet<SiteKey>>,
     /// Each player's home that has had a protection since the player last attacked.
     protected: BTreeMap<PlayerId, SiteKey>,
+    /// Each empty camp, under the player that has beaten it.
+    beaten: BTreeSet<(PlayerId, SiteKey)>,
     /// By [`block_of`] their place.
     placed: BTreeSet<([i32; 2], SiteKey)>,
     timers: Timers<SiteKey>,
@@ -53,6 +55,11 @@ impl SiteTable {
 
     pub fn owned_by(&self, player: &PlayerId) -> impl Iterator<Item = SiteKey> + use<'_> {
         self.owned.get(player).into_iter().flatten().copied()
+    }
+
+    pub fn beaten_by(&self, player: &PlayerId) -> impl Iterator<Item = SiteKey> + use<'_> {
+        let all = (player.clone(), SiteKey(0))..=(player.clone(), SiteKey(usize::MAX));
+        self.beaten.range(all).map(|(_, key)| *key)
     }
 
     /// The sites in `area`, which is on the map, and some around it.
@@ -95,6 +102,7 @@ impl SiteTable {
         self.resource_points += u64::from(site.kind == SiteKind::Resource);
         self.timers.set(key, site.due());
         self.protected.extend(site.protected_until_ms.and(owner.clone()).map(|owner| (owner, key)));
+        self.beaten.extend(site.beaten_by().map(|winner| (winner.clone(), key)));
         self.sites.push(Some(site));
         self.set_owner(key, owner);
         key
@@ -102,6 +110,7 @@ impl SiteTable {
 
     pub fn remove(&mut self, key: SiteKey) {
         self.set_owner(key, None);
+        self.forget_winner(key);
         self.timers.set(key, None);
         if let Some(site) = self.sites[key.0].take() {
             self.keys.remove(&site.id);
@@ -210,8 +219,16 @@ impl SiteTable {
     }
 
     fn change_cycle(&mut self, key: SiteKey, change: impl FnOnce(&mut Site)) {
+        self.forget_winner(key);
         change(self.site_mut(key));
         self.timers.set(key, self[key].due());
+        self.beaten.extend(self[key].beaten_by().map(|winner| (winner.clone(), key)));
+    }
+
+    fn forget_winner(&mut self, key: SiteKey) {
+        if let Some(winner) = self[key].beaten_by() {
+            self.beaten.remove(&(winner.clone(), key));
+        }
     }
 
     fn site_mut(&mut self, key: SiteKey) -> &mut Site {

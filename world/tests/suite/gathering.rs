@@ -101,3 +101,47 @@ fn gathering_keeps_the_rate_at_which_it_began_and_follows_a_new_capacity() {
     game.advance_to(400_000).unwrap();
     assert_ended(&mut game, &[(303_000, 20), (320_000, 20)]);
 }
+
+#[test]
+fn the_stock_lasts_longer_for_each_of_several_that_leave_at_once() {
+    let mut game = game();
+    let [first, second, _] = [3, 3, 3].map(|workers| gather(&mut game, workers));
+    game.advance_to(310_000).unwrap();
+    [first, second].into_iter().for_each(|id| _ = game.command("red", Recall::new(id)).unwrap());
+    game.advance_to(400_000).unwrap();
+    assert_ended(&mut game, &[(381_000, 81)]);
+}
+
+/// A load sets every gatherer's timer afresh, while a running game puts that off.
+#[test]
+fn crowds_gather_as_if_every_timer_were_set_at_each_arrival() {
+    for seed in 0..6 {
+        let roll = |what: &str, n: u64, bound| {
+            warfog_core::Rolls::new("crowd").roll(what).number(seed).number(n).below(bound)
+        };
+        let [plain, reloaded] = [false, true].map(|reloading| {
+            let mut game = game_with_rules(json!({"gather_ms_per_unit": 1000 + 1000 * (seed % 3)}));
+            host(
+                &mut game,
+                json!({"do": "world.adjust", "site": "kiev", "troops": {"worker": 99}}),
+            );
+            let stock = json!({"wood": roll("wood", 0, 400), "gold": roll("gold", 0, 200)});
+            host(&mut game, json!({"do": "world.adjust", "site": "grove", "resources": stock}));
+            let arrivals = Vec::from_iter((0..16).map(|n| {
+                gather(&mut game, 1 + roll("workers", n, 2));
+                let arrives_ms = game.now().get() + 300_000;
+                let gap = [0, 0, 300, 9000][roll("gap", n, 4) as usize];
+                game.advance_to(game.now().get() + gap).unwrap();
+                arrives_ms
+            }));
+            for time in arrivals.into_iter().filter(|_| reloading) {
+                game.advance_to(time).unwrap();
+                warfog_core::testing::assert_reloads(&mut game);
+            }
+            game.advance_to(600_000).unwrap();
+            assert!(event_kinds(&game, "red").contains(&"world.gather_ended".to_owned()));
+            game.hash()
+        });
+        assert_eq!(plain, reloaded, "seed {seed}");
+    }
+}

@@ -32,6 +32,8 @@ pub(crate) struct Borders {
     dirty: BTreeMap<TileKey, Area>,
     /// For each city that was set since the last redraw, the holder that its cells had then.
     previous_holders: BTreeMap<CityIndex, Option<Holder>>,
+    /// The newest revision of a tile.
+    revision: u64,
 }
 
 impl Borders {
@@ -101,6 +103,8 @@ impl Borders {
                 tile.set_city(cell, city);
             }
             if !tile.cities.is_empty() {
+                self.revision += 1;
+                tile.revision = self.revision;
                 self.tiles.insert(key, tile);
             }
         }
@@ -123,6 +127,12 @@ impl Borders {
         self.tiles_in(area).flat_map(move |(key, tile)| {
             tile_area(key).intersect(area).cells().filter(|&cell| tile.city(cell).is_some())
         })
+    }
+
+    /// A value that changes whenever a holder does in an area within the map.
+    pub fn revision_in(&self, area: Area) -> (usize, u64) {
+        let revisions = self.tiles_in(area).map(|(_, tile)| tile.revision);
+        revisions.fold((0, 0), |(tiles, newest), revision| (tiles + 1, newest.max(revision)))
     }
 
     /// The cities that are exactly `rank` from `cell`, whether or not their level lets them claim it.
@@ -159,7 +169,10 @@ impl Borders {
     }
 
     fn tile(&mut self, key: TileKey) -> &mut Tile {
-        self.tiles.entry(key).or_insert_with(|| Box::new(Tile::empty()))
+        let tile = self.tiles.entry(key).or_insert_with(|| Box::new(Tile::empty()));
+        self.revision += 1;
+        tile.revision = self.revision;
+        tile
     }
 
     fn mark_dirty(&mut self, area: Area) {

@@ -12,13 +12,15 @@ pub(super) type TileKey = (i32, i32);
 pub(super) struct Tile {
     /// The cities whose claim's bounds touch it.
     pub cities: Vec<CityIndex>,
+    /// The number of the last change to it or to one of its cities, among those of all tiles.
+    pub revision: u64,
     /// For each cell, its city's index plus one, or 0.
     holders: [u32; (SIDE * SIDE) as usize],
 }
 
 impl Tile {
     pub fn empty() -> Self {
-        Self { cities: Vec::new(), holders: [0; _] }
+        Self { cities: Vec::new(), revision: 0, holders: [0; _] }
     }
 
     #[inline]

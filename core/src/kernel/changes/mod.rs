@@ -6,6 +6,7 @@
 
 mod align;
 mod chunks;
+mod numbers;
 mod part;
 mod patch;
 mod sent_views;

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use super::{
     align::{Step, align, common_ends},
+    numbers::{Segment, changed_numbers},
     part::items,
 };
 use crate::json;
@@ -29,7 +30,7 @@ impl PatchWriter {
     }
 
     pub(super) fn at_key(&mut self, key: &str, write: impl FnOnce(&mut Self)) {
-        if key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)) {
+        if is_plain(key) {
             return self.at(key, write);
         }
         let quoted = json::raw(&key.replace('~', "~0").replace('/', "~1"));
@@ -78,6 +79,7 @@ impl PatchWriter {
         if old != new {
             self.or_replace(new, |patch| match (old.bytes().next()?, new.bytes().next()?) {
                 _ if patch.depth >= MAX_DEPTH => None,
+                _ if patch.diff_numbers(old, new) => Some(()),
                 (b'{', b'{') => patch.diff_objects(old, new),
                 (b'[', b'[') => {
                     patch.diff_items(0, &items(old)?, &items(new)?);
@@ -86,6 +88,28 @@ impl PatchWriter {
                 _ => None,
             });
         }
+    }
+
+    /// Writes nothing and returns false unless only numbers have changed.
+    fn diff_numbers(&mut self, old: &str, new: &str) -> bool {
+        let (start, length) = (self.operations.len(), self.path.len());
+        let result = changed_numbers(old, new, |path, number| {
+            self.path.truncate(length);
+            for segment in path {
+                self.path.push('/');
+                match *segment {
+                    Segment::Key(key) => self.path.push_str(is_plain(key).then_some(key)?),
+                    Segment::Index(index) => _ = write!(self.path, "{index}"),
+                }
+            }
+            self.replace(|out| out.push_str(number));
+            Some(())
+        });
+        self.path.truncate(length);
+        if result.is_none() {
+            self.operations.truncate(start);
+        }
+        result.is_some()
     }
 
     /// Writes nothing and fails unless both are objects.
@@ -104,16 +128,13 @@ impl PatchWriter {
 
     /// For a stretch of an array that starts at the index `first`.
     pub(super) fn diff_items(&mut self, first: usize, old: &[&str], new: &[&str]) {
-        let [start, end] = common_ends(old, new, |old, new| std::ptr::eq(*old, *new) || old == new);
+        let [start, end] = common_ends(old, new, |old, new| is_same(old, new));
         let (old, new) = (&old[start..old.len() - end], &new[start..new.len() - end]);
-        let [old_ids, new_ids] = [old, new].map(|it| Vec::from_iter(it.iter().map(|it| id(it))));
-        let has_ids = are_distinct(&old_ids) && are_distinct(&new_ids);
-        let steps = if has_ids { align(&old_ids, &new_ids) } else { align(old, new) };
         let (mut from, mut to) = (0, 0);
-        for step in steps {
+        for step in align_items(old, new) {
             let index = first + start + to;
             match step {
-                Step::Pair if old[from] == new[to] => {}
+                Step::Pair if is_same(old[from], new[to]) => {}
                 Step::Pair => self.at(index, |patch| patch.diff(old[from], new[to])),
                 Step::Remove => self.at(index, Self::remove),
                 Step::Add => self.at(index, |patch| patch.add(|out| out.push_str(new[to]))),
@@ -124,12 +145,35 @@ impl PatchWriter {
     }
 }
 
+/// Whether a key needs no escapes, neither in a pointer nor in a string.
+fn is_plain(key: &str) -> bool {
+    key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+}
+
 /// A key that is borrowed from the text unless it has an escape.
 #[derive(PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 struct Key<'a>(#[serde(borrow)] std::borrow::Cow<'a, str>);
 
 fn members(text: &str) -> Option<BTreeMap<Key<'_>, &RawValue>> {
     serde_json::from_str(text).ok()
+}
+
+/// Versions of a list share their items, so most need no look at the text.
+fn is_same(old: &str, new: &str) -> bool {
+    std::ptr::eq(old, new) || old == new
+}
+
+fn align_items<'a>(old: &[&'a str], new: &[&'a str]) -> Vec<Step> {
+    let ids = |items: &[&'a str]| Vec::from_iter(items.iter().map(|item| id(item)));
+    // The usual case is a few changed items that have stayed in their places.
+    let changed = old.iter().zip(new).filter(|(old, new)| !is_same(old, new));
+    let (old_changed, new_changed): (Vec<_>, Vec<_>) = changed.map(|(a, b)| (id(a), id(b))).unzip();
+    if old.len() == new.len() && old_changed == new_changed && are_distinct(&old_changed) {
+        return vec![Step::Pair; old.len()];
+    }
+    let (old_ids, new_ids) = (ids(old), ids(new));
+    let has_ids = are_distinct(&old_ids) && are_distinct(&new_ids);
+    if has_ids { align(&old_ids, &new_ids) } else { align(old, new) }
 }
 
 /// What probably tells an item from the others while it changes: the first member of an object.

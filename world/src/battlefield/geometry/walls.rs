@@ -14,11 +14,17 @@ use super::{
 pub struct Walls {
     boxes: BTreeSet<FieldBox>,
     index: SpatialIndex<FieldBox>,
+    revision: u64,
 }
 
 impl Walls {
     pub(crate) fn all(&self) -> &BTreeSet<FieldBox> {
         &self.boxes
+    }
+
+    /// How often a wall has been added or removed.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// The walls that touch `area`, in order.
@@ -31,12 +37,14 @@ impl Walls {
 
     pub(crate) fn add(&mut self, wall: FieldBox) {
         if self.boxes.insert(wall) {
+            self.revision += 1;
             self.index.insert(wall, &wall);
         }
     }
 
     pub(crate) fn remove(&mut self, wall: FieldBox) {
         if self.boxes.remove(&wall) {
+            self.revision += 1;
             self.index.remove(wall, &wall);
         }
     }
@@ -56,6 +64,6 @@ impl Walls {
 impl FromIterator<FieldBox> for Walls {
     fn from_iter<I: IntoIterator<Item = FieldBox>>(walls: I) -> Self {
         let boxes = BTreeSet::from_iter(walls);
-        Self { index: boxes.iter().map(|&wall| (wall, wall)).collect(), boxes }
+        Self { index: boxes.iter().map(|&wall| (wall, wall)).collect(), boxes, revision: 0 }
     }
 }

@@ -1,0 +1,140 @@
+//! Compares two JSON texts in one pass, for the usual case that only numbers have changed, such as
+//! the positions of armies.
+
+/// A step on the way to a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Segment<'a> {
+    /// A key as it is written, without its quotes.
+    Key(&'a str),
+    Index(usize),
+}
+
+/// Calls `changed` with the place and the new text of each number that differs. It gives up, perhaps
+/// after some calls, if anything else differs. So it does if the number is the first member of an
+/// item, which is then probably another item.
+pub(super) fn changed_numbers<'a>(
+    old: &str,
+    new: &'a str,
+    mut changed: impl FnMut(&[Segment<'a>], &'a str) -> Option<()>,
+) -> Option<()> {
+    let mut place = Place { text: new, offset: 0, path: Vec::new(), in_first_member: false };
+    let (mut from, mut to) = (0, 0);
+    loop {
+        let same = common_prefix(&old.as_bytes()[from..], &new.as_bytes()[to..]);
+        (from, to) = (from + same, to + same);
+        if (from, to) == (old.len(), new.len()) {
+            return Some(());
+        }
+        let before = new.as_bytes()[..to].iter().rev().take(same);
+        let digits = before.take_while(|byte| is_in_number(**byte)).count();
+        let (old_number, number) = (number_at(old, from - digits)?, number_at(new, to - digits)?);
+        place.move_to(to - digits)?;
+        let is_id = place.in_first_member && matches!(place.path[..], [.., Segment::Index(_), _]);
+        if is_id || old_number == number {
+            return None;
+        }
+        changed(&place.path, number)?;
+        (from, to) = (from - digits + old_number.len(), to - digits + number.len());
+    }
+}
+
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let blocks = a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0);
+    let start = 16 * blocks.take_while(|(a, b)| a == b).count();
+    start + a[start..].iter().zip(&b[start..]).take_while(|(a, b)| a == b).count()
+}
+
+fn is_in_number(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')
+}
+
+fn number_at(text: &str, start: usize) -> Option<&str> {
+    let rest = text.get(start..).filter(|it| it.starts_with(|c| matches!(c, '0'..='9' | '-')))?;
+    Some(&rest[..rest.bytes().take_while(|byte| is_in_number(*byte)).count()])
+}
+
+/// An offset in a JSON text, and the path of the value there.
+struct Place<'a> {
+    text: &'a str,
+    offset: usize,
+    path: Vec<Segment<'a>>,
+    /// Whether the last bracket or comma was the start of an object.
+    in_first_member: bool,
+}
+
+impl Place<'_> {
+    /// Fails if `target` lies in a string.
+    fn move_to(&mut self, target: usize) -> Option<()> {
+        let (bytes, mut at, mut string) = (&self.text.as_bytes()[..target], self.offset, 0..0);
+        while let Some(&byte) = bytes.get(at) {
+            at += 1;
+            match byte {
+                b'"' => {
+                    let start = at;
+                    while let byte = *bytes.get(at)?
+                        && byte != b'"'
+                    {
+                        at += 1 + usize::from(byte == b'\\');
+                    }
+                    (string, at) = (start..at, at + 1);
+                }
+                b':' => *self.path.last_mut()? = Segment::Key(&self.text[string.clone()]),
+                b'{' | b'[' => {
+                    self.in_first_member = byte == b'{';
+                    self.path.push(if byte == b'{' { Segment::Key("") } else { Segment::Index(0) });
+                }
+                b'}' | b']' => _ = self.path.pop(),
+                b',' => {
+                    self.in_first_member = false;
+                    if let Segment::Index(index) = self.path.last_mut()? {
+                        *index += 1;
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.offset = at;
+        Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn changes(old: &str, new: &str) -> Option<String> {
+        let mut found = String::new();
+        changed_numbers(old, new, |path, number| {
+            found += &format!("{path:?}={number} ");
+            Some(())
+        })?;
+        Some(found)
+    }
+
+    #[test]
+    fn it_finds_each_number_with_its_place() {
+        let found = changes(
+            r#"[{"id":"a\",[1","at":[1,-20]}, {"id":7,"e":{},"n":1e3}]"#,
+            r#"[{"id":"a\",[1","at":[15,2]}, {"id":7,"e":{},"n":1e-3}]"#,
+        );
+        let expected = r#"[Index(0), Key("at"), Index(0)]=15 [Index(0), Key("at"), Index(1)]=2 "#;
+        assert_eq!(found.unwrap(), format!(r#"{expected}[Index(1), Key("n")]=1e-3 "#));
+    }
+
+    #[test]
+    fn it_gives_up_at_any_other_difference() {
+        for (old, new) in [
+            (r#"["a1"]"#, r#"["a2"]"#),
+            (r#"["1é"]"#, r#"["1è"]"#),
+            (r#"{"1":0}"#, r#"{"2":0}"#),
+            ("[1]", "[1,2]"),
+            ("[1,2]", "[1]"),
+            ("[1]", "[true]"),
+            ("[[1],2]", "[[1,2]]"),
+            ("[]", "[1]"),
+            (r#"[{"id":1}]"#, r#"[{"id":2}]"#),
+        ] {
+            assert_eq!(changes(old, new), None, "{old} {new}");
+        }
+    }
+}
