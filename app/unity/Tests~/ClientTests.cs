@@ -132,6 +132,68 @@ namespace Warfog.Tests
             }
         }
 
+        public static void AWatchedViewFollowsTheGameAnotherAreaACutAndALoad()
+        {
+            using (var server = new Server())
+            using (var client = server.Join("red"))
+            {
+                GameView shown = null;
+                client.ViewChanged += view => shown = view;
+                Action<Area> catchUp = area =>
+                {
+                    var expected = server.SendAs("red", Requests.GetView(area)).Json.ToString();
+                    client.PollUntil(() => shown?.Json.ToString() == expected);
+                };
+                var save = server.SendAs(WarfogGame.Host, Requests.Query("game.save"));
+                client.Watch();
+                client.Follow();
+                catchUp(null);
+                var before = shown;
+                server.SendAs("blue", Fixture.Raid());
+                server.Strolled(client);
+                server.AdvanceBy(440000);
+                catchUp(null);
+                Expect.Equal((0, 1), (before.Intelligence.Contacts.Count, shown.Intelligence.Contacts.Count));
+                Expect.True(ReferenceEquals(before.Json["world"]["map"], shown.Json["world"]["map"]), "the map came only once");
+
+                var near = new Area(-4, -8, 7, 3);
+                client.Watch(near);
+                catchUp(near);
+                server.Relay.Cut();
+                server.Strolled(client);
+                catchUp(near);
+                server.SendAs(WarfogGame.Host, Requests.Command("game.load", Json.Object().With("save", save)));
+                catchUp(near);
+
+                client.StopWatching();
+                client.PollUntil(server.Strolled(client));
+                client.Watch();
+                catchUp(null);
+                string stopped = null;
+                client.Stopped += reason => stopped = reason.Code;
+                client.Watch(new Area(0, 0, 2000, 2000));
+                client.PollUntil(() => stopped != null);
+                Expect.Equal("too_large", stopped);
+            }
+        }
+
+        public static void AWatchThatIsOverTheRateLimitIsSentAgain()
+        {
+            using (var server = new Server("--max-rate 1"))
+            using (var client = server.Join("red"))
+            {
+                var width = 0;
+                client.ViewChanged += view => width = view.Intelligence.Fog.Area.Width;
+                client.Follow(0);
+                for (var east = 0; east < 6; east++)
+                {
+                    client.Watch(new Area(0, 0, east, 0));
+                    client.PollUntil(() => width == east + 1);
+                }
+                Expect.Equal(1, server.Relay.Connections);
+            }
+        }
+
         public static void ARateLimitIsWaitedOut()
         {
             using (var server = new Server("--max-rate 1"))

@@ -187,7 +187,7 @@ export class Client {
   visibilityChanged() {
     if (!document.hidden && this.session?.online) {
       this.#welcomeBack();
-      this.session.refresh();
+      this.session.lookups.refresh();
     }
   }
 
@@ -199,7 +199,7 @@ export class Client {
       this.#isDue = false;
       patch(this.#root, page(this));
       placeFocus(this.#root);
-      this.session?.sweep();
+      this.session?.lookups.sweep();
     });
   }
 

@@ -23,6 +23,8 @@ namespace Warfog
         /// <summary>Whether this is null.</summary>
         public bool IsNull => content == null;
 
+        internal bool IsArray => content is Json[];
+
         /// <summary>An object's member, or <see cref="Null"/> if there is none.</summary>
         public Json this[string key] =>
             content is SortedDictionary<string, Json> members && members.TryGetValue(key, out var value) ? value : Null;

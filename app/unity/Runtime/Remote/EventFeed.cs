@@ -6,7 +6,7 @@ using System.Threading.Tasks;
 
 namespace Warfog
 {
-    /// <summary>Follows a player's events in the background, across any number of connections.</summary>
+    /// <summary>Follows a player's events and its view in the background, across any number of connections.</summary>
     internal sealed class EventFeed
     {
         // While nobody polls, the rest waits in the inbox on the server.
@@ -19,6 +19,7 @@ namespace Warfog
         private readonly string token;
         private readonly TimeSpan timeout;
         private readonly Request<GameView> getView;
+        private PushedView newest;
         private long? after;
         private volatile bool connected;
 
@@ -33,9 +34,14 @@ namespace Warfog
 
         public bool IsConnected => connected;
 
+        public ViewWatch Watch { get; } = new ViewWatch();
+
         public int Count => waiting.Count;
 
-        /// <summary>Gives a <see cref="GameEvent"/>, a <see cref="GameView"/>, or last of all a <see cref="WarfogException"/>.</summary>
+        /// <summary>
+        /// Gives a <see cref="GameEvent"/>, a <see cref="GameView"/>, a <see cref="PushedView"/>, or last of all a
+        /// <see cref="WarfogException"/>.
+        /// </summary>
         public bool TryTake(out object item) => waiting.TryDequeue(out item);
 
         public async Task RunAsync(long? afterSeq, CancellationToken cancellation)
@@ -67,9 +73,10 @@ namespace Warfog
                 using (var socket = new EventSocket(from, timeout, cancellation))
                 {
                     await OpenAsync(socket, cancellation).ConfigureAwait(false);
+                    Watch.Reset();
                     while (true)
                     {
-                        Handle(await socket.ReceiveAsync().ConfigureAwait(false));
+                        Handle(await ReceiveAsync(socket).ConfigureAwait(false));
                         while (waiting.Count > MostWaiting) await Task.Delay(100, cancellation).ConfigureAwait(false);
                     }
                 }
@@ -100,11 +107,32 @@ namespace Warfog
             }
         }
 
+        /// <summary>While it waits for a message, it tells the server of each new area.</summary>
+        private async Task<Json> ReceiveAsync(EventSocket socket)
+        {
+            var receiving = socket.ReceiveAsync();
+            do
+            {
+                var changed = Watch.Changed;
+                var request = connected ? Watch.NextRequest() : null;
+                if (request != null) await socket.SendAsync(request).ConfigureAwait(false);
+                await Task.WhenAny(receiving, changed).ConfigureAwait(false);
+            }
+            while (!receiving.IsCompleted);
+            return await receiving.ConfigureAwait(false);
+        }
+
         private void Handle(Json message)
         {
             if (!message["closed"].IsNull) throw WarfogException.Read(message["closed"]);
             if (message["welcome"].IsNull) backoff.Reset();
             else connected = true;
+            var view = Watch.Read(message);
+            if (view != null)
+            {
+                newest?.Take();
+                waiting.Enqueue(newest = new PushedView(view));
+            }
             if (message["events"].IsNull) return;
             foreach (var received in message["events"].Each(item => new GameEvent(item)))
             {

@@ -11,9 +11,11 @@ namespace Warfog
     {
         private readonly ClientWebSocket socket = new ClientWebSocket();
         private readonly byte[] chunk = new byte[16384];
+        private readonly object sendLock = new object();
         private readonly Uri address;
         private readonly TimeSpan timeout;
         private readonly CancellationToken cancellation;
+        private Task sending = Task.CompletedTask;
 
         public EventSocket(Uri address, TimeSpan timeout, CancellationToken cancellation)
         {
@@ -26,7 +28,15 @@ namespace Warfog
         public async Task OpenAsync(string token)
         {
             await Await(socket.ConnectAsync(address, cancellation)).ConfigureAwait(false);
-            await Await(Send(Json.Object().With("token", token))).ConfigureAwait(false);
+            await SendAsync(Json.Object().With("token", token).ToString()).ConfigureAwait(false);
+        }
+
+        // A WebSocket takes one message at a time.
+        public Task SendAsync(string text)
+        {
+            Task sent;
+            lock (sendLock) sent = sending = Send(text, sending);
+            return Await(sent);
         }
 
         public async Task<Json> ReceiveAsync()
@@ -37,7 +47,7 @@ namespace Warfog
                 {
                     var receiving = Receive();
                     // A phone that changes network leaves a connection that is silent and never closed.
-                    if (!await EndsInTime(receiving).ConfigureAwait(false)) await Await(Send(Requests.GetClock().Body)).ConfigureAwait(false);
+                    if (!await EndsInTime(receiving).ConfigureAwait(false)) await SendAsync(Requests.GetClock().Body.ToString()).ConfigureAwait(false);
                     await Await(receiving).ConfigureAwait(false);
                     var part = receiving.Result;
                     if (part.MessageType == WebSocketMessageType.Close) throw Lost("it was closed", null);
@@ -57,9 +67,12 @@ namespace Warfog
         private async Task<WebSocketReceiveResult> Receive() =>
             await socket.ReceiveAsync(new ArraySegment<byte>(chunk), cancellation).ConfigureAwait(false);
 
-        private async Task Send(Json message) =>
-            await socket.SendAsync(new ArraySegment<byte>(Wire.Utf8.GetBytes(message.ToString())), WebSocketMessageType.Text, true, cancellation)
+        private async Task Send(string text, Task previous)
+        {
+            await previous.ConfigureAwait(false);
+            await socket.SendAsync(new ArraySegment<byte>(Wire.Utf8.GetBytes(text)), WebSocketMessageType.Text, true, cancellation)
                 .ConfigureAwait(false);
+        }
 
         private async Task<bool> EndsInTime(Task work)
         {

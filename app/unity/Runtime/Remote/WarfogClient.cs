@@ -43,6 +43,9 @@ namespace Warfog
         /// </summary>
         public event Action<GameView> Synced;
 
+        /// <summary>The view has changed since <see cref="Watch"/>. Of several that came between two polls, only the newest is raised.</summary>
+        public event Action<GameView> ViewChanged;
+
         /// <summary>Following has ended for a reason that will not pass, such as a revoked token.</summary>
         public event Action<WarfogException> Stopped;
 
@@ -85,6 +88,24 @@ namespace Warfog
             Task.Run(() => feed.RunAsync(afterSeq, ending));
         }
 
+        /// <summary>
+        /// Has the server push the changes to the view while the client follows, for <see cref="ViewChanged"/>. Call it again
+        /// when the camera moves. An area that the server refuses ends the following, with <see cref="Stopped"/>.
+        /// </summary>
+        /// <param name="area">The cells to cover; the whole map by default.</param>
+        public void Watch(Area area = null)
+        {
+            CheckAlive();
+            feed.Watch.Set(Json.Object().With("area", area?.ToJson()));
+        }
+
+        /// <summary>Ends the pushes of <see cref="Watch"/>. One that is on its way may still be raised.</summary>
+        public void StopWatching()
+        {
+            CheckAlive();
+            feed.Watch.Set(Json.Null);
+        }
+
         /// <summary>Raises what has come in, on the calling thread and without waiting. Call it once a frame.</summary>
         public void Poll()
         {
@@ -121,6 +142,10 @@ namespace Warfog
             {
                 LastSeq = view.LastSeq;
                 Synced?.Invoke(view);
+            }
+            else if (item is PushedView pushed)
+            {
+                if (pushed.Take() is GameView changed) ViewChanged?.Invoke(changed);
             }
             else
             {

@@ -109,7 +109,7 @@ export class Controls {
     const eyes = this.soldier?.eyes;
     if (!eyes) return;
     const rightward = (/** @type {Silhouette} */ { at }) => (turn(this.gaze.yaw, gazeAt(eyes, at).yaw) - 1e-4 + 2 * Math.PI) % (2 * Math.PI);
-    const [next] = this.figures.sort((a, b) => rightward(a) - rightward(b));
+    const [next] = this.figures.toSorted((a, b) => rightward(a) - rightward(b));
     if (next) this.lookAt(centre(next.head));
   }
 
@@ -119,7 +119,6 @@ export class Controls {
     const { session } = this.#client;
     if (!soldier || !kit || !session) return;
     if (this.#known !== soldier.id) this.#takeOver(soldier, kit);
-    session.watching = kit.progress_percent !== null;
     if (!this.#isBusy && !kit.raised && !this.#isHeld && !this.#isLatched) this.#isSteering = false;
     if (!this.#isSteering) {
       this.#isLatched = kit.raised;

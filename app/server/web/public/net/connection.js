@@ -3,11 +3,13 @@
 
 /** @import {Clock, GameEvent, Refusal, Reply, Welcome} from './protocol.js' */
 /** @import {Credentials} from './credentials.js' */
+/** @import {Operation} from './patch.js' */
 
 /**
  * @typedef {object} Listener
  * @property {(welcome: Welcome) => void} welcome
  * @property {(events: GameEvent[]) => void} events
+ * @property {(patch: Operation[]) => void} changes The first of a connection replaces the whole view.
  * @property {(clock: Clock) => void} clock
  * @property {(reason?: Refusal) => void} lost The connection is gone, and is being made again.
  * @property {() => void} restarted Events were missed, and start again from the oldest kept.
@@ -67,7 +69,7 @@ export class Connection {
       this.#waiting.set(id, { text, resolve });
       if (!this.#welcomed) return;
       this.#socket?.send(text);
-      if (wasIdle) this.#watch();
+      if (wasIdle) this.#awaitAnswer();
     });
   }
 
@@ -90,7 +92,7 @@ export class Connection {
     socket.onopen = () => socket.send(JSON.stringify({ token: this.#credentials.token }));
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onclose = () => this.#reopen();
-    this.#watch();
+    this.#awaitAnswer();
   }
 
   /** @param {Refusal} [reason] */
@@ -102,14 +104,16 @@ export class Connection {
     this.#listener.lost(reason);
   }
 
-  #watch() {
+  #awaitAnswer() {
     clearTimeout(this.#timer);
-    if (!this.#welcomed || this.#waiting.size > 0) this.#timer = setTimeout(() => this.#reopen(), SILENCE_MS);
+    // While nothing changes the server is silent, so a question has to show whether it is there.
+    const isIdle = this.#welcomed && this.#waiting.size === 0;
+    this.#timer = setTimeout(() => (isIdle ? this.send({ get: 'game.clock' }) : this.#reopen()), SILENCE_MS);
   }
 
   /**
    * @param {Reply & {request_id?: string, welcome?: Welcome, events?: GameEvent[], clock?: Clock,
-   *   closed?: Refusal}} message
+   *   changes?: {patch: Operation[]}, closed?: Refusal}} message
    */
   #receive(message) {
     if (message.closed) return this.#closed(message.closed);
@@ -121,9 +125,10 @@ export class Connection {
     } else if (message.request_id) {
       this.#replied(message.request_id, message);
     }
-    this.#watch();
+    this.#awaitAnswer();
     if (message.welcome) this.#listener.welcome(message.welcome);
     if (message.clock) this.#listener.clock(message.clock);
+    if (message.changes) this.#listener.changes(message.changes.patch);
     if (message.events) {
       this.#after = message.events.at(-1)?.seq ?? this.#after;
       this.#listener.events(message.events);

@@ -2,10 +2,13 @@
 
 import { SiteCache } from './site-cache.js';
 import { Connection } from './connection.js';
+import { Lookups } from './lookups.js';
+import { applyPatch } from './patch.js';
 import { ReadPosition } from './read-position.js';
 
 /** @import {Area, CitiesPart, Clock, GameEvent, Refusal, Reply, View, Welcome} from './protocol.js' */
 /** @import {Credentials} from './credentials.js' */
+/** @import {Operation} from './patch.js' */
 
 /**
  * @typedef {object} Observer
@@ -19,8 +22,11 @@ import { ReadPosition } from './read-position.js';
 /** @type {Area} The first view only has to tell the size of the map. */
 const FIRST_AREA = { min: [0, 0], max: [0, 0] };
 const LOG_SIZE = 1000;
-/** Much changes without an event: fog, contacts, progress. So the view is asked for again and again. */
-const POLL_MS = { watching: 200, running: 500, still: 1500, hidden: 5000 };
+/** The server pushes at least this soon after a command, unless the command has changed nothing. */
+const PUSH_WAIT_MS = 600;
+const RETRY_MS = 5000;
+/** What changes all the time while the clock runs, and is no reason to ask a query again. */
+const PASSING_TIME = /^\/game\/time_ms|\/age_ms$|^\/world\/marches\/\d+\/(at|to|way|cargo)|^\/intelligence\/(allied_armies|contacts)\/\d+\//;
 
 export class Session {
   /** @type {Welcome?} */
@@ -36,17 +42,17 @@ export class Session {
   trouble = null;
   /** Whether events from before this connection are still to come. */
   isBehind = true;
-  /** Set while the screen shows something that changes within a second. */
-  watching = false;
   #area = FIRST_AREA;
-  /** @type {Map<string, {request: Record<string, unknown>, value?: any, wanted: boolean}>} */
-  #lookups = new Map();
-  /** @type {GameEvent[]} */
+  #mustWatch = false;
+  #isAsking = false;
+  /** Whether this connection has sent a view yet. */
+  #isViewCurrent = false;
+  /** @type {GameEvent[]} Live events that the view does not include yet. */
   #news = [];
-  /** @type {Promise<void>?} */
-  #queued = null;
-  #running = Promise.resolve();
-  #viewedAt = 0;
+  /** @type {(() => void)[]} */
+  #awaitingPush = [];
+  /** The last game time that the server has told, and when that was. */
+  #time = { game: 0, real: 0 };
   #timer = 0;
   #connection;
   #observer;
@@ -59,23 +65,30 @@ export class Session {
   constructor(credentials, as, observer) {
     this.#observer = observer;
     this.siteCache = new SiteCache(this, observer.changed);
+    this.lookups = new Lookups((request) => this.send(request), observer.changed);
     this.readPosition = new ReadPosition(credentials);
     this.#connection = new Connection(credentials, as, {
       welcome: (welcome) => {
         this.welcome = welcome;
         this.online = true;
         this.#setClock(welcome.clock);
+        this.#watch();
       },
       events: (events) => {
         this.log = [...this.log, ...events].slice(-LOG_SIZE);
         this.#news.push(...events.filter(({ seq }) => seq > (this.welcome?.last_seq ?? 0)));
-        this.refresh();
+        this.#report();
       },
-      clock: (clock) => this.#setClock(clock),
+      changes: (patch) => this.#apply(patch),
+      clock: (clock) => {
+        this.#setClock(clock);
+        observer.changed();
+      },
       lost: (reason) => {
         this.trouble = reason ?? null;
         this.online = false;
         this.isBehind = true;
+        this.#isViewCurrent = false;
         observer.changed();
       },
       restarted: () => {
@@ -97,10 +110,10 @@ export class Session {
     return this.online && !this.clock.paused && this.view?.game.pacing === 'realtime';
   }
 
-  /** @returns {number} The game's time, carried on from the last view. */
+  /** @returns {number} The game's time, carried on from the last that the server has told. */
   now() {
-    const passed = this.isRunning ? (performance.now() - this.#viewedAt) * this.clock.speed : 0;
-    return (this.view?.game.time_ms ?? 0) + passed;
+    const passed = this.isRunning ? (performance.now() - this.#time.real) * this.clock.speed : 0;
+    return this.#time.game + passed;
   }
 
   /**
@@ -111,7 +124,12 @@ export class Session {
    */
   async command(name, args) {
     const reply = await this.send({ do: name, ...args });
-    await this.refresh();
+    const pushed = new Promise((/** @type {(value?: unknown) => void} */ resolve) => {
+      if (reply.error) return resolve();
+      this.#awaitingPush.push(resolve);
+      setTimeout(resolve, PUSH_WAIT_MS);
+    });
+    await Promise.all([pushed, this.lookups.refresh()]);
     return reply;
   }
 
@@ -123,48 +141,11 @@ export class Session {
     return this.#connection.send(request);
   }
 
-  /**
-   * The latest answer to a query, which is kept fresh for as long as the screen asks for it. While
-   * new arguments are on their way, the answer is the last one for the same `subject`.
-   * @param {string} name
-   * @param {Record<string, unknown>} [args]
-   * @param {string} [subject]
-   * @returns {any} Undefined until it has come, and if it is refused.
-   */
-  lookUp(name, args = {}, subject = JSON.stringify(args)) {
-    const [key, request] = [`${name} ${subject}`, { get: name, ...args }];
-    const known = this.#lookups.get(key);
-    if (JSON.stringify(known?.request) !== JSON.stringify(request)) this.refresh();
-    const lookup = Object.assign(known ?? { value: undefined }, { request, wanted: true });
-    this.#lookups.set(key, lookup);
-    return lookup.value;
-  }
-
-  /** Forgets the queries that nothing has asked for since the last call. */
-  sweep() {
-    for (const [key, lookup] of this.#lookups) {
-      if (!lookup.wanted) this.#lookups.delete(key);
-      lookup.wanted = false;
-    }
-  }
-
-  /** @param {Area} area The part of the map that views are to cover. */
+  /** @param {Area} area The part of the map that the view is to cover. */
   cover(area) {
     if (JSON.stringify(area) === JSON.stringify(this.#area)) return;
     this.#area = area;
-    this.refresh();
-  }
-
-  /**
-   * Calls that come while one is under way share the next.
-   * @returns {Promise<void>}
-   */
-  refresh() {
-    this.#queued ??= this.#running.then(() => {
-      this.#queued = null;
-      return (this.#running = this.#fetch());
-    });
-    return this.#queued;
+    this.#watch();
   }
 
   close() {
@@ -172,36 +153,48 @@ export class Session {
     this.#connection.close();
   }
 
+  /** Tells the server the area. One request at a time, so that a retry cannot undo a newer one. */
+  async #watch() {
+    this.#mustWatch = true;
+    if (this.#isAsking) return;
+    this.#isAsking = true;
+    while (this.#mustWatch) {
+      this.#mustWatch = false;
+      clearTimeout(this.#timer);
+      const { error = null } = await this.send({ as: undefined, watch: { area: this.#area } });
+      if (error) this.#timer = setTimeout(() => this.#watch(), RETRY_MS);
+      if (!error && !this.trouble) continue;
+      this.trouble = error;
+      this.#observer.changed();
+    }
+    this.#isAsking = false;
+  }
+
   /** @param {Clock} clock */
   #setClock(clock) {
     this.clock = clock;
-    this.refresh();
+    this.#time = { game: clock.time_ms, real: performance.now() };
   }
 
-  async #fetch() {
-    clearTimeout(this.#timer);
-    const [started, news, lookups] = [performance.now(), this.#news.splice(0), [...this.#lookups.values()]];
-    const requests = [{ get: 'game.view', area: this.#area }, ...lookups.map(({ request }) => request)];
-    const [view, ...answers] = await Promise.all(requests.map((request) => this.send(request)));
-    this.trouble = view.error ?? null;
-    if (view.error) {
-      this.#timer = setTimeout(() => this.refresh(), POLL_MS.hidden);
-      return this.#observer.changed();
-    }
-    this.view = view.ok;
-    this.#viewedAt = performance.now();
-    lookups.forEach((lookup, index) => (lookup.value = answers[index].ok));
+  /** @param {Operation[]} patch */
+  #apply(patch) {
+    const view = (this.view = applyPatch(this.view, patch));
+    this.#isViewCurrent = true;
+    this.#time = { game: view.game.time_ms, real: performance.now() };
+    if (!patch.every(({ path }) => PASSING_TIME.test(path))) this.lookups.refresh();
+    this.#report();
+    this.#awaitingPush.splice(0).forEach((resolve) => resolve());
+  }
 
-    const pace = document.hidden ? 'hidden' : !this.isRunning ? 'still' : this.watching ? 'watching' : 'running';
-    // A slow answer means a busy server or a large view, and neither is helped by asking more often.
-    const wait = Math.min(POLL_MS.hidden, Math.max(POLL_MS[pace], 2 * (performance.now() - started)));
-    this.#timer = setTimeout(() => this.refresh(), wait);
-
-    if (this.isBehind && (this.log.at(-1)?.seq ?? 0) >= (this.welcome?.last_seq ?? 0)) {
+  /** Tells the observer what has come, as far as the view includes it. */
+  #report() {
+    const shown = this.#isViewCurrent ? (this.view?.game.last_seq ?? 0) : -1;
+    const [logged, missed] = [this.log.at(-1)?.seq ?? 0, this.welcome?.last_seq ?? 0];
+    if (this.isBehind && Math.min(shown, logged) >= missed) {
       this.isBehind = false;
       this.#observer.caughtUp();
     }
-    news.forEach(this.#observer.happened);
+    this.#news.splice(0, this.#news.findLastIndex(({ seq }) => seq <= shown) + 1).forEach(this.#observer.happened);
     this.#observer.changed();
   }
 }

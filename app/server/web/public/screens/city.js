@@ -51,7 +51,7 @@ function calming(client, { city, specialists, population, resisting }, nation, r
   const setRate = (/** @type {number} */ rate) => client.act('city-culture.set_luxury_rate', { rate });
   const isTroubled = client.canAct && client.playerState.culture?.cities.some(({ mood }) => mood.unrest);
   /** @type {number | null | undefined} */
-  const enough = isTroubled ? client.session.lookUp('city-culture.calming_rate') : undefined;
+  const enough = isTroubled ? client.session.lookups.get('city-culture.calming_rate') : undefined;
   const idle = population - resisting - total(specialists);
   return section(t('city.calming'),
     stepper(t('nation.luxury_rate'), nation.luxury_rate, rules.max_luxury_rate, setRate),
@@ -123,7 +123,7 @@ export function city(client) {
   const shown = cities.find(({ city }) => city === picked) ?? cities[0];
   if (!shown) return h('section', null, h('p.muted', null, t('city.none')));
   /** @type {CityRules | undefined} */
-  const rules = session.lookUp('city-culture.rules');
+  const rules = session.lookups.get('city-culture.rules');
   const nation = playerState.culture?.nations.find(({ player }) => player === shown.owner);
   /** @type {[string, string][]} */
   const names = cities.map(({ city, mood, disorder }) => [city, playerState.siteName(city) + (disorder || mood.unrest ? ' (!)' : '')]);

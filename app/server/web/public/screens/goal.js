@@ -55,7 +55,7 @@ function hints({ playerState, session }, byCulture) {
 export function goal(client) {
   const { playerState, session } = client;
   /** @type {CityRules | undefined} */
-  const rules = playerState.culture && session.lookUp('city-culture.rules');
+  const rules = playerState.culture && session.lookups.get('city-culture.rules');
   const end = ending(playerState);
   if (end) return h('.goal', null, h('b', null, icon('goal'), end.title));
   // Only Intelligence tells a player of foreign sites.

@@ -80,7 +80,7 @@ function invitation(client) {
  * @returns {Content}
  */
 function rulesEditor(client) {
-  const rules = client.session.lookUp('game.rules', { as: 'host' });
+  const rules = client.session.lookups.get('game.rules', { as: 'host' });
   if (!rules) return null;
   const [module, pick] = client.form('module', 'game');
   const [[text, edit], [problem, complain]] = [client.form(`rules ${module}`, /** @type {string?} */ (null)), client.form('problem', '')];

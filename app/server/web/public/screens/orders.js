@@ -113,7 +113,7 @@ export function orders(client, { at, site, army }) {
     choices = [h('.buttons.orders', null, march('gather', {}, 'primary'), scout), fewGo];
   } else if (site && !playerState.isFriend(site.owner)) {
     const [[captures, capture], canHold] = [client.form('capture', true), site.kind !== 'camp'];
-    const forecast = hasFog && !isEmpty ? session.lookUp('intelligence.forecast', { site: site.id, troops, hero }, site.id) : undefined;
+    const forecast = hasFog && !isEmpty ? session.lookups.get('intelligence.forecast', { site: site.id, troops, hero }, site.id) : undefined;
     choices = [
       canHold && toggle(t('orders.capture'), captures, capture),
       hasFog && forecastCard(forecast, !(canHold && captures)),

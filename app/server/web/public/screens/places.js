@@ -21,7 +21,7 @@ export function places(client) {
   const groupOf = (/** @type {Site} */ { owner }) => (owner === playerState.me ? 'own' : owner === null ? 'free' : 'foreign');
   return /** @type {const} */ (['own', 'foreign', 'free']).map((group) => {
     const all = playerState.sites.filter((site) => groupOf(site) === group);
-    const sites = all.length > ROWS ? all.sort((a, b) => distance(a) - distance(b)).slice(0, ROWS) : all;
+    const sites = all.length > ROWS ? all.toSorted((a, b) => distance(a) - distance(b)).slice(0, ROWS) : all;
     const rows = sites.map((site) => row({
       key: site.id,
       lead: icon(site.kind, playerState.colour(site.owner)),

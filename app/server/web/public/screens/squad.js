@@ -42,7 +42,7 @@ function equipment(client, { id: soldier }, { binoculars, materials }) {
  */
 function spoils(client, { id, at }, { trophies, identified, recon_points }) {
   const crates = (client.playerState.view.world?.field.crates ?? []).filter(({ side }) => side !== 'ally');
-  const rows = crates.sort((a, b) => distance(at, a.at) - distance(at, b.at)).slice(0, CRATES).map((crate) => {
+  const rows = crates.toSorted((a, b) => distance(at, a.at) - distance(at, b.at)).slice(0, CRATES).map((crate) => {
     const search = (/** @type {boolean} */ take_tag) => async () => {
       const reply = await client.session.command('binoculars.search_crate', { soldier: id, crate: crate.id, take_tag });
       if (reply.error?.code === 'not_found') client.toast('warn', t('crate.far'));
@@ -80,7 +80,7 @@ function posted(client, { time_ms, from, entries }) {
  */
 function radio(client, { id: soldier, squad }, { boards, marks, record: { briefing } }) {
   /** @type {{soldier: string, nickname: string}[] | undefined} Refused to all but a commander. */
-  const scouts = client.session.lookUp('binoculars.scouts', { soldier });
+  const scouts = client.session.lookups.get('binoculars.scouts', { soldier });
   const ask = (/** @type {string} */ scout) => client.canAct && button(t('radio.request'), () => client.act('binoculars.request_entries', { soldier, scout }));
   const markRows = marks.map(({ time_ms, role, distance_m }) =>
     row({ title: t('radio.mark', { role: role ? term('role', role) : t('radio.enemy'), distance_m }), remark: clock(time_ms) }));

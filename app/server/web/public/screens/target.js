@@ -74,7 +74,7 @@ function cellWindow(client, at) {
   const [x, y] = cell.map((part, axis) => part - (view.world?.map.area.min[axis] ?? 0));
   const [ground, fog] = [GROUND[view.world?.map.terrain[y]?.[x] ?? ''], FOG[view.intelligence?.fog.rows[y]?.[x] ?? '']];
   /** @type {{owner: string?, city: string?, reason: string?, rival: string?} | undefined} */
-  const held = culture && session.lookUp('city-culture.territory', { at });
+  const held = culture && session.lookups.get('city-culture.territory', { at });
   const deposit = culture?.deposits.find((found) => found.at.every((part, axis) => Math.floor(part / 1000) === cell[axis]));
   const body = [
     h('section', null,

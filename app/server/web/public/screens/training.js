@@ -19,7 +19,7 @@ const BATCH = 10;
  */
 export function training(client, { id, resources, production, training: queue = [] }) {
   /** @type {{training: Record<string, {cost: Counts}>} | undefined} */
-  const rules = client.session.lookUp('world.rules', {});
+  const rules = client.session.lookups.get('world.rules', {});
   const offers = Object.entries(rules?.training ?? {}).map(([type, { cost }]) => {
     const count = Math.min(BATCH, ...Object.entries(cost).map(([name, each]) => Math.floor((resources[name] ?? 0) / each)));
     return { type, cost, count };
