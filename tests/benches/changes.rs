@@ -8,7 +8,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use warfog::{Area, Game, Millis, PlayerId, Rolls, requests::*};
+use warfog::{Area, Game, Millis, Player, PlayerId, Rolls, requests::*};
 
 /// Cells along the side of a player's land.
 const SIDE: usize = 32;
@@ -131,10 +131,13 @@ impl Client {
 }
 
 /// Updates `clients` after each of `ticks`, and prints a row. The first client's document is checked.
-fn measure(world: &mut World, mut clients: Vec<Client>, ticks: usize) {
+fn measure(world: &mut World, mut clients: Vec<Client>, ticks: usize, with_joins: bool) {
     let (mut document, mut times, mut sizes) = (Value::Null, Vec::new(), Vec::new());
     for tick in 0..=ticks {
         world.tick();
+        if with_joins {
+            world.game.command("host", Player::new(format!("new{tick}"))).unwrap();
+        }
         for (index, client) in clients.iter_mut().enumerate() {
             let (reply, time) = client.update(&world.game);
             if index == 0 {
@@ -157,9 +160,10 @@ fn measure(world: &mut World, mut clients: Vec<Client>, ticks: usize) {
     sizes.sort_unstable();
     let (count, middle) = (times.len(), times.len() / 2);
     println!(
-        "| {} | {} | {:.1?} | {:.1?} | {} B | {} B | {view_time:.1?}, {} kB |",
+        "| {} | {}{} | {:.1?} | {:.1?} | {} B | {} B | {view_time:.1?}, {} kB |",
         world.players,
         clients.len(),
+        if with_joins { ", and a player joins at each tick" } else { "" },
         times[middle],
         times.iter().sum::<Duration>() / count as u32,
         sizes[middle],
@@ -179,8 +183,10 @@ fn main() {
         // It lives away from the edge of the map.
         let middle = (world.columns / 2 * (world.columns + 1)).min(players - 1);
         let alone = vec![world.client(middle)];
-        measure(&mut world, alone, 4 * TICKS_PER_ORDER);
-        let all = (0..players).map(|player| world.client(player)).collect();
-        measure(&mut world, all, 40);
+        measure(&mut world, alone, 4 * TICKS_PER_ORDER, false);
+        for (ticks, with_joins) in [(40, false), (10, true)] {
+            let all = (0..players).map(|player| world.client(player)).collect();
+            measure(&mut world, all, ticks, with_joins);
+        }
     }
 }
