@@ -183,7 +183,11 @@ fn main() {
         // It lives away from the edge of the map.
         let middle = (world.columns / 2 * (world.columns + 1)).min(players - 1);
         let alone = vec![world.client(middle)];
-        measure(&mut world, alone, 4 * TICKS_PER_ORDER, false);
+        measure(&mut world, alone, TICKS_PER_ORDER, false);
+        if players > 100 {
+            let some = (0..100).map(|n| world.client(n * players / 100)).collect();
+            measure(&mut world, some, 40, false);
+        }
         for (ticks, with_joins) in [(40, false), (10, true)] {
             let all = (0..players).map(|player| world.client(player)).collect();
             measure(&mut world, all, ticks, with_joins);

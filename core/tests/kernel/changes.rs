@@ -146,27 +146,22 @@ proptest! {
 
     #[test]
     fn a_few_edits_of_a_long_array_or_object_take_a_few_operations(
-        rounds in vec(vec((0..3, 0..200_usize, 0..400), 1..5), 3),
+        rounds in vec(vec((0..3, 0..200_usize), 1..5), 3),
         as_object: bool,
     ) {
         let (mut game, mut client) = (start(), Client::new("red", 0));
         let mut ids = Vec::from_iter(0..220);
         for (round, edits) in [Vec::new()].into_iter().chain(rounds).enumerate() {
-            for &(edit, index, id) in &edits {
+            for (id, &(edit, index)) in (1000 + 10 * round..).zip(&edits) {
                 match edit {
                     0 => _ = ids.remove(index),
                     1 => ids.insert(index, id),
-                    _ => ids[index] = 1000 + id,
+                    _ => ids[index] = id,
                 }
             }
             let members = ids.iter().map(|id| (id.to_string(), id.to_string()));
             show(&mut game, if as_object { Value::from_iter(members) } else { json!(ids) });
             let patch = client.update(&game);
-            // An id that is there twice can be paired with the wrong one.
-            let is_distinct = std::collections::BTreeSet::from_iter(&ids).len() == ids.len();
-            if !is_distinct {
-                break;
-            }
             prop_assert!(round == 0 || patch.len() <= 4 * 2 * edits.len(), "{patch:?}");
         }
     }

@@ -1,6 +1,11 @@
 //! Compares two JSON texts in one pass, for the usual case that only numbers have changed, such as
 //! the positions of armies.
 
+use std::ops::Range;
+
+/// Replacing an array of this size is shorter than replacing two of its numbers.
+const MAX_POINT_BYTES: usize = 40;
+
 /// A step on the way to a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Segment<'a> {
@@ -9,9 +14,9 @@ pub(super) enum Segment<'a> {
     Index(usize),
 }
 
-/// Calls `changed` with the place and the new text of each number that differs. It gives up, perhaps
-/// after some calls, if anything else differs. So it does if the number is the first member of an
-/// item, which is then probably another item.
+/// Calls `changed` with the place and the new text of each number that differs, or of the point
+/// that it is a part of. It gives up, perhaps after some calls, if anything else differs. So it does
+/// if that value is an item or the first member of one, since the items have then probably moved.
 pub(super) fn changed_numbers<'a>(
     old: &str,
     new: &'a str,
@@ -27,14 +32,21 @@ pub(super) fn changed_numbers<'a>(
         }
         let before = new.as_bytes()[..to].iter().rev().take(same);
         let digits = before.take_while(|byte| is_in_number(**byte)).count();
-        let (old_number, number) = (number_at(old, from - digits)?, number_at(new, to - digits)?);
-        place.move_to(to - digits)?;
-        let is_id = place.in_first_member && matches!(place.path[..], [.., Segment::Index(_), _]);
-        if is_id || old_number == number {
+        let numbers = [number_at(old, from - digits)?, number_at(new, to - digits)?];
+        let points = point_around(old, from).zip(point_around(new, to));
+        let points = points.filter(|(old, new)| from - old.start == to - new.start);
+        let (old_value, value) = points.unwrap_or_else(|| numbers.into());
+        place.move_to(value.start)?;
+        let is_id = match place.path[..] {
+            [.., Segment::Index(_)] => true,
+            [.., Segment::Index(_), _] => place.in_first_member,
+            _ => false,
+        };
+        if is_id || old[old_value.clone()] == new[value.clone()] {
             return None;
         }
-        changed(&place.path, number)?;
-        (from, to) = (from - digits + old_number.len(), to - digits + number.len());
+        (from, to) = (old_value.end, value.end);
+        changed(&place.path, &new[value])?;
     }
 }
 
@@ -48,9 +60,20 @@ fn is_in_number(byte: u8) -> bool {
     matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')
 }
 
-fn number_at(text: &str, start: usize) -> Option<&str> {
-    let rest = text.get(start..).filter(|it| it.starts_with(|c| matches!(c, '0'..='9' | '-')))?;
-    Some(&rest[..rest.bytes().take_while(|byte| is_in_number(*byte)).count()])
+fn number_at(text: &str, start: usize) -> Option<Range<usize>> {
+    let rest = &text.as_bytes()[start..];
+    let length = rest.iter().take_while(|byte| is_in_number(**byte)).count();
+    matches!(rest.first()?, b'0'..=b'9' | b'-').then_some(start..start + length)
+}
+
+/// The short array of numbers that holds the offset `at`, if there is one.
+fn point_around(text: &str, at: usize) -> Option<Range<usize>> {
+    let (before, after) = text.as_bytes().split_at(at);
+    let is_other = |byte: &u8| !is_in_number(*byte) && *byte != b',';
+    let start = at - before.iter().rev().take(MAX_POINT_BYTES).position(is_other)? - 1;
+    let end = at + after.iter().take(MAX_POINT_BYTES).position(is_other)?;
+    let is_point = (before[start], after[end - at]) == (b'[', b']');
+    (is_point && end - start < MAX_POINT_BYTES).then_some(start..end + 1)
 }
 
 /// An offset in a JSON text, and the path of the value there.
@@ -117,7 +140,7 @@ mod tests {
             r#"[{"id":"a\",[1","at":[1,-20]}, {"id":7,"e":{},"n":1e3}]"#,
             r#"[{"id":"a\",[1","at":[15,2]}, {"id":7,"e":{},"n":1e-3}]"#,
         );
-        let expected = r#"[Index(0), Key("at"), Index(0)]=15 [Index(0), Key("at"), Index(1)]=2 "#;
+        let expected = r#"[Index(0), Key("at")]=[15,2] "#;
         assert_eq!(found.unwrap(), format!(r#"{expected}[Index(1), Key("n")]=1e-3 "#));
     }
 
@@ -127,11 +150,12 @@ mod tests {
             (r#"["a1"]"#, r#"["a2"]"#),
             (r#"["1é"]"#, r#"["1è"]"#),
             (r#"{"1":0}"#, r#"{"2":0}"#),
-            ("[1]", "[1,2]"),
-            ("[1,2]", "[1]"),
+            ("[1]", "[1,null]"),
+            ("[1,[]]", "[1]"),
             ("[1]", "[true]"),
             ("[[1],2]", "[[1,2]]"),
             ("[]", "[1]"),
+            ("[[1],[2]]", "[[2],[3]]"),
             (r#"[{"id":1}]"#, r#"[{"id":2}]"#),
         ] {
             assert_eq!(changes(old, new), None, "{old} {new}");
