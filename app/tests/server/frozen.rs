@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The folders of `fixtures`.
-const SETS: &[&str] = &["schema-1", "schema-2"];
+const SETS: &[&str] = &["schema-1", "schema-2", "schema-3"];
 
 /// Where a corrected rule makes a fixture show something else, as the start of a place that
 /// [`differences`] names. The checks of the acknowledged commands have no such exceptions.

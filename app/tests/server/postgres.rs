@@ -40,6 +40,30 @@ fn before_each_entry(deployment: &Deployment, action: &str) {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn postgres_serves_one_world_while_the_snapshot_of_another_is_stuck() {
+    let deployment = Deployment::postgres();
+    let server = deployment.serve(&["--paused", "--snapshot-every", "1"]);
+    let other = json!({"world": "b", "scenario": crate::process::scenario(&["red"])});
+    server.call("POST", "/v1/worlds", HOST, other).ok();
+    deployment.script(
+        "CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+           PERFORM pg_sleep(25) FROM warfog_worlds WHERE id = new.world AND name = 'main';
+           RETURN new; END $$;
+         CREATE TRIGGER stall BEFORE UPDATE ON warfog_snapshots
+           FOR EACH ROW EXECUTE FUNCTION stall()",
+    );
+    let advance = json!({"do": "game.advance", "by_ms": 1});
+    server.ask(HOST, &advance).ok();
+    let sleeping = "SELECT count(*) FROM pg_stat_activity
+                    WHERE datname = current_database() AND wait_event = 'PgSleep'";
+    eventually("the stall", || (deployment.sql(sleeping) == "1").then_some(()));
+    (0..20).for_each(|_| drop(server.call("POST", "/v1/worlds/b/requests", HOST, &advance).ok()));
+    eventually("a snapshot", || (server.metric("snapshots_total") > 0).then_some(()));
+    assert_eq!((server.time(), deployment.sql(sleeping)), (1, "1".into()));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn postgres_keeps_large_snapshots_in_parts() {
     crate::snapshots::replace_a_large_snapshot(Deployment::postgres());
 }

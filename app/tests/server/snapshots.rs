@@ -74,20 +74,23 @@ fn a_large_snapshot_is_kept_in_parts_and_replaced_whole() {
 }
 
 #[test]
-fn a_snapshot_that_fails_half_way_leaves_the_old_one_and_the_world_goes_on() {
-    let deployment = Deployment::sqlite();
-    let server = serve_large_world(&deployment, &["--paused", "--snapshot-every", "1"]);
-    deployment.script(
-        "CREATE TRIGGER fault BEFORE INSERT ON warfog_snapshot_parts WHEN new.part = 1
-         BEGIN SELECT raise(ABORT, 'no room'); END",
-    );
-    let red = server.token("red");
-    server.ask(&red, march("red")).ok();
-    eventually("the failure", || server.log().contains("housekeeping failed").then_some(()));
-    server.ask(&red, march("red")).ok();
-    let hash = server.get(HOST, "game.hash");
-    drop(server);
-    assert_eq!(deployment.serve(&[]).get(HOST, "game.hash"), hash);
+fn a_snapshot_that_fails_or_loses_a_part_leaves_the_old_one_and_the_world_goes_on() {
+    for fault in ["SELECT raise(ABORT, 'no room')", "SELECT raise(IGNORE)"] {
+        let deployment = Deployment::sqlite();
+        let server = serve_large_world(&deployment, &["--paused", "--snapshot-every", "1"]);
+        deployment.script(&format!(
+            "CREATE TRIGGER fault BEFORE INSERT ON warfog_snapshot_parts WHEN new.part = 1
+             BEGIN {fault}; END"
+        ));
+        let red = server.token("red");
+        server.ask(&red, march("red")).ok();
+        eventually("the failure", || server.log().contains("housekeeping failed").then_some(()));
+        assert_eq!(deployment.sql(SETS_OF_PARTS), "1");
+        server.ask(&red, march("red")).ok();
+        let hash = server.get(HOST, "game.hash");
+        drop(server);
+        assert_eq!(deployment.serve(&[]).get(HOST, "game.hash"), hash);
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::{
     cleanup::DISCARD,
     database::{Fence, Store, Written},
     journal::read_clock,
-    snapshot_format::SaveRow,
+    snapshot_format::NewSave,
     snapshots::insert_part,
     sql::{Connection, Row, StoreResult, params},
     tokens::insert_tokens,
@@ -54,7 +54,7 @@ impl Store {
             {
                 return Ok(false);
             }
-            let save = SaveRow::encode(&world.snapshot, |part| insert_part(db, world.id, &part))?;
+            let save = NewSave::encode(&world.snapshot, |part| insert_part(db, world.id, &part))?;
             add_to_list(db, world, &save).map(|()| true)
         })?;
         if !self.is_postgres() {
@@ -128,7 +128,8 @@ fn insert_unlisted(db: &mut dyn Connection, world: &NewWorld, server: &str) -> S
     Ok(inserted.is_some())
 }
 
-fn add_to_list(db: &mut dyn Connection, world: &NewWorld, save: &SaveRow) -> StoreResult<()> {
+fn add_to_list(db: &mut dyn Connection, world: &NewWorld, save: &NewSave) -> StoreResult<()> {
+    let save = save.checked_row(db, world.id)?;
     let row = *params![world.id, 0u64, &save.digest, &save.text, save.parts];
     db.insert("warfog_snapshots (world, entry, digest, save, parts)", &[row])?;
     db.run("UPDATE warfog_worlds SET is_listed = 1 WHERE id = $1", params![world.id])?;

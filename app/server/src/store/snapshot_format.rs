@@ -6,7 +6,7 @@ use flate2::{Compression, bufread::GzDecoder, write::GzEncoder};
 use sha2::{Digest, Sha256};
 use warfog_core::GameSnapshot;
 
-use super::sql::{StoreError, StoreResult};
+use super::sql::{Connection, StoreError, StoreResult, params};
 use crate::token::{digest, random};
 
 /// A save, or a part, of this size is written so quickly that nobody waits long for it.
@@ -21,13 +21,19 @@ pub struct SaveRow {
     pub parts: Option<u64>,
 }
 
+/// A save whose parts have been written, and that is not yet in effect.
+pub struct NewSave {
+    row: SaveRow,
+    part_count: u64,
+}
+
 pub struct Part<'a> {
     pub parts: u64,
     pub number: u64,
     pub bytes: &'a [u8],
 }
 
-impl SaveRow {
+impl NewSave {
     /// Never holds more than a part of the save.
     pub fn encode(
         snapshot: &GameSnapshot,
@@ -41,12 +47,24 @@ impl SaveRow {
         snapshot.write(&mut writer)?;
         let Some(gzip) = writer.gzip else {
             let text = String::from_utf8(writer.text).map_err(io::Error::other)?;
-            return Ok(Self { digest: digest(&text), text, parts: None });
+            let row = SaveRow { digest: digest(&text), text, parts: None };
+            return Ok(Self { row, part_count: 0 });
         };
         let mut parts = gzip.finish()?;
         parts.end_part()?;
         let digest = hex::encode(parts.digest.finalize());
-        Ok(Self { digest, text: String::new(), parts: Some(id) })
+        let row = SaveRow { digest, text: String::new(), parts: Some(id) };
+        Ok(Self { row, part_count: parts.count })
+    }
+
+    /// For the transaction that puts it into effect. A failover may have lost its first parts.
+    pub fn checked_row(&self, db: &mut dyn Connection, world: u64) -> StoreResult<&SaveRow> {
+        let sql = "SELECT count(*) FROM warfog_snapshot_parts WHERE world = $1 AND parts = $2";
+        let count = db.first(sql, params![world, self.row.parts])?.map(|mut row| row.int());
+        let is_whole = count.transpose()? == Some(self.part_count);
+        is_whole
+            .then_some(&self.row)
+            .ok_or_else(|| StoreError("parts of the new snapshot are lost".into()))
     }
 }
 

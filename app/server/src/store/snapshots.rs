@@ -7,7 +7,7 @@ use warfog_core::GameSnapshot;
 use super::{
     clients::ClientChanges,
     database::{Fence, Store, Written},
-    snapshot_format::{Part, SaveRow, StoredSave},
+    snapshot_format::{NewSave, Part, SaveRow, StoredSave},
     sql::{Connection, StoreError, StoreResult, params},
 };
 use crate::wire::json;
@@ -95,9 +95,9 @@ impl Store {
         fence: Fence,
         snapshot: &GameSnapshot,
         must_stop: impl Fn() -> bool,
-    ) -> StoreResult<Option<SaveRow>> {
+    ) -> StoreResult<Option<NewSave>> {
         let mut written = Written::Durable;
-        let save = SaveRow::encode(snapshot, |part| {
+        let save = NewSave::encode(snapshot, |part| {
             if !must_stop() {
                 written = self.fenced(fence, |db| insert_part(db, fence.world, &part))?;
             }
@@ -125,7 +125,8 @@ pub(super) fn insert_part(db: &mut dyn Connection, world: u64, part: &Part<'_>) 
     db.insert("warfog_snapshot_parts (world, parts, part, bytes)", &[row])
 }
 
-fn replace(db: &mut dyn Connection, world: u64, entry: u64, save: &SaveRow) -> StoreResult<()> {
+fn replace(db: &mut dyn Connection, world: u64, entry: u64, save: &NewSave) -> StoreResult<()> {
+    let save = save.checked_row(db, world)?;
     let sql = "UPDATE warfog_snapshots SET entry = $2, digest = $3, save = $4, parts = $5
                WHERE world = $1";
     db.run(sql, params![world, entry, &save.digest, &save.text, save.parts]).map(drop)

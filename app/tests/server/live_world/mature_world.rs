@@ -22,6 +22,8 @@ pub struct MatureWorld {
     pub save_bytes: usize,
     /// Of `Game::save`, in this process.
     pub save_time: Duration,
+    /// The part of that which cannot leave the world's thread.
+    pub snapshot_time: Duration,
 }
 
 impl MatureWorld {
@@ -39,16 +41,17 @@ impl MatureWorld {
         fill_inboxes(&mut game, &towns, inbox_size);
 
         let started = Instant::now();
-        let save = game.save().unwrap();
+        let snapshot = game.snapshot().unwrap();
+        let (snapshot_time, save) = (started.elapsed(), snapshot.save());
         let (save_time, save_bytes) = (started.elapsed(), save.as_str().len());
-        drop(game);
+        drop((game, snapshot));
         let mut server = deployment.serve(&["--paused", "--max-host-body", "4000000000"]);
         server.call("DELETE", "/v1/worlds/main", HOST, "").ok();
         let body = format!(r#"{{"world": "main", "save": {}}}"#, save.as_str());
         server.try_call("POST", "/v1/worlds", HOST, &body).unwrap().ok();
         let tokens = (0..players).map(|seat| server.token(&format!("p{seat}"))).collect();
         assert!(server.stop().0.success());
-        Self { deployment, inbox_size, tokens, towns, save_bytes, save_time }
+        Self { deployment, inbox_size, tokens, towns, save_bytes, save_time, snapshot_time }
     }
 
     pub fn players(&self) -> usize {
@@ -78,7 +81,7 @@ impl MatureWorld {
 }
 
 /// Sends one soldier `distance` map units from a player's town, and back.
-pub fn errand(seat: usize, [x, y]: [i64; 2], distance: i64) -> Value {
+fn errand(seat: usize, [x, y]: [i64; 2], distance: i64) -> Value {
     json!({"do": "world.march", "from": format!("town{seat}"), "to": [x + distance, y],
            "purpose": "scout", "troops": {"spearman": 1}})
 }

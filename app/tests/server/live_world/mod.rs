@@ -54,7 +54,11 @@ fn measure_one_world(players: usize, inbox_size: u32, time: Duration, old_ids: u
     let (megabytes, stored) = (world.save_bytes / 1_000_000, world.stored_bytes() / 1_000_000);
     row(
         format!("A whole save of {players} players"),
-        format!("{:.0?}; {megabytes} MB, stored in {stored} MB", world.save_time),
+        format!(
+            "{} ms, of which {} ms on the world's thread; {megabytes} MB, stored in {stored} MB",
+            world.save_time.as_millis(),
+            world.snapshot_time.as_millis()
+        ),
     );
     // Ticks count as commands, so there are snapshots while the clients watch.
     let watching_peak = watch(&world, &["--snapshot-every", "100"], time);
