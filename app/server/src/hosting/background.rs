@@ -1,6 +1,7 @@
 //! Work that a world hands to another thread.
 
 use std::{
+    io,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -20,11 +21,13 @@ pub struct Outcome {
     pub time: Duration,
 }
 
+type Thread = JoinHandle<(StoreResult<Written>, Duration)>;
+
 /// Runs one piece of work at a time. Dropping it asks the work to stop, and does not wait: whatever
 /// it still writes is fenced.
 #[derive(Default)]
 pub struct Background {
-    thread: Option<std::io::Result<JoinHandle<(StoreResult<Written>, Duration)>>>,
+    thread: Option<io::Result<Thread>>,
     stop: Arc<AtomicBool>,
 }
 

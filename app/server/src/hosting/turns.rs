@@ -145,7 +145,7 @@ mod tests {
 
     fn waiting(jobs: &[&'static str], now: Instant) -> Turns<&'static str> {
         let mut turns = Turns::new(20);
-        jobs.iter().for_each(|job| turns.add(player(&job[..1]), job, now));
+        jobs.iter().for_each(|job| turns.add(player(&job[..1]), *job, now));
         turns
     }
 

@@ -16,9 +16,10 @@ use tokio::{
     time::{Instant, sleep, sleep_until},
 };
 
-use super::{cpu_time, mature_world::MatureWorld};
+use super::{cpu_times, mature_world::MatureWorld};
 use crate::process::Server;
 
+const CONNECTING_AT_ONCE: usize = 100;
 const TIME_BETWEEN_ORDERS: Duration = Duration::from_secs(120);
 /// So that the first pushes of the running clock are not measured.
 const WARM_UP: Duration = Duration::from_secs(2);
@@ -28,8 +29,10 @@ pub struct Figures {
     clients: usize,
     time: Duration,
     server_cpu: Duration,
+    world_cpu: Duration,
     /// From each push of changes to the client's next.
     gaps: Vec<Duration>,
+    pushes: usize,
     bytes: usize,
     order_waits: Vec<Duration>,
 }
@@ -44,11 +47,13 @@ impl fmt::Display for Figures {
         };
         write!(
             f,
-            "{:.2} cores; {:.2} pushes a second each, of {} bytes; 99% within {:.0?} of the last; \
+            "{:.2} cores, {:.2} of them the world's thread; \
+             {:.2} pushes a second each, of {} bytes; 99% within {:.0?} of the last; \
              99% of orders answered in {:.0?}",
             self.server_cpu.div_duration_f64(self.time),
-            self.gaps.len() as f64 / self.clients as f64 / self.time.as_secs_f64(),
-            self.bytes / self.gaps.len(),
+            self.world_cpu.div_duration_f64(self.time),
+            self.pushes as f64 / self.clients as f64 / self.time.as_secs_f64(),
+            self.bytes / self.pushes,
             percentile_99(&self.gaps),
             percentile_99(&self.order_waits),
         )
@@ -60,20 +65,26 @@ pub fn watch(server: &Server, world: &MatureWorld, time: Duration) -> Figures {
     let runtime = runtime::Builder::new_current_thread().enable_all().build().unwrap();
     LocalSet::new().block_on(&runtime, async {
         let (figures, mut clients) = (Rc::new(RefCell::new(Figures::default())), Vec::new());
-        for (seat, (token, town)) in world.tokens.iter().zip(&world.towns).enumerate() {
-            let welcome = server.call("GET", "/v1/worlds/main", token, "").ok();
-            let (reader, writer) =
-                connect(&server.address, token, &welcome["last_seq"], *town).await;
-            let ordered = Rc::new(RefCell::new(Instant::now()));
-            let reading = spawn_local(read(reader, ordered.clone(), figures.clone()));
-            let order = json!({"do": "world.march", "purpose": "scout", "troops": {"spearman": 1},
-                               "from": format!("town{seat}"), "to": format!("camp{seat}")});
-            clients.push((writer, order, ordered, reading));
+        let last_seq = |token| server.call("GET", "/v1/worlds/main", token, "").ok()["last_seq"].take();
+        let players = world.tokens.iter().zip(&world.towns).enumerate();
+        let players = players.map(|(seat, (token, town))| (seat, token, last_seq(token), *town));
+        for players in Vec::from_iter(players).chunks(CONNECTING_AT_ONCE) {
+            let connecting = players.iter().cloned().map(|(seat, token, after, town)| {
+                (seat, spawn_local(connect(server.address.clone(), token.clone(), after, town)))
+            });
+            for (seat, connected) in Vec::from_iter(connecting) {
+                let (reader, writer) = connected.await.unwrap();
+                let ordered = Rc::new(RefCell::new(Instant::now()));
+                let reading = spawn_local(read(reader, ordered.clone(), figures.clone()));
+                let order = json!({"do": "world.march", "purpose": "scout", "troops": {"spearman": 1},
+                                   "from": format!("town{seat}"), "to": format!("camp{seat}")});
+                clients.push((writer, order, ordered, reading));
+            }
         }
         server.set_clock(json!({"paused": false}));
         sleep(WARM_UP).await;
 
-        let (started, cpu_before, _) = (Instant::now(), cpu_time(server), figures.take());
+        let (started, cpu_before, _) = (Instant::now(), cpu_times(server), figures.take());
         let pause = TIME_BETWEEN_ORDERS / world.players() as u32;
         let orders = time.div_duration_f64(pause) as usize;
         for (number, (writer, order, ordered, _)) in clients.iter_mut().take(orders).enumerate() {
@@ -84,16 +95,17 @@ pub fn watch(server: &Server, world: &MatureWorld, time: Duration) -> Figures {
         }
         sleep_until(started + time).await;
         assert!(clients.iter().all(|(.., reading)| !reading.is_finished()), "a client has failed");
-        let (time, server_cpu) = (started.elapsed(), cpu_time(server) - cpu_before);
-        Figures { clients: clients.len(), time, server_cpu, ..figures.take() }
+        let (time, cpu) = (started.elapsed(), cpu_times(server));
+        let [server_cpu, world_cpu] = [0, 1].map(|index| cpu[index] - cpu_before[index]);
+        Figures { clients: clients.len(), time, server_cpu, world_cpu, ..figures.take() }
     })
 }
 
 /// Returns once the client has the whole view of the 128x128 cells around its town.
 async fn connect(
-    address: &str,
-    token: &str,
-    after: &Value,
+    address: String,
+    token: String,
+    after: Value,
     town: [i64; 2],
 ) -> (BufReader<OwnedReadHalf>, OwnedWriteHalf) {
     let (reader, mut writer) = TcpStream::connect(address).await.unwrap().into_split();
@@ -119,12 +131,13 @@ async fn read(
     ordered: Rc<RefCell<Instant>>,
     figures: Rc<RefCell<Figures>>,
 ) {
-    let mut last_push = Instant::now();
+    let mut last_push = None;
     loop {
         let message = receive(&mut reader).await;
         let mut figures = figures.borrow_mut();
         if message.starts_with(br#"{"changes""#) {
-            figures.gaps.push(std::mem::replace(&mut last_push, Instant::now()).elapsed());
+            figures.gaps.extend(last_push.replace(Instant::now()).map(|last| last.elapsed()));
+            figures.pushes += 1;
             figures.bytes += message.len();
         } else if message.starts_with(br#"{"ok""#) || is_unreachable(&message) {
             figures.order_waits.push(ordered.borrow().elapsed());

@@ -21,11 +21,17 @@ fn peak_megabytes(server: &Server) -> u64 {
     line.split_whitespace().next().unwrap().parse::<u64>().unwrap() * 1024 / 1_000_000
 }
 
-/// Of all its threads, in the program and in the kernel. Linux counts it in hundredths of a second.
-fn cpu_time(server: &Server) -> Duration {
-    let stat = proc_file(server, "stat");
-    let times = stat.rsplit_once(')').unwrap().1.split_whitespace().skip(11).take(2);
-    Duration::from_millis(times.map(|time| time.parse::<u64>().unwrap() * 10).sum())
+/// Of all its threads, and of the world's alone, the kernel's share included.
+fn cpu_times(server: &Server) -> [Duration; 2] {
+    let tasks = fs::read_dir(format!("/proc/{}/task", server.pid().as_raw_nonzero())).unwrap();
+    let mut stats =
+        tasks.filter_map(|task| fs::read_to_string(task.ok()?.path().join("stat")).ok());
+    let world = stats.find(|stat| stat.contains("(world)")).unwrap();
+    [proc_file(server, "stat"), world].map(|stat| {
+        // Linux counts in hundredths of a second.
+        let times = stat.rsplit_once(')').unwrap().1.split_whitespace().skip(11).take(2);
+        Duration::from_millis(times.map(|time| time.parse::<u64>().unwrap() * 10).sum())
+    })
 }
 
 fn row(what: impl std::fmt::Display, result: impl std::fmt::Display) {

@@ -67,7 +67,7 @@ pub fn during_housekeeping(world: &MatureWorld, old_ids: u32) -> u64 {
             (deployment.sql(&format!("SELECT {condition}")) == "1").then_some(())
         };
         let main = "(SELECT * FROM warfog_worlds WHERE name = 'main')";
-        server.get(HOST, "game.hash");
+        // The first command has started a hash.
         let entry = deployment.sql(&format!("SELECT last_entry FROM {main}"));
         let snapshot = format!("entry > {entry} FROM warfog_snapshots JOIN {main} ON id = world");
         eventually("a snapshot", || is_done(&snapshot));
@@ -76,7 +76,7 @@ pub fn during_housekeeping(world: &MatureWorld, old_ids: u32) -> u64 {
     });
     let share = world.save_time.div_duration_f64(waits[0]);
     row(
-        "The longest wait during hashes, snapshots and a clean-up",
+        "The longest wait during a hash, a snapshot and a clean-up",
         format!(
             "{:.0?}, 1/{share:.0} of a whole save; {:.0?} in another world",
             waits[0], waits[1]
