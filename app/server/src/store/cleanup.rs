@@ -8,14 +8,15 @@ use super::{
 /// A table whose rows belong to worlds.
 struct Table {
     name: &'static str,
+    /// What tells apart the rows of one world.
     key: &'static str,
     /// The rows that one transaction deletes.
     batch: usize,
 }
 
-const JOURNAL: Table = Table { name: "warfog_journal", key: "world, entry", batch: 256 };
-const RECEIPTS: Table = Table { name: "warfog_receipts", key: "world, request", batch: 64 };
-const PARTS: Table = Table { name: "warfog_snapshot_parts", key: "world, parts, part", batch: 4 };
+const JOURNAL: Table = Table { name: "warfog_journal", key: "entry", batch: 256 };
+const RECEIPTS: Table = Table { name: "warfog_receipts", key: "request", batch: 64 };
+const PARTS: Table = Table { name: "warfog_snapshot_parts", key: "parts, part", batch: 4 };
 
 /// Hides a world for good, and frees its name, which cannot hold a `#`.
 pub(super) const DISCARD: &str = "UPDATE warfog_worlds
@@ -31,7 +32,7 @@ impl Table {
     ) -> StoreResult<bool> {
         let Self { name, key, batch } = self;
         let sql = format!(
-            "DELETE FROM {name} WHERE ({key}) IN (
+            "DELETE FROM {name} WHERE world = $1 AND ({key}) IN (
                SELECT {key} FROM {name} WHERE world = $1 AND {condition} LIMIT {batch})
              RETURNING world"
         );

@@ -1,10 +1,10 @@
-"""Does what the browser client does on its WebSocket, through a proxy: page.py URL TOKEN."""
+"""Does what the browser client does on its WebSocket, through a proxy: page.py URL TOKEN EXAMPLE."""
 
 import json, sys
 
 import websocket
 
-url, token = sys.argv[1:]
+url, token, example = sys.argv[1:]
 events = url.replace("http", "ws", 1) + "/v1/worlds/main/events"
 
 socket = websocket.create_connection(events, origin=url, timeout=30)
@@ -13,6 +13,9 @@ assert "welcome" in json.loads(socket.recv())
 socket.send(json.dumps({"get": "game.view", "request_id": 1}))
 reply = next(message for message in map(json.loads, socket) if "request_id" in message)
 assert "game" in reply["ok"], reply
+socket.send(example.splitlines()[0].removeprefix("> "))
+changes = next(message["changes"] for message in map(json.loads, socket) if "changes" in message)
+assert changes["patch"][0]["path"] == "", changes
 socket.close()
 
 try:
