@@ -4,7 +4,9 @@ use serde::Serialize;
 use warfog_core::{
     Actor, Checker, Context, Declaration, Effects, Host, Module, PlayerId, Section, Stage,
     Stateful,
-    contracts::{Battlefield, BinocularAims, BinocularHistory, FieldChanged, Soldier},
+    contracts::{
+        AnnouncedField, Battlefield, BinocularAims, BinocularHistory, FieldChanged, Soldier,
+    },
     events::{PlayerRemoved, TeamChanged},
 };
 
@@ -60,6 +62,7 @@ impl Module for BinocularsModule {
 
     fn declare(module: &mut Declaration<'_, Self>) {
         module.stateful().requires::<dyn Battlefield>().provides::<dyn BinocularHistory>(|m| m);
+        module.uses::<dyn AnnouncedField>();
         module.provides::<dyn BinocularAims>(|m| m);
         declare_time(module);
         declare_listeners(module);

@@ -5,8 +5,8 @@ use warfog_core::{
     Actor, Checker, Context, Counts, Declaration, Effects, Host, Millis, Module, PlayerId, Rules,
     Section, Stage, Stateful,
     contracts::{
-        Battlefield, BinocularAims, Diplomacy, KnownSites, MapShape, MarchSpeeds, Marches,
-        SiteTransfers, SiteVisits, Sites, SitesByArea, Territory, Tracking, Treaties,
+        AnnouncedField, Battlefield, BinocularAims, Diplomacy, KnownSites, MapShape, MarchSpeeds,
+        Marches, SiteTransfers, SiteVisits, Sites, SitesByArea, Territory, Tracking, Treaties,
         TreatyChanged, WarEnded, WorldMap,
     },
     events::{
@@ -123,6 +123,7 @@ impl Module for WorldModule {
             .provides::<dyn SiteVisits>(|world| world)
             .provides::<dyn Marches>(|world| world)
             .provides::<dyn Battlefield>(|world| &world.battlefield)
+            .provides::<dyn AnnouncedField>(|world| &world.battlefield)
             .provides::<dyn MarchSpeeds>(|world| world)
             .provides::<dyn SiteTransfers>(|world| world)
             .uses::<dyn Diplomacy>()

@@ -22,7 +22,7 @@ pub(crate) fn run_due(
     rules: &BinocularsRules,
     fx: &mut Effects<'_>,
 ) {
-    for (completes_ms, id) in fixations.take_due(fx.now(), rules) {
+    for (completes_ms, id) in fixations.take_due(equipment, rules, fx) {
         let still_running = fixations.recheck(&id, equipment, rules, fx);
         if let Some((observer, target)) = still_running.filter(|_| completes_ms <= fx.now()) {
             complete(fixations, equipment, journals, rules, &observer, &target, fx);

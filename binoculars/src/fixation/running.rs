@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Effects, FieldBox, Millis, SoldierId,
-    contracts::{Battlefield, Soldier},
+    Context, Effects, FieldBox, Millis, SoldierId,
+    contracts::{AnnouncedField, Battlefield, Soldier, Weather},
 };
 
 use super::{
@@ -35,13 +35,15 @@ pub(crate) struct Fixations {
     next_check_ms: Millis,
     /// Whether the rules have changed while aims were held. The next [`Self::fit`] checks them.
     rules_changed: bool,
+    /// On an [`AnnouncedField`], a weather under which every running fixation is known to hold.
+    checked_under: Option<Weather>,
 }
 
 impl Fixations {
     pub fn new(held: BTreeMap<SoldierId, HeldAim>, next_check_ms: Millis) -> Self {
         let mut aims = HeldAims::default();
         held.into_iter().for_each(|(observer, aim)| aims.insert(&observer, aim));
-        Self { aims, next_check_ms, rules_changed: false }
+        Self { aims, next_check_ms, rules_changed: false, checked_under: None }
     }
 
     /// By observer.
@@ -73,6 +75,7 @@ impl Fixations {
             return FixationDue { completes_ms };
         }
         let overlay = held.and_then(|aim| aim.overlay.clone());
+        self.note_check(fx);
         self.end_aim(&observer.id, CancelReason::NoTarget, equipment, fx);
         if self.aims.completions().is_empty() {
             self.next_check_ms = fx.now().next_multiple(rules.check_step_ms);
@@ -130,21 +133,37 @@ impl Fixations {
         }
     }
 
-    /// The fixations to check `now`, each with its time of completion: all of them at a periodic
-    /// check, which this then schedules again, and otherwise those that complete.
+    /// The fixations to check now, each with its time of completion: those that complete, and all
+    /// others at a periodic check that could find anything. It schedules the next such check.
     pub(super) fn take_due(
         &mut self,
-        now: Millis,
+        equipment: &Equipment,
         rules: &BinocularsRules,
+        ctx: &Context<'_>,
     ) -> Vec<(Millis, SoldierId)> {
-        let is_periodic_check = self.next_check_ms <= now;
-        if is_periodic_check {
+        let (now, mut takes_all) = (ctx.now(), false);
+        if self.next_check_ms <= now {
             self.next_check_ms = now.next_multiple(rules.check_step_ms);
+            let weather = announced_weather(ctx);
+            takes_all =
+                std::mem::replace(&mut self.checked_under, weather) != weather || weather.is_none();
+            let holds = |(id, aim): (&SoldierId, &HeldAim)| {
+                aim.fixation.is_none()
+                    || trace_held_aim(id, aim, equipment, rules, ctx)
+                        .is_ok_and(|it| it.centre_and_range.is_ok())
+            };
+            debug_assert!(
+                takes_all || self.aims.all().iter().all(holds),
+                "a change was not announced"
+            );
         }
         let all = self.aims.completions().iter();
-        all.take_while(|(completes_ms, _)| is_periodic_check || *completes_ms <= now)
-            .cloned()
-            .collect()
+        all.take_while(|(completes_ms, _)| takes_all || *completes_ms <= now).cloned().collect()
+    }
+
+    /// One fixation is being checked, under the present weather.
+    fn note_check(&mut self, ctx: &Context<'_>) {
+        self.checked_under.take_if(|weather| announced_weather(ctx) != Some(*weather));
     }
 
     /// Checks an observer's held aim, and ends what no longer meets its conditions. If a fixation is
@@ -156,6 +175,7 @@ impl Fixations {
         rules: &BinocularsRules,
         fx: &mut Effects<'_>,
     ) -> Option<(Soldier, Soldier)> {
+        self.note_check(fx);
         let aim = self.aims.get(id)?;
         let is_running = aim.fixation.is_some();
         match trace_held_aim(id, aim, equipment, rules, fx) {
@@ -227,6 +247,7 @@ impl Fixations {
     /// reload traced them, it could end a fixation sooner than play without the reload does.
     pub fn fit(&mut self, equipment: &Equipment, rules: &BinocularsRules, fx: &mut Effects<'_>) {
         let battlefield = fx.require::<dyn Battlefield>();
+        self.checked_under = None;
         // A check is overdue only if the game went on without this module, so checks were missed.
         let is_overdue = self.next_check_ms <= fx.now();
         let interrupted = self.aims.all().iter().filter(|(_, aim)| {
@@ -240,4 +261,9 @@ impl Fixations {
             self.recheck_all(equipment, rules, fx);
         }
     }
+}
+
+/// The weather, if every other change of the battlefield is announced.
+fn announced_weather(ctx: &Context<'_>) -> Option<Weather> {
+    ctx.get::<dyn AnnouncedField>().map(|_| ctx.require::<dyn Battlefield>().weather(ctx.now()))
 }

@@ -255,6 +255,15 @@ pub enum FieldChanged {
 
 impl Signal for FieldChanged {}
 
+/// The promise of a [`Battlefield`]'s provider that it sends a [`FieldChanged`] for every change but
+/// the weather's. Periodic checks then trace no sight line again while the weather holds.
+#[cfg_attr(feature = "mocks", mockall::automock)]
+pub trait AnnouncedField: Send {}
+
+impl Contract for dyn AnnouncedField {
+    const NAME: &'static str = "AnnouncedField";
+}
+
 /// How a name was earned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

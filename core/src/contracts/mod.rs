@@ -19,8 +19,8 @@ mod treaties;
 mod world_map;
 
 pub use battlefield::{
-    Battlefield, BinocularAim, BinocularAims, BinocularHistory, Card, Crate, FieldChanged, Hit,
-    JournalEntry, JournalSource, Soldier, Weather,
+    AnnouncedField, Battlefield, BinocularAim, BinocularAims, BinocularHistory, Card, Crate,
+    FieldChanged, Hit, JournalEntry, JournalSource, Soldier, Weather,
 };
 pub use cities::{Cities, Revolt};
 pub use diplomacy::{Diplomacy, WarEnded, WarMood};
@@ -43,7 +43,7 @@ pub use world_map::{Army, Landmark, MapChange, SiteKind, Terrain, WorldMap};
 
 #[cfg(feature = "mocks")]
 pub use self::{
-    battlefield::{MockBattlefield, MockBinocularAims, MockBinocularHistory},
+    battlefield::{MockAnnouncedField, MockBattlefield, MockBinocularAims, MockBinocularHistory},
     cities::MockCities,
     diplomacy::MockDiplomacy,
     intelligence::{

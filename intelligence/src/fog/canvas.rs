@@ -86,6 +86,7 @@ impl Canvas {
     }
 
     /// Marks the cells whose centres lie within each source's radius.
+    #[inline(always)]
     pub(super) fn stamp(&mut self, sources: &[FogSource]) {
         let (map, origin, height, cell) = (self.map, self.origin, self.height, CELL as u32);
         let (corner, size) = ([map.min.x, map.min.y], [map.width(), map.height()]);
@@ -180,7 +181,7 @@ impl Canvas {
     }
 
     /// Marks the cells of a row whose bits are set. The lowest is `west`, and none is beyond `east`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark_row(&mut self, y: i32, [west, east]: [i32; 2], bits: u64) {
         let (mut index, mut word, mut rest) =
             (self.index(west, y), bits << (west & 15), bits >> (16 - (west & 15)));
@@ -199,7 +200,7 @@ impl Canvas {
     }
 
     /// Like `mark_row` for a column, 16 rows at a time.
-    #[inline]
+    #[inline(always)]
     pub(super) fn mark_column(&mut self, x: i32, [north, south]: [i32; 2], bits: u64) {
         let (index, column) = (self.index(x, north), 1 << (x & 15));
         for part in 0..(south - north) as usize / 16 + 1 {

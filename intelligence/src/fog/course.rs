@@ -115,8 +115,11 @@ impl Course {
     ) -> Option<Millis> {
         let reach = i64::from(reach) + ROUNDING;
         let apart = |time| {
-            let [x, y] = Grid::SQUARE.offset(self.position(time), other.position(time));
-            [x + shift[0], y + shift[1]]
+            let (mine, theirs) = (self.position(time), other.position(time));
+            let along = |mine: i32, theirs: i32, axis: usize| {
+                i64::from(theirs) - i64::from(mine) + shift[axis]
+            };
+            [along(mine.x, theirs.x, 0), along(mine.y, theirs.y, 1)]
         };
         let (mine, theirs, mut from) = (&self.leg, &other.leg, apart(time));
         loop {

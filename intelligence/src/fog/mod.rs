@@ -24,6 +24,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod trail;
+mod vectors;
 
 pub(crate) use bytes::{OBSERVED, bytes_for};
 pub use cells::CellSet;

@@ -84,6 +84,7 @@ impl NarrowScan {
     /// It takes radii below this.
     pub(super) const RADIUS: u32 = 27_500;
 
+    #[inline(always)]
     pub(super) fn scan(&mut self, quarters: &[Quarter<'_>; 4]) {
         for (number, quarter) in quarters.iter().enumerate() {
             self.read(number, quarter, [1, NEAR]);

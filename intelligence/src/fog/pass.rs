@@ -6,7 +6,10 @@
 
 use warfog_core::{Area, Cell, Grid, contracts::Visibility};
 
-use super::{any_grid, canvas::Canvas, cells::CellSet, obstacles::Obstacles, source::FogSource};
+use super::{
+    any_grid, canvas::Canvas, cells::CellSet, obstacles::Obstacles, source::FogSource,
+    vectors::with_widest,
+};
 
 /// A map as a pass needs it. It holds nothing of a viewer's between two passes.
 pub struct Surface {
@@ -30,7 +33,10 @@ impl Surface {
             return self.observe_on_any_grid(sources, cells);
         }
         match &mut self.obstacles {
-            None => self.canvas.stamp(sources),
+            None => with_widest(
+                #[inline(always)]
+                || self.canvas.stamp(sources),
+            ),
             Some(obstacles) => obstacles.mark_all(sources, &mut self.canvas),
         }
         self.canvas.drain(sources, cells);

@@ -217,8 +217,9 @@ impl Sampler {
 
     fn read_conditions(&mut self, players: &[PlayerState], ctx: &Context<'_>) {
         let Some(conditions) = ctx.get::<dyn SightConditions>() else { return };
-        for (seat, player) in players.iter().enumerate() {
-            let percent = conditions.sight_percent(&player.id).min(100);
+        self.stages.resolver.read_teams(ctx.roster(), &self.stages.rules);
+        for seat in self.stages.resolver.sharing().seated().to_vec() {
+            let percent = conditions.sight_percent(&players[seat].id).min(100);
             if self.stages.resolver.modifiers[seat].percent != percent {
                 self.invalidate();
                 self.stages.resolver.modifiers[seat].percent = percent;

@@ -2,7 +2,7 @@
 
 use warfog_core::{
     FieldPoint, Millis, PlayerId, SoldierId,
-    contracts::{Battlefield, Crate, Hit, Soldier, Weather},
+    contracts::{AnnouncedField, Battlefield, Crate, Hit, Soldier, Weather},
 };
 
 use super::{
@@ -16,6 +16,8 @@ use super::{
 /// A ray is followed for about 500 m, then 4 km, then across the whole battlefield. Most meet somebody in
 /// the first stretch, and never pay for the rest.
 const STRETCHES_MM: [i64; 3] = [1 << 19, 1 << 22, 1 << 28];
+
+impl AnnouncedField for BattlefieldState {}
 
 impl Battlefield for BattlefieldState {
     fn soldiers(&self) -> Vec<Soldier> {

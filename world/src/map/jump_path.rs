@@ -3,26 +3,27 @@
 //! Of all the shortest paths it follows only those that take their diagonal steps first. Such a path
 //! bends only where an obstacle ends, so the search jumps over the cells in between.
 
-use pathfinding::prelude::astar;
 use warfog_core::{Cell, Grid};
 
 use super::{
     cell_path::{DIAGONAL_COST, STRAIGHT_COST, least_cost},
     directions::Directions,
     jump_table::{JumpEnd, JumpTable},
+    search::{Search, Step},
 };
 
 /// A jump stops after so many steps, or a search in open land would run to the map's edges.
 const MAX_STRAIGHT_STEPS: i32 = 512;
 const MAX_DIAGONAL_STEPS: i32 = 32;
 
-/// A cell, with the direction in which the path enters it.
-type Node = (Cell, Option<u8>);
+/// With the direction in which the path enters the cell.
+type Node = Step<Option<u8>>;
 
-struct Search<'a, P> {
+struct Jumps<'a, P> {
     directions: Directions<P>,
     table: &'a JumpTable,
     goal: Cell,
+    goal_tile: usize,
     max_steps: i32,
 }
 
@@ -34,12 +35,19 @@ pub(super) fn shortest_jump_path(
     directions: Directions<impl Fn(Cell) -> bool>,
 ) -> Option<(Vec<Cell>, u64)> {
     let (grid, start, goal) = (directions.grid, directions.swapped(from), directions.swapped(to));
-    let search = Search { directions, table, goal, max_steps: max_steps(grid) };
-    let on_map = |cell| search.directions.swapped(cell);
-    let estimate = |(cell, _): &Node| least_cost(on_map(*cell), to, grid);
-    let (nodes, cost) =
-        astar(&(start, None), |node| search.successors(*node), estimate, |node| node.0 == goal)?;
-    Some((nodes.into_iter().map(|(cell, _)| on_map(cell)).collect(), cost))
+    let jumps = Jumps {
+        directions,
+        table,
+        goal,
+        goal_tile: table.tile_of(goal),
+        max_steps: max_steps(grid),
+    };
+    let on_map = |cell| jumps.directions.swapped(cell);
+    let estimate = |cell| least_cost(on_map(cell), to, grid);
+    let (cells, cost) = Search::run((start, None), goal, estimate, usize::MAX, |step, search| {
+        jumps.successors(step).for_each(|next| search.reach(next));
+    })?;
+    Some((cells.into_iter().map(on_map).collect(), cost))
 }
 
 /// Less than half way round the map, so that two bends tell which way the path goes.
@@ -48,8 +56,11 @@ fn max_steps(grid: Grid) -> i32 {
     halves.fold(MAX_STRAIGHT_STEPS, i32::min).max(1)
 }
 
-impl<P: Fn(Cell) -> bool> Search<'_, P> {
-    fn successors(&self, (cell, entered): Node) -> impl Iterator<Item = (Node, u64)> {
+impl<P: Fn(Cell) -> bool> Jumps<'_, P> {
+    fn successors(
+        &self,
+        Step { cell, how: entered, cost: so_far }: Node,
+    ) -> impl Iterator<Item = Node> {
         let directions = &self.directions;
         // The turns from its direction that a shortest path may take here.
         let turns = match entered {
@@ -71,21 +82,24 @@ impl<P: Fn(Cell) -> bool> Search<'_, P> {
             let cost =
                 if is_diagonal && directions.is_square() { DIAGONAL_COST } else { STRAIGHT_COST };
             let next = directions.wrapped(directions.after(cell, direction, steps));
-            Some(((next, Some(direction)), cost * steps as u64))
+            Some(Step { cell: next, how: Some(direction), cost: so_far + cost * steps as u64 })
         })
     }
 
     /// The steps to the next cell that the search must look at, unless an obstacle comes first.
+    #[inline(always)]
     fn straight_jump(&self, mut cell: Cell, direction: u8) -> Option<i32> {
-        let (Self { directions, table, goal, max_steps }, mut steps) = (self, 0);
+        let (Self { directions, table, goal, goal_tile, max_steps }, mut steps) = (self, 0);
         loop {
             let jump = table.jump(cell, direction, directions);
             let next = directions.wrapped(directions.after(cell, direction, jump.steps()));
-            let on_the_way = (table.tile_of(cell) == table.tile_of(*goal)).then(|| {
-                (1..jump.steps()).find(|step| directions.after(cell, direction, *step) == *goal)
-            });
-            if let Some(step) = on_the_way.flatten() {
-                return Some((steps + step).min(*max_steps));
+            if table.tile_of(cell) == *goal_tile {
+                let step = if goal.y == cell.y { goal.x - cell.x } else { goal.y - cell.y }.abs();
+                if (1..jump.steps()).contains(&step)
+                    && directions.after(cell, direction, step) == *goal
+                {
+                    return Some((steps + step).min(*max_steps));
+                }
             }
             steps += jump.steps();
             match jump.end() {

@@ -25,10 +25,12 @@ pub(super) enum JumpEnd {
 pub(super) struct Jump(u8);
 
 impl Jump {
+    #[inline]
     pub fn steps(self) -> i32 {
         i32::from(self.0 & 63) + 1
     }
 
+    #[inline]
     pub fn end(self) -> JumpEnd {
         [JumpEnd::Obstacle, JumpEnd::Opening, JumpEnd::TileEdge][usize::from(self.0 >> 6)]
     }
@@ -57,7 +59,7 @@ impl JumpTable {
         y * self.columns + x
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn jump(
         &self,
         cell: Cell,
@@ -75,6 +77,7 @@ impl JumpTable {
         [(cell.x - self.area.min.x) as usize, (cell.y - self.area.min.y) as usize]
     }
 
+    #[cold]
     fn build(&self, corner: Cell, directions: &Directions<impl Fn(Cell) -> bool>) -> Tile {
         let tile = Area::new(corner, [corner.x + SIDE - 1, corner.y + SIDE - 1]);
         let on_map = tile.intersect(self.area);

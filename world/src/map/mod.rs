@@ -10,6 +10,7 @@ mod jump_table;
 mod line;
 mod regions;
 mod route;
+mod search;
 mod setup;
 mod square_line;
 mod terrain;

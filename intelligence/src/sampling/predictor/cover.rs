@@ -80,8 +80,8 @@ impl Predictor {
         Some(Self {
             encounters: Encounters::find_all(sample)?,
             fog: DeferredFog::new(players.len(), sample.time),
-            in_contact: (0..players.len())
-                .filter(|&seat| players[seat].contacts.has_open())
+            in_contact: (sample.resolver.sharing().seated().iter().copied())
+                .filter(|&seat| players.get(seat).is_some_and(|it| it.contacts.has_open()))
                 .collect(),
             sightings: Vec::new(),
             seen: Vec::new(),

@@ -54,7 +54,8 @@ impl DeferredFog {
 
     pub(super) fn flush_all(&self, sample: &SampleContext<'_>, drawer: &FogDrawer) {
         if self.first_undrawn_of_all.get() <= sample.time {
-            (0..self.first_undrawn.len()).for_each(|seat| self.flush(seat, sample, drawer));
+            let seats = sample.resolver.sharing().seated().iter();
+            seats.for_each(|seat| self.flush(*seat, sample, drawer));
             self.first_undrawn_of_all.set(sample.time + sample.rules.sample_step_ms);
         }
     }

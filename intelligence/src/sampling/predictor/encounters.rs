@@ -141,7 +141,8 @@ impl Encounters {
     pub(super) fn find_all(sample: &SampleContext<'_>) -> Option<Self> {
         let (sources, encounters) = (Vec::new(), Vec::new());
         let mut all = Self { sources, encounters, next_due: sample.time, must_publish: true };
-        for origin in (0..sample.map.seat_count()).flat_map(|owner| sample.map.origins_of(owner)) {
+        let owners = sample.resolver.sharing().seated().iter();
+        for origin in owners.flat_map(|owner| sample.map.origins_of(*owner)) {
             all.add_sources(origin, sample);
             if all.is_crowded(sample.map) {
                 return None;

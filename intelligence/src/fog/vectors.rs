@@ -1,0 +1,21 @@
+//! Runs a kernel with wider vector instructions, on processors that have them.
+
+/// Calls `kernel`. Whatever is inlined into it may use AVX2 and BMI. Kernels use integers alone, so
+/// their results are the same either way.
+#[inline(always)]
+pub(super) fn with_widest<T>(kernel: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+    {
+        #[target_feature(enable = "avx2,bmi1,bmi2")]
+        fn wide<T>(kernel: impl FnOnce() -> T) -> T {
+            kernel()
+        }
+        // SAFETY: this processor has the three features.
+        #[allow(unsafe_code, reason = "it speeds up the fog pass and the shadowcaster")]
+        return unsafe { wide(kernel) };
+    }
+    kernel()
+}
