@@ -191,6 +191,9 @@ pub struct Serve {
     pub rules: Option<PathBuf>,
     #[command(flatten)]
     pub level: Level,
+    /// Threads that each world may use for sampling; results stay the same
+    #[arg(long, env = "WARFOG_THREADS", default_value = "1")]
+    pub threads: NonZeroUsize,
     #[command(flatten)]
     pub settings: warfog_server::Settings,
 }

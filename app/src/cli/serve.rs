@@ -1,6 +1,8 @@
 //! `warfog serve`, and the commands that work on its database.
 
-use warfog::{BuildError, Game, GameModules, Scenario};
+use std::num::NonZeroUsize;
+
+use warfog::{BuildError, Game, GameModules, ParsedSave, Scenario};
 use warfog_server::{BackupSettings, Engine, LinkSettings};
 
 use crate::cli::{
@@ -10,33 +12,42 @@ use crate::cli::{
 };
 
 /// Every module in this program.
-struct Installed;
+struct Installed {
+    threads: NonZeroUsize,
+}
 
-impl Engine for Installed {
-    fn start(&self, scenario: &Scenario) -> Result<Game, BuildError> {
-        GameModules::new().start(scenario)
-    }
-
-    fn load(&self, save: &str) -> Result<Game, BuildError> {
-        GameModules::new().load(save)
-    }
-
-    fn load_from(&self, save: &mut dyn std::io::Read) -> Result<Game, BuildError> {
-        GameModules::new().load_parsed(warfog_core::ParsedSave::read(save)?)
+impl Installed {
+    fn with_threads(&self, mut game: Game) -> Game {
+        game.set_threads(self.threads);
+        game
     }
 }
 
-pub fn serve(Serve { scenario, rules, level, settings }: Serve) -> Verdict {
+impl Engine for Installed {
+    fn start(&self, scenario: &Scenario) -> Result<Game, BuildError> {
+        Ok(self.with_threads(GameModules::new().start(scenario)?))
+    }
+
+    fn load(&self, save: &str) -> Result<Game, BuildError> {
+        Ok(self.with_threads(GameModules::new().load(save)?))
+    }
+
+    fn load_from(&self, save: &mut dyn std::io::Read) -> Result<Game, BuildError> {
+        Ok(self.with_threads(GameModules::new().load_parsed(ParsedSave::read(save)?)?))
+    }
+}
+
+pub fn serve(Serve { scenario, rules, level, threads, settings }: Serve) -> Verdict {
     let mut started = input::start(Some(&scenario), &Start { rules, load: None })?;
     started.choose(None, &level, false)?;
     let Started { scenario, game, .. } = started;
     drop(game);
-    warfog_server::serve(settings, Installed, &scenario)?;
+    warfog_server::serve(settings, Installed { threads }, &scenario)?;
     Ok(true)
 }
 
 pub fn links(settings: &LinkSettings) -> Verdict {
-    warfog_server::print_links(settings, Installed)?;
+    warfog_server::print_links(settings, Installed { threads: NonZeroUsize::MIN })?;
     Ok(true)
 }
 
