@@ -107,6 +107,14 @@ impl CellSet {
         self.keys.iter().copied().zip(&self.chunks)
     }
 
+    #[inline]
+    pub(super) fn scattered_words(&self) -> u32 {
+        let ends =
+            [self.chunks.first(), self.chunks.get(self.chunks.len() / 2), self.chunks.last()];
+        let key = self.keys.first().map_or(0, |key| key.0);
+        ends.iter().fold(key, |all, chunk| all ^ chunk.map_or(0, |rows| rows[0].into()))
+    }
+
     pub(crate) fn clear(&mut self) {
         self.keys.clear();
         self.chunks.clear();

@@ -112,6 +112,16 @@ impl PlayerFog {
         write_bytes(self.observed(), &self.explored, area, grid, bytes);
     }
 
+    /// A word from each block of memory that drawing reads. The result means nothing.
+    #[inline]
+    pub(crate) fn scattered_words(&self) -> u32 {
+        let radius = |source: Option<&FogSource>| source.map_or(0, |it| it.radius);
+        radius(self.sources().first())
+            ^ radius(self.sources().last())
+            ^ self.observed().scattered_words()
+            ^ self.explored.scattered_words()
+    }
+
     /// Whether it shows an army of this stealth on a cell.
     pub(crate) fn detects(
         &self,

@@ -292,6 +292,17 @@ impl MapCache {
         &self.holdings[owner].sites
     }
 
+    /// A word from each block of memory that a player's sources come from. The result means nothing.
+    #[inline]
+    pub(super) fn scattered_words_of(&self, owner: Seat) -> i32 {
+        let Holdings { sites, armies, .. } = &self.holdings[owner];
+        let sites = sites.iter().take(4).map(|site| site.at.x);
+        let armies = armies.iter().take(8).filter_map(|slot| self.army(*slot));
+        let armies =
+            armies.map(|it| it.course.leg.to.x ^ i32::from(it.sensors.detect) ^ i32::from(it.hero));
+        sites.chain(armies).fold(0, |all, word| all ^ word)
+    }
+
     /// A player's sites, then each of its armies.
     #[inline]
     pub(super) fn origins_of(&self, owner: Seat) -> impl Iterator<Item = Origin> {

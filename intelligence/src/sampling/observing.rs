@@ -3,6 +3,8 @@
 //! They write only one player's state, so they can run on threads. Players with the same sight are
 //! one task: the first of them draws and detects, and the others take its results over.
 
+use std::hint::black_box;
+
 use warfog_core::Rolls;
 
 use super::{
@@ -10,6 +12,7 @@ use super::{
     context::SampleContext,
     drawing::FogDrawer,
     following::{Appearance, ContactChanges, Follower},
+    map_cache::MapCache,
     threads::share_out,
 };
 use crate::{
@@ -19,7 +22,7 @@ use crate::{
 };
 
 /// A thread takes about this many players at a time.
-const BATCH: usize = 64;
+const BATCH: usize = 32;
 /// Starting a thread costs as much as sampling some hundred armies.
 const ARMIES_PER_THREAD: usize = 500;
 
@@ -100,6 +103,7 @@ impl Observer {
         let size = BATCH.min(viewers.len().div_ceil(4 * threads));
         let workers = self.workers.iter_mut().zip(scratches);
         share_out(workers, batches(&mut viewers, size), |(worker, scratch), batch| {
+            load_into_cache(batch, map);
             let groups = batch.chunk_by_mut(|a, b| a.leader == b.leader);
             groups.for_each(|group| worker.observe(group, scratch, &shared));
         });
@@ -148,6 +152,18 @@ impl Observer {
             .iter_mut()
             .fold(false, |any, it| any | std::mem::take(&mut it.has_seen_stealth))
     }
+}
+
+/// A sample of a large world mostly waits for memory, a player at a time. Read together first, the
+/// waits of a whole batch overlap.
+#[inline]
+fn load_into_cache(viewers: &[Viewer<'_>], map: &MapCache) {
+    let leaders = || viewers.iter().filter(|viewer| viewer.leader == viewer.seat);
+    black_box(
+        leaders().fold(0, |all, it| all ^ it.fog.sources().len() ^ it.fog.observed().keys().len()),
+    );
+    black_box(leaders().fold(0, |all, it| all ^ it.fog.scattered_words()));
+    black_box(leaders().fold(0, |all, it| all ^ map.scattered_words_of(it.seat)));
 }
 
 /// Runs of at least `size` viewers, which part no viewer from its leader.

@@ -83,13 +83,23 @@ impl JumpTable {
         let on_map = tile.intersect(self.area);
         let mut jumps = vec![[Jump::default(); 4]; (SIDE * SIDE) as usize];
         let open = Vec::from_iter(on_map.cells().filter(|cell| directions.is_open(*cell)));
+        // Only a cell beside an obstacle can have openings.
+        let around = tile.grown(1);
+        let mut is_beside_obstacle = vec![false; ((SIDE + 2) * (SIDE + 2)) as usize];
+        for obstacle in around.grown(1).cells().filter(|cell| !directions.is_open(*cell)) {
+            let beside = Area::new(obstacle, obstacle).grown(1).cells();
+            beside
+                .filter_map(|it| around.index_of(it))
+                .for_each(|it| is_beside_obstacle[it] = true);
+        }
         for direction in (0..directions.count()).step_by(2) {
             let slot = usize::from(direction / 2);
             let mut fill = |&cell: &Cell| {
                 let next = directions.after(cell, direction, 1);
+                let is_beside = around.index_of(next).is_none_or(|it| is_beside_obstacle[it]);
                 let jump = match tile.index_of(next).filter(|_| on_map.contains(next)) {
-                    _ if !directions.is_open(next) => JumpEnd::Obstacle as u8 * 64,
-                    _ if directions.openings(next, direction).next().is_some() => {
+                    _ if is_beside && !directions.is_open(next) => JumpEnd::Obstacle as u8 * 64,
+                    _ if is_beside && directions.openings(next, direction).next().is_some() => {
                         JumpEnd::Opening as u8 * 64
                     }
                     None => JumpEnd::TileEdge as u8 * 64,
