@@ -7,7 +7,9 @@ use criterion::{BatchSize, Criterion};
 use warfog::binoculars::{
     Aim, BinocularsModule, BinocularsRules, Equip, GetState, Raise, StartFixation,
 };
-use warfog::world::{AddSoldier, FieldSetup, GetField, MoveSoldier, WorldModule, WorldSetup};
+use warfog::world::{
+    AddSoldier, FieldSetup, GetField, MoveSoldier, SetWeather, WorldModule, WorldSetup,
+};
 use warfog::{Actor, FieldBox, FieldPoint, Game, Player, Rolls, Scenario, requests::Advance};
 
 /// Steps 1 to 14 of a fixation only check it; the 15th completes it.
@@ -106,6 +108,10 @@ fn main() {
         });
 
         let Battle { game, places, .. } = &mut battle;
+        // Every sight line is traced again, as at each step on a battlefield that announces nothing.
+        group.bench_function("traced_step", |bench| {
+            bench.iter(|| game.command(Actor::Host, SetWeather::new(None)).expect("any will do"));
+        });
         let mut places = places.iter().cycle();
         let mut next = || places.next().expect("a cycle has no end");
         group.bench_function("move_soldier", |bench| {
