@@ -69,7 +69,7 @@ fn play_step(game: &mut Game, step: u64) {
 fn each_player_sees_what_its_teams_armies_do_and_keeps_its_own_explored_cells() {
     let (mut game, grid) = (start(), Grid::SQUARE);
     let mut explored = BTreeMap::<PlayerId, BTreeSet<Cell>>::new();
-    for step in 1..=6 {
+    for step in 0..=6 {
         play_step(&mut game, step);
         if step == 4 {
             game.command("host", Reload::new()).unwrap();
@@ -84,6 +84,10 @@ fn each_player_sees_what_its_teams_armies_do_and_keeps_its_own_explored_cells() 
             }));
             let explored = explored.entry(player.clone()).or_default();
             explored.extend(&observed);
+            if step == 0 {
+                // This sample is taken with the first advance.
+                continue;
+            }
             let fog = Area::of_map(32, 32).rows(|cell| {
                 ['#', '-', '.']
                     [usize::from(explored.contains(&cell)) + usize::from(observed.contains(&cell))]
