@@ -181,7 +181,7 @@ pub struct Watch {
 
 /// The part of `game.view` that a WebSocket keeps current.
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "an object with \"area\", or null")]
 pub struct WatchedArea {
     /// The cells to cover; the whole map by default.
     pub area: Option<Area>,

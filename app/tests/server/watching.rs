@@ -124,6 +124,7 @@ fn a_bad_watch_is_refused_and_changes_nothing_and_null_ends_the_watch() {
         let reply = watcher.ask(json!({"watch": watch, "request_id": "w"}));
         assert_eq!(reply["error"]["code"], "bad_request", "{watch}: {reply}");
         assert_eq!(reply["request_id"], "w");
+        assert!(!reply.to_string().contains("WatchedArea"), "{reply}");
     }
     let as_blue = watcher.ask(json!({"watch": {}, "as": "blue"}));
     assert_eq!(as_blue["error"]["code"], "bad_request");
