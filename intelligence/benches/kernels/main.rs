@@ -6,11 +6,19 @@ mod crowd;
 mod fog;
 mod hex;
 mod rts;
+mod threads;
 
 fn main() {
     let mut criterion = criterion::Criterion::default().configure_from_args();
-    for bench in [fog::bench, blocked::bench, hex::bench, catch_up::bench, crowd::bench, rts::bench]
-    {
+    for bench in [
+        fog::bench,
+        blocked::bench,
+        hex::bench,
+        catch_up::bench,
+        crowd::bench,
+        rts::bench,
+        threads::bench,
+    ] {
         bench(&mut criterion);
     }
     criterion.final_summary();

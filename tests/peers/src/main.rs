@@ -14,7 +14,7 @@ use criterion::Criterion;
 type Bench = fn(&mut Criterion);
 
 /// Each workload's name, whether Intelligence's benchmark has it, and the peer's benchmark.
-const WORKLOADS: [(&str, bool, Option<Bench>); 8] = [
+const WORKLOADS: [(&str, bool, Option<Bench>); 9] = [
     ("fog", true, Some(peers::adam_fov)),
     ("blocked", true, Some(peers::shadowcast)),
     ("hex", true, Some(peers::hexx)),
@@ -22,6 +22,7 @@ const WORKLOADS: [(&str, bool, Option<Bench>); 8] = [
     ("catch_up", true, None),
     ("crowd", true, Some(peers::rstar)),
     ("rts", true, None),
+    ("threads", true, None),
     ("growth", false, None),
 ];
 

@@ -33,6 +33,7 @@ const ROWS: &[(&str, &str, &str)] = &[
     ("crowd_packed", "warfog", "rstar"),
     ("crowd_packed", "with_fog", "rstar"),
     ("crowd_packed", "whole_sample", "rstar"),
+    ("threads", "warfog", "one_thread"),
 ];
 
 fn median_ns(benchmark: &Path) -> Option<f64> {

@@ -88,9 +88,9 @@ fn benchmark_live_world() {
         measure_one_world(1000, 1000, Duration::from_secs(10), 30_000);
     }
     // Filling ten million places in inboxes would take longer than all the rest.
-    for (players, inbox_size) in [(3000, 1000), (10_000, 100)] {
+    for (players, inbox_size, seconds) in [(3000, 1000, 60), (10_000, 100, 20)] {
         if is_wanted(players) {
-            watch(&MatureWorld::new(players, inbox_size), &[], Duration::from_secs(20));
+            watch(&MatureWorld::new(players, inbox_size), &[], Duration::from_secs(seconds));
         }
     }
 }
