@@ -1,6 +1,6 @@
 //! A full sample of 10,000 players with a settlement and 5 marching armies each, on one thread and two.
 
-use std::num::NonZeroUsize;
+use std::{num::NonZeroUsize, time::Duration};
 
 use criterion::Criterion;
 use warfog_core::{contracts::*, *};
@@ -47,6 +47,11 @@ pub fn bench(criterion: &mut Criterion) {
     let mut games = [1, 2].map(start);
     assert_eq!(games[0].hash(), games[1].hash(), "threads have changed the game");
     let mut group = criterion.benchmark_group("threads");
+    // The armies must not arrive while they are timed.
+    group
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_secs(1));
     for (name, game) in ["one_thread", "warfog"].into_iter().zip(&mut games) {
         group.bench_function(name, |b| b.iter(|| game.advance_to(game.now() + STEP).unwrap()));
     }

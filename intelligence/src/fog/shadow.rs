@@ -15,7 +15,6 @@ use super::{
     narrow_scan::NarrowScan,
     quarter::{Lines, Quarter},
     source::FogSource,
-    vectors::with_widest,
 };
 
 /// The cells that can be seen from a cell, within 8 of it: a word for each row from the north,
@@ -127,14 +126,6 @@ impl Walls {
 
     /// Marks the cells within the circle of a source on the map that can be seen from its cell.
     pub(super) fn cast(&self, source: FogSource, canvas: &mut Canvas) {
-        with_widest(
-            #[inline(always)]
-            || self.cast_inline(source, canvas),
-        );
-    }
-
-    #[inline(always)]
-    fn cast_inline(&self, source: FogSource, canvas: &mut Canvas) {
         let (cell, bounds) = (Grid::SQUARE.cell_at(source.at), canvas.bounds(source));
         if !bounds.contains(cell) {
             return;

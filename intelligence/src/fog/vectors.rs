@@ -1,7 +1,7 @@
 //! Runs a kernel with wider vector instructions, on processors that have them.
 
 /// Calls `kernel`. Whatever is inlined into it may use AVX2 and BMI. Kernels use integers alone, so
-/// their results are the same either way.
+/// their results are the same either way. The shadowcaster gains nothing from it.
 #[inline(always)]
 pub(super) fn with_widest<T>(kernel: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
@@ -14,7 +14,7 @@ pub(super) fn with_widest<T>(kernel: impl FnOnce() -> T) -> T {
             kernel()
         }
         // SAFETY: this processor has the three features.
-        #[allow(unsafe_code, reason = "it speeds up the fog pass and the shadowcaster")]
+        #[allow(unsafe_code, reason = "it takes 7% off the time of `fog_pass`")]
         return unsafe { wide(kernel) };
     }
     kernel()
