@@ -10,13 +10,15 @@ import { patch } from './ui/dom.js';
 import { page, placeFocus } from './ui/shell.js';
 
 /** @import {GameEvent, Point, Refusal, Reply} from './net/protocol.js' */
+/** @import {Lobby} from './lobby.js' */
 /** @import {Credentials} from './net/credentials.js' */
 
 /**
  * @typedef {{kind: 'site' | 'march' | 'contact', id: string} | {kind: 'cell', at: Point}} Target
  * @typedef {'map' | 'armies' | 'reports' | 'city' | 'diplomacy' | 'field' | 'log' | 'host'} Screen
  * @typedef {{kind: 'report', id: string} | {kind: 'away', events: GameEvent[]}
- *   | {kind: 'breach', opponent: string}} Dialog
+ *   | {kind: 'breach', opponent: string} | ({kind: 'confirm'} & Question)} Dialog
+ * @typedef {{title: string, text: string, action: string, proceed: () => void}} Question
  * @typedef {Client & {playerState: PlayerState, session: Session}} Playing A client that has a view.
  */
 
@@ -52,9 +54,13 @@ export class Client {
   #isDue = false;
   #root;
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {Lobby} lobby
+   */
+  constructor(root, lobby) {
     this.#root = root;
+    this.lobby = lobby;
     this.map = new MapStage(this);
     this.field = new FieldStage(this);
   }
@@ -177,6 +183,11 @@ export class Client {
   open(dialog) {
     this.dialogs.push(dialog);
     this.render();
+  }
+
+  /** @param {Question} question Asked before something that cannot be undone. */
+  confirm(question) {
+    this.open({ kind: 'confirm', ...question });
   }
 
   dismiss() {

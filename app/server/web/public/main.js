@@ -1,8 +1,9 @@
 import { Client } from './client.js';
+import { serverLobby } from './lobby.js';
 import { findCredentials } from './net/credentials.js';
 import { pressKey } from './ui/shell.js';
 
-const client = new Client(/** @type {HTMLElement} */ (document.getElementById('app')));
+const client = new Client(/** @type {HTMLElement} */ (document.getElementById('app')), serverLobby);
 
 client.signIn(findCredentials());
 addEventListener('hashchange', () => client.signIn(findCredentials()));

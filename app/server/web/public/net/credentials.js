@@ -3,7 +3,14 @@
 import { recall, remember } from '../ui/storage.js';
 
 /** @import {Reply} from './protocol.js' */
-/** @typedef {{world: string, token: string}} Credentials */
+/** @import {Connection, Listener} from './connection.js' */
+
+/**
+ * @typedef {{world: string, token: string, local?: LocalServer}} Credentials
+ * @typedef {object} LocalServer Takes the server's place for a game that runs in the browser.
+ * @property {(as: string?, listener: Listener) => Pick<Connection, 'send' | 'close'>} connect
+ * @property {(method: string, route: string, body?: object) => Promise<Reply>} call
+ */
 
 /**
  * The link's, or else this tab's, or else the last one used. A token does not stay in the address
@@ -26,12 +33,14 @@ export function findCredentials() {
  * @param {boolean} isHost
  */
 export function keepCredentials(credentials, isHost) {
+  if (credentials.local) return;
   remember('pass', credentials, 'sessionStorage');
   if (!isHost) remember('pass', credentials);
 }
 
 /** @param {Credentials} credentials */
 export function forgetCredentials(credentials) {
+  if (credentials.local) return;
   remember('pass', null, 'sessionStorage');
   if (recall('pass')?.token === credentials.token) remember('pass', null);
 }
@@ -40,8 +49,8 @@ export function forgetCredentials(credentials) {
  * @param {Credentials} credentials
  * @returns {string}
  */
-export function linkTo(credentials) {
-  return new URL(`#${new URLSearchParams(credentials)}`, document.baseURI).href;
+export function linkTo({ world, token }) {
+  return new URL(`#${new URLSearchParams({ world, token })}`, document.baseURI).href;
 }
 
 /**
@@ -49,10 +58,11 @@ export function linkTo(credentials) {
  * @param {Credentials} credentials
  * @param {string} method
  * @param {string} route
- * @param {object} body
+ * @param {object} [body]
  * @returns {Promise<Reply>}
  */
 export async function callServer(credentials, method, route, body) {
+  if (credentials.local) return credentials.local.call(method, route, body);
   const headers = { Authorization: `Bearer ${credentials.token}` };
   try {
     const url = `v1/worlds/${encodeURIComponent(credentials.world)}/${route}`;

@@ -7,6 +7,7 @@ import { applyPatch } from './patch.js';
 import { ReadPosition } from './read-position.js';
 
 /** @import {Area, CitiesPart, Clock, GameEvent, Refusal, Reply, View, Welcome} from './protocol.js' */
+/** @import {Listener} from './connection.js' */
 /** @import {Credentials} from './credentials.js' */
 /** @import {Operation} from './patch.js' */
 
@@ -67,7 +68,8 @@ export class Session {
     this.siteCache = new SiteCache(this, observer.changed);
     this.lookups = new Lookups((request) => this.send(request), observer.changed);
     this.readPosition = new ReadPosition(credentials);
-    this.#connection = new Connection(credentials, as, {
+    /** @type {Listener} */
+    const listener = {
       welcome: (welcome) => {
         this.welcome = welcome;
         this.online = true;
@@ -97,7 +99,8 @@ export class Session {
       },
       replaced: observer.replaced,
       refused: observer.refused,
-    });
+    };
+    this.#connection = credentials.local?.connect(as, listener) ?? new Connection(credentials, as, listener);
   }
 
   /** @returns {string} The viewer: a player's id, or `host`. */

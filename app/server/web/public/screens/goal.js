@@ -6,26 +6,11 @@ import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { recall, remember } from '../ui/storage.js';
 import { bar, button } from '../ui/widgets.js';
+import { ending } from './ending.js';
 
 /** @import {Playing} from '../client.js' */
 /** @import {CityRules} from '../net/protocol.js' */
-/** @import {PlayerState} from '../player-state.js' */
 /** @import {Content} from '../ui/dom.js' */
-
-/**
- * @param {PlayerState} playerState
- * @returns {{isWon: boolean, title: string, text: string}?}
- */
-export function ending(playerState) {
-  const { me, view: { game }, culture } = playerState;
-  if (playerState.isTruth) return null;
-  /** @type {(isWon: boolean, text: string) => {isWon: boolean, title: string, text: string}} */
-  const end = (isWon, text) => ({ isWon, title: t(isWon ? 'ending.won' : 'ending.lost'), text });
-  if (culture?.winner) return end(playerState.isFriend(culture.winner), t('ending.culture', { player: playerState.playerName(culture.winner) }));
-  if (playerState.player(me)?.standing === 'eliminated') return end(false, t('ending.eliminated'));
-  const hasBeaten = game.players.some(({ id, standing }) => standing === 'eliminated' && !playerState.isFriend(id));
-  return hasBeaten && playerState.rivals.length === 0 ? end(true, t('ending.conquest')) : null;
-}
 
 /**
  * The hints that apply now, in the order of a first game.

@@ -1,29 +1,18 @@
 // What interrupts the game. An offer comes before all else.
 
-import { ending } from '../screens/goal.js';
+import { endingDialog } from '../screens/ending.js';
 import { eventList } from '../screens/log.js';
 import { reportFacts } from '../screens/reports.js';
 import { clock } from '../text/format.js';
 import { t, term } from '../text/words.js';
+import { dialogFrame } from './dialog-frame.js';
 import { h } from './dom.js';
-import { icon } from './icons.js';
 import { button, fact } from './widgets.js';
 
 /** @import {Dialog, Playing} from '../client.js' */
 /** @import {Clause, Offer, Terms} from '../net/protocol.js' */
 /** @import {PlayerState} from '../player-state.js' */
 /** @import {Content, Tag} from './dom.js' */
-
-/**
- * @param {{emblem: string, title: string, body: Content, buttons: Content, cancel?: () => void}} parts
- *   Without `cancel` it can only be answered.
- * @returns {Tag}
- */
-function frame({ emblem, title, body, buttons, cancel }) {
-  const props = { role: cancel ? 'dialog' : 'alertdialog', 'aria-modal': true, 'aria-label': title, tabindex: -1 };
-  return h('.backdrop', { key: title, oncancel: cancel },
-    h('.dialog', props, h('.emblem', null, icon(emblem)), h('h2', null, title), h('.body', null, body), h('.buttons', null, buttons)));
-}
 
 /**
  * @param {Terms} terms
@@ -50,7 +39,7 @@ function offerDialog(client, { from, expires_ms, terms }) {
   const answer = (/** @type {boolean} */ accept) => () => (
     terms ? client.act('diplomacy.answer', { from, accept, terms }) : client.act('diplomacy.resolve_peace', { from, accept }));
   const relation = playerState.view.diplomacy?.relations.find(({ opponent }) => opponent === from);
-  return frame({
+  return dialogFrame({
     emblem: 'diplomacy',
     title: t(terms ? 'treaty.title' : 'offer.title', { player: playerState.playerName(from) }),
     body: [
@@ -71,8 +60,17 @@ function opened(client, dialog) {
   const { playerState } = client;
   const cancel = () => client.dismiss();
   const close = button(t('close'), cancel, { class: 'primary' });
+  if (dialog.kind === 'confirm') {
+    const { title, text, action, proceed } = dialog;
+    const agree = () => {
+      cancel();
+      proceed();
+    };
+    const buttons = [button(t('cancel'), cancel), button(action, agree, { class: 'danger' })];
+    return dialogFrame({ emblem: 'warning', title, body: h('p', null, text), buttons, cancel });
+  }
   if (dialog.kind === 'away') {
-    return frame({ emblem: 'log', title: t('log.away'), body: eventList(dialog.events, playerState), buttons: close, cancel });
+    return dialogFrame({ emblem: 'log', title: t('log.away'), body: eventList(dialog.events, playerState), buttons: close, cancel });
   }
   if (dialog.kind === 'breach') {
     const { opponent } = dialog;
@@ -80,7 +78,7 @@ function opened(client, dialog) {
       cancel();
       client.act('diplomacy.declare_war', { opponent, break_treaty: true });
     };
-    return frame({
+    return dialogFrame({
       emblem: 'warning',
       title: t('breach.title', { player: playerState.playerName(opponent) }),
       body: h('p', null, t('breach.body')),
@@ -94,7 +92,7 @@ function opened(client, dialog) {
     cancel();
     client.choose({ kind: 'site', id: site.id }, site.at);
   });
-  return frame({
+  return dialogFrame({
     emblem: 'reports',
     title: report ? t('report.title', { target: playerState.targetName(report.target) }) : t('screen.reports'),
     body: report ? reportFacts(report, client.session.now()) : h('p', null, t('report.gone')),
@@ -111,11 +109,5 @@ export function currentDialog(client) {
   const { playerState } = client;
   const offer = client.canAct && playerState.view.diplomacy?.offers.find(({ to }) => to === playerState.me);
   if (offer) return offerDialog(client, offer);
-  const [end, [isRead, read]] = [ending(playerState), client.form('ending', false)];
-  if (end && !isRead) {
-    const cancel = () => read(true);
-    const buttons = button(t('ending.go_on'), cancel, { class: 'primary' });
-    return frame({ emblem: end.isWon ? 'goal' : 'warning', title: end.title, body: h('p', null, end.text), buttons, cancel });
-  }
-  return client.dialogs.length > 0 ? opened(client, client.dialogs[0]) : null;
+  return endingDialog(client) ?? (client.dialogs.length > 0 ? opened(client, client.dialogs[0]) : null);
 }

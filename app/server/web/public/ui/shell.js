@@ -8,7 +8,6 @@ import { host, hostBar } from '../screens/host.js';
 import { log } from '../screens/log.js';
 import { places } from '../screens/places.js';
 import { reports } from '../screens/reports.js';
-import { signIn } from '../screens/sign-in.js';
 import { squad } from '../screens/squad.js';
 import { target } from '../screens/target.js';
 import { explain } from '../text/events.js';
@@ -128,7 +127,7 @@ function panel(client) {
 export function page(client) {
   document.documentElement.lang = language();
   // Between two views the host's bar stays as it is, and keeps the focus.
-  if (!isPlaying(client)) return client.isHost ? [document.querySelector('.host-bar'), h('.game')] : signIn(client, languageSwitch(client));
+  if (!isPlaying(client)) return client.isHost ? [document.querySelector('.host-bar'), h('.game')] : client.lobby.screen(client, languageSwitch(client));
   const shown = screens(client);
   if (!shown.includes(client.screen)) client.screen = shown[0];
   const dialog = currentDialog(client);

@@ -1,0 +1,18 @@
+export const shell = {
+  'language.other': 'Русский',
+  'top.turn': 'Turn {n}',
+  'top.paused': 'Paused',
+  'top.spectator': 'Spectator',
+  'top.waiting': 'Waiting for {player}',
+  'top.end_turn': 'End turn',
+  'top.sign_out': 'Sign out',
+  'top.reconnecting': 'The connection is lost. Reconnecting…',
+  'screen.map': 'Map',
+  'screen.armies': 'Armies',
+  'screen.reports': 'Reports',
+  'screen.city': 'City',
+  'screen.diplomacy': 'Diplomacy',
+  'screen.field': 'Binoculars',
+  'screen.log': 'Log',
+  'screen.host': 'Host',
+};
