@@ -10,12 +10,17 @@ import { clamp } from './surface.js';
  * A double click is one press, so that it cannot end two turns.
  * @param {Content} label
  * @param {() => unknown} press
- * @param {Props} [props]
+ * @param {Props & {blocked?: string | false | null}} [props] `blocked` says why the button cannot
+ *   work and what it needs. It disables the button, and shows under the label.
  * @returns {Tag}
  */
-export function button(label, press, props) {
+export function button(label, press, { blocked, ...props } = {}) {
   const onclick = (/** @type {MouseEvent} */ { detail }) => void (detail === 2 || press());
-  return h('button', { type: 'button', onclick, ...props }, label);
+  if (!blocked) return h('button', { type: 'button', onclick, ...props }, label);
+  // A screen reader gets the reason as the description, so that the button keeps its name.
+  return h('button.blocked', { type: 'button', ...props, disabled: true, 'aria-description': blocked },
+    h('span.label', null, label),
+    h('small.reason', { 'aria-hidden': true }, blocked));
 }
 
 /**
