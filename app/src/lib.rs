@@ -28,13 +28,18 @@ mod text;
 #[cfg(feature = "cli")]
 mod tiled;
 #[cfg(feature = "cli")]
+mod typegen;
+#[cfg(feature = "cli")]
 mod worldgen;
 
 mod file;
 mod modules;
+mod recording;
+mod replay;
 
 pub use file::write_atomically;
 pub use modules::GameModules;
+pub use replay::Replay;
 pub use warfog_binoculars as binoculars;
 pub use warfog_bots as bots;
 pub use warfog_city_culture as city_culture;

@@ -43,7 +43,7 @@ pub struct BinocularsRules {
     /// The side of a sector.
     #[schemars(range(min = 1, max = 100_000))]
     pub sector_m: u32,
-    /// The calendar date at time 0, as `YYYY-MM-DD HH:MM`.
+    /// The calendar date at time 0, as `YYYY-MM-DD HH:MM` or `YYYY-MM-DDTHH:MM`.
     pub epoch: String,
     /// How many entries can be shared at once, without binoculars that export.
     #[schemars(range(min = 1, max = 1000))]

@@ -26,6 +26,7 @@ mod wire;
 pub use backup::{BackupSettings, backup};
 pub use engine::Engine;
 pub use error::Error;
+pub use http::serve_replay;
 pub use lifecycle::serve;
 pub use links::{LinkSettings, print_links};
 pub use settings::Settings;

@@ -62,6 +62,9 @@ pub enum Action {
     /// Play a recording again and verify its hashes
     #[command(after_help = examples(&["replay game.log", "replay game.log --as blue --until 9"]))]
     Replay(Replay),
+    /// Study a recording in the browser, through any player's eyes and beside the truth
+    #[command(after_help = examples(&["view game.log"]))]
+    View(View),
     /// Play seeded games with random commands, and check for leaks, drift and lost state
     #[command(after_help = examples(&["simulate --seeds 2000", "simulate a.json --seed 17"]))]
     Simulate(Simulate),
@@ -85,8 +88,8 @@ pub enum Action {
     /// Print the default rules, or a preset's, with their meanings, as a TOML file for --rules
     #[command(after_help = examples(&["rules intelligence > rules.toml", "rules --preset competitive"]))]
     Rules(Rules),
-    /// Print a JSON Schema
-    #[command(after_help = examples(&["schema scenario > scenario.schema.json", "schema protocol --modules host-map,intelligence"]))]
+    /// Print a JSON Schema, or the protocol as types for TypeScript or C#
+    #[command(after_help = examples(&["schema scenario > scenario.schema.json", "schema protocol --modules host-map,intelligence", "schema typescript > protocol.d.ts", "schema csharp --namespace MyGame.Protocol > Protocol.cs"]))]
     Schema(Schema),
     /// Print one player's map from a scenario or a save, as SVG
     #[command(after_help = examples(&[
@@ -221,6 +224,15 @@ pub struct Replay {
 }
 
 #[derive(clap::Args)]
+pub struct View {
+    /// What `--record` wrote, or what a solo game has saved as its recording
+    pub recording: PathBuf,
+    /// The address to serve it on; port 0 is any free one
+    #[arg(long, default_value = "127.0.0.1:0", value_name = "ADDRESS")]
+    pub listen: std::net::SocketAddr,
+}
+
+#[derive(clap::Args)]
 pub struct Seeds {
     /// How many seeds to play
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
@@ -288,6 +300,9 @@ pub struct Simulate {
     /// Where to write the scenario that reproduces a failure
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     pub failures: PathBuf,
+    /// Write each game there too, as a scenario whose script ends by checking its hash
+    #[arg(long, value_name = "FOLDER")]
+    pub keep: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
@@ -363,11 +378,23 @@ pub struct Rules {
 
 #[derive(clap::Args)]
 pub struct Schema {
-    /// Which one; by default both, under these names
+    /// Which one; by default both JSON Schemas, under their names
     pub subject: Option<Subject>,
-    /// Describe a game of these modules; by default, all but host-map
+    /// Describe a game of these modules; by default, all but host-map, and for types that too
     #[arg(long, value_name = "ID,...", value_delimiter = ',')]
     pub modules: Option<Vec<String>>,
+    /// The namespace of the C# types
+    #[arg(long, default_value = "Warfog.Protocol", value_parser = namespace)]
+    pub namespace: String,
+}
+
+fn namespace(text: &str) -> Result<String, &'static str> {
+    let is_name = |part: &str| {
+        part.starts_with(char::is_alphabetic)
+            && part.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+    };
+    let is_valid = text.split('.').all(is_name) && text != "Warfog";
+    is_valid.then(|| text.into()).ok_or("expected names with dots between, such as MyGame.Protocol")
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -376,6 +403,10 @@ pub enum Subject {
     Scenario,
     /// Requests, replies, events and views
     Protocol,
+    /// The protocol as TypeScript declarations
+    Typescript,
+    /// The protocol as C# classes, for the Unity and .NET package
+    Csharp,
 }
 
 #[derive(clap::Args)]

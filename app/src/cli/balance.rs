@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     balance::{Comparison, Experiment, GameResult, Report, Summary, Trial, html_page, play},
-    documents::{Document, Sources, read_rules, recording::Recorder, text_file},
+    documents::{Document, Recorder, Sources, read_rules, text_file},
     seats,
 };
 

@@ -15,6 +15,7 @@ use super::{
     args::{self, Subject},
     verdict::Verdict,
 };
+use crate::typegen::{Protocol, csharp, typescript};
 
 fn empty_game(modules: Option<Vec<String>>) -> Result<Game> {
     let mut scenario = Scenario::default();
@@ -39,13 +40,28 @@ pub fn completions(args: &args::Completions) -> Verdict {
 
 pub fn schema(args: &args::Schema) -> Verdict {
     let game = empty_game(args.modules.clone())?;
-    let schema = match args.subject {
-        Some(Subject::Scenario) => game.scenario_schema(),
-        Some(Subject::Protocol) => game.protocol_schema(),
-        None => json!({"scenario": game.scenario_schema(), "protocol": game.protocol_schema()}),
+    let text = match args.subject {
+        Some(Subject::Scenario) => format!("{:#}\n", game.scenario_schema()),
+        Some(Subject::Protocol) => format!("{:#}\n", game.protocol_schema()),
+        Some(Subject::Typescript) => typescript::generate(&protocol(&game, args)?),
+        Some(Subject::Csharp) => csharp::generate(&protocol(&game, args)?, &args.namespace),
+        None => {
+            let (scenario, protocol) = (game.scenario_schema(), game.protocol_schema());
+            format!("{:#}\n", json!({"scenario": scenario, "protocol": protocol}))
+        }
     };
-    writeln!(io::stdout(), "{schema:#}")?;
+    io::stdout().write_all(text.as_bytes())?;
     Ok(true)
+}
+
+fn protocol(game: &Game, args: &args::Schema) -> Result<Protocol> {
+    let mut protocol = Protocol::default();
+    protocol.add(&game.protocol_schema());
+    // No game has both it and World, but one set of types serves both kinds of game.
+    if args.modules.is_none() {
+        protocol.add(&empty_game(Some(vec!["host-map".into()]))?.protocol_schema());
+    }
+    Ok(protocol)
 }
 
 pub fn rules(args: &args::Rules) -> Verdict {

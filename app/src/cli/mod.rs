@@ -41,6 +41,7 @@ pub fn main() -> ExitCode {
         Action::Backup(args) => serve::backup(&args),
         Action::Check(args) => check::check(&args),
         Action::Replay(args) => replay::replay(&args),
+        Action::View(args) => replay::view(&args),
         Action::Simulate(args) => simulate::simulate(&args),
         Action::Balance(args) => balance::balance(&args),
         Action::Generate(args) => generate::generate(&args),

@@ -9,7 +9,7 @@ use super::{
     input::{self, Started},
     verdict::Verdict,
 };
-use crate::documents::{recording::Recorder, text_file::DOCUMENT_BYTES};
+use crate::documents::{Recorder, text_file::DOCUMENT_BYTES};
 
 pub fn pipe(args: &args::Pipe) -> Verdict {
     let mut started = input::start(args.scenario.as_deref(), &args.start)?;

@@ -1,10 +1,10 @@
-//! `warfog replay`: plays a recording again, and names the first module and step that differ.
+//! `warfog replay` and `view`: a recording played again, to check it or to study it.
 
 use std::io::Write;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow};
 use serde_json::Value;
-use warfog::{GameModules, Scenario};
+use warfog::{GameModules, Replay};
 
 use super::{
     args,
@@ -12,30 +12,28 @@ use super::{
     verdict::Verdict,
 };
 use crate::{
-    documents::{
-        recording::{FORMAT, Header, Line, hash_difference},
-        text_file,
-    },
+    documents::text_file,
+    recording::{Header, Line, hash_difference, numbered_lines},
     text,
 };
 
+pub fn view(args::View { recording, listen }: &args::View) -> Verdict {
+    let text = text_file::read(recording, text_file::SAVE_BYTES)?;
+    let mut replay = Replay::open(&text, GameModules::new())
+        .map_err(|refusal| anyhow!("{}: {}", recording.display(), refusal.message))?;
+    warfog_server::serve_replay(*listen, move |query| replay.request(query))?;
+    Ok(true)
+}
+
+/// Names the first module and step that differ.
 pub fn replay(args: &args::Replay) -> Verdict {
     let text = text_file::read(&args.recording, text_file::SAVE_BYTES)?;
     let place = |line: usize| format!("{}:{line}", args.recording.display());
-    let mut lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let mut lines = numbered_lines(&text);
     let (first, header) = lines.next().unwrap_or((1, ""));
-    let header: Header = serde_json::from_str(header)
-        .with_context(|| format!("{}: not a recording", place(first)))?;
-    ensure!(
-        header.recording == FORMAT,
-        "{}: this build reads recordings of format {FORMAT}",
-        place(first)
-    );
-    let scenario = Scenario::from_value(header.scenario).with_context(|| place(first))?;
-    let mut game = GameModules::new().start(&scenario).with_context(|| place(first))?;
-    if let Some(save) = &header.save {
-        game.load(save.as_str()).with_context(|| place(first))?;
-    }
+    let at_start = |cause| anyhow!("{}: {cause}", place(first));
+    let header = Header::read(header).map_err(at_start)?;
+    let mut game = header.start(GameModules::new()).map_err(at_start)?;
 
     let mut out = anstream::stdout().lock();
     let coming = lines
@@ -53,16 +51,12 @@ pub fn replay(args: &args::Replay) -> Verdict {
         if difference.is_some() {
             break;
         }
-        let Line { request, hashes } = serde_json::from_str(line).with_context(|| place(number))?;
+        let line: Line = serde_json::from_str(line).with_context(|| place(number))?;
         steps += 1;
-        let refused = game
-            .request(request.get())
-            .text()
-            .err()
-            .map(|refusal| format!("it is refused: {refusal}"));
-        let how = refused.or_else(|| hash_difference(&game, &hashes));
-        difference =
-            how.map(|how| format!("at step {steps} ({}), {how}\n  {request}", place(number)));
+        let (place, request) = (place(number), &line.request);
+        difference = line
+            .play(&mut game)
+            .map(|how| format!("at step {steps} ({place}), {how}\n  {request}"));
         timeline.iter().try_for_each(|timeline| timeline.print_events(&mut out))?;
     }
     if let Some(timeline) = &timeline {

@@ -16,7 +16,7 @@ use super::{
     verdict::Verdict,
 };
 use crate::{
-    documents::{recording::Recorder, text_file},
+    documents::{Recorder, text_file},
     text,
 };
 

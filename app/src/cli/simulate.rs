@@ -32,9 +32,18 @@ pub fn simulate(args: &args::Simulate) -> Verdict {
     let mut simulation = Simulation::new(scenario, rules, args.steps);
     let bar = ProgressBar::new(seeds);
     for seed in range {
-        if let Err(failure) = simulation.play(seed) {
-            bar.finish_and_clear();
-            return report_failure(seed, &failure, &args.failures);
+        let games = match simulation.play(seed) {
+            Ok(games) => games,
+            Err(failure) => {
+                bar.finish_and_clear();
+                return report_failure(seed, &failure, &args.failures);
+            }
+        };
+        if let Some(folder) = &args.keep {
+            for (number, game) in (1..).zip(games) {
+                let path = folder.join(format!("warfog-seed-{seed}-game-{number}.json"));
+                text_file::write(&path, &format!("{}\n", game.scenario))?;
+            }
         }
         bar.inc(1);
     }

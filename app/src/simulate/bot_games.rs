@@ -8,7 +8,7 @@ use warfog::{Actor, Pacing, events::BotOrdered};
 
 use super::{
     counters::Counters,
-    logged_game::{Checked, LoggedGame},
+    logged_game::{Checked, LoggedGame, Played},
     scenarios::ISLAND_PREFIX,
     secrecy,
 };
@@ -17,13 +17,13 @@ use crate::random::RandomStream;
 const LEVELS: [&str; 3] = ["easy", "normal", "hard"];
 const TURNS: usize = 6;
 
-/// Gives most seats outside the island to bots, and plays some turns. Returns the final hash.
+/// Gives most seats outside the island to bots, and plays some turns.
 pub fn play(
     mut scenario: Value,
     mut shadow: Option<Value>,
     random: &RandomStream,
     counters: &mut Counters,
-) -> Checked<String> {
+) -> Checked<Played> {
     for player in scenario["players"].as_array_mut().into_iter().flatten() {
         let is_on_island = player["id"].as_str().is_some_and(|id| id.starts_with(ISLAND_PREFIX));
         if !is_on_island && player["bot"].is_null() && random.chance(80) {
@@ -64,7 +64,7 @@ pub fn play(
     if rules.pacing == Pacing::Realtime {
         check_hidden_changes(&mut game, random, counters)?;
     }
-    Ok(game.inner.hash().hash)
+    Ok(game.finish())
 }
 
 /// A bot that takes a seat gives the same orders after hidden changes close by.

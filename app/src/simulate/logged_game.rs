@@ -11,6 +11,12 @@ pub struct Failure {
     pub scenario: Value,
 }
 
+/// A game that has kept every promise.
+pub struct Played {
+    pub hash: String,
+    pub scenario: Value,
+}
+
 pub type Checked<T = ()> = Result<T, Box<Failure>>;
 
 pub struct LoggedGame {
@@ -86,6 +92,14 @@ impl LoggedGame {
             format!("{cause}\n  request:  {request}\n  expected: {expected}\n  actual:   {actual}"),
             &step,
         ))
+    }
+
+    /// The game so far, as a scenario whose last step checks the hash.
+    pub fn finish(self) -> Played {
+        let (hash, Self { mut scenario, mut script, .. }) = (self.inner.hash().hash, self);
+        script.push(json!({"as": "host", "get": "game.hash", "expect": {"hash": hash}}));
+        scenario["script"] = script.into();
+        Played { hash, scenario }
     }
 
     /// For a fault that no single reply shows. The scenario ends in a step that cannot pass.

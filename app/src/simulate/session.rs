@@ -16,7 +16,7 @@ use super::{
     json::{advance, items},
     known_values::KnownValues,
     ledger::Ledger,
-    logged_game::{Checked, LoggedGame},
+    logged_game::{Checked, LoggedGame, Played},
     planned_moves, random_moves,
     request_generator::RequestGenerator,
     scenarios::{ISLAND_PREFIX, SimulatedWorld},
@@ -39,13 +39,12 @@ struct Session<'a> {
     counters: &'a mut Counters,
 }
 
-/// Returns the final hash.
 pub fn play(
     world: SimulatedWorld,
     random: &RandomStream,
     steps: u32,
     counters: &mut Counters,
-) -> Checked<String> {
+) -> Checked<Played> {
     let (mut game, twin) =
         (LoggedGame::start(&world.scenario)?, LoggedGame::start(&world.scenario)?);
     let (sender, events) = channel();
@@ -100,7 +99,7 @@ pub fn play(
             }
         }
     }
-    Ok(session.game.inner.hash().hash)
+    Ok(session.game.finish())
 }
 
 fn get_hash() -> Value {

@@ -8,7 +8,7 @@ use super::{
     counters::Counters,
     fairness,
     inference::{self, Findings},
-    logged_game::Checked,
+    logged_game::{Checked, Played},
     scenarios::SimulatedWorld,
     session,
 };
@@ -38,29 +38,27 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// Plays one game, and stops at the first broken promise.
-    pub fn play(&mut self, seed: u64) -> Checked {
+    /// Plays one seed's games, and stops at the first broken promise.
+    pub fn play(&mut self, seed: u64) -> Checked<Vec<Played>> {
         let random = RandomStream::new(&seed.to_string());
         let world = match self.scenario {
             Some(scenario) => SimulatedWorld::given(scenario, seed),
             None => self.with_rules(SimulatedWorld::random(seed, &random)),
         };
         let (scenario, shadow) = (world.scenario.clone(), world.shadow.clone());
-        let hash = session::play(world, &random, self.steps, &mut self.counters)?;
-        self.digest = self.digest.id(hash);
+        let mut games = vec![session::play(world, &random, self.steps, &mut self.counters)?];
         self.infer(scenario.clone(), &random)?;
         if self.scenario.is_none() {
             let scenario = closed_world::scenario(seed, &random);
             let world = SimulatedWorld { scenario, shadow: None, bounds: None, is_closed: true };
             let world = self.with_rules(world);
-            self.digest =
-                self.digest.id(session::play(world, &random, self.steps / 2, &mut self.counters)?);
+            games.push(session::play(world, &random, self.steps / 2, &mut self.counters)?);
         }
         fairness::check_splitting(seed, &random, &mut self.counters)?;
         fairness::check_seats(seed, &random, &mut self.counters)?;
-        self.digest =
-            self.digest.id(bot_games::play(scenario, shadow, &random, &mut self.counters)?);
-        Ok(())
+        games.push(bot_games::play(scenario, shadow, &random, &mut self.counters)?);
+        self.digest = games.iter().fold(self.digest, |digest, game| digest.id(&game.hash));
+        Ok(games)
     }
 
     fn with_rules(&self, mut world: SimulatedWorld) -> SimulatedWorld {

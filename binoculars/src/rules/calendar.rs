@@ -12,7 +12,7 @@ pub(crate) struct Calendar {
 
 impl Calendar {
     pub fn starting(epoch: &str) -> Result<Self, String> {
-        match NaiveDateTime::parse_from_str(epoch, "%Y-%m-%d %H:%M") {
+        match NaiveDateTime::parse_from_str(&epoch.replacen('T', " ", 1), "%Y-%m-%d %H:%M") {
             Ok(epoch) if (0..=9999).contains(&epoch.year()) => Ok(Self { epoch }),
             _ => Err(format!("{epoch:?} is not a date and time such as \"1943-09-12 00:00\"")),
         }
@@ -45,6 +45,12 @@ mod tests {
         assert_eq!(date(epoch, Millis::new(4_244_999)), "1943-09-12 14:08");
         assert_eq!(date(epoch, Millis::new(4_245_000)), "1943-09-12 14:09");
         assert_eq!(date("1944-02-28 23:30", HOUR), "1944-02-29 00:30");
+    }
+
+    #[test]
+    fn an_epoch_may_have_a_t_before_its_time() {
+        assert_eq!(date("1943-09-12T06:30", HOUR), "1943-09-12 07:30");
+        assert!(Calendar::starting("1943-09-12TT06:30").is_err());
     }
 
     #[test]

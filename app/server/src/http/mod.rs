@@ -10,7 +10,9 @@ mod health;
 mod listener;
 mod locate;
 mod openapi;
+mod replay;
 mod reply;
+mod restart;
 mod routes;
 mod socket;
 mod web;
@@ -18,3 +20,4 @@ mod websocket;
 
 pub use app::App;
 pub use listener::accept;
+pub use replay::serve_replay;

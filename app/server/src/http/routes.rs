@@ -22,6 +22,7 @@ use super::{
     locate::{locate, parameter},
     openapi,
     reply::{Reply, ReplyResult, document, ok},
+    restart::restart,
     socket, web,
 };
 use crate::{
@@ -42,6 +43,7 @@ pub fn router(app: &Arc<App>) -> Router {
         .route("/v1/worlds/{world}/events", get(socket::open))
         .route("/v1/worlds/{world}/read", post(mark_read))
         .route("/v1/worlds/{world}/clock", patch(set_clock))
+        .route("/v1/worlds/{world}/restart", post(restart))
         .route("/v1/worlds/{world}/save", get(export))
         .route("/v1/worlds/{world}/snapshot", get(snapshot))
         .route("/v1/worlds/{world}/tokens", get(list_tokens).post(issue_token))
@@ -52,7 +54,8 @@ pub fn router(app: &Arc<App>) -> Router {
         .route("/healthz", get(health))
         .route("/readyz", get(readiness))
         .route("/metrics", get(metrics))
-        .merge(web::router())
+        .route("/", get(async || web::page(web::GAME_SCRIPT)))
+        .merge(web::files())
         .fallback(refuse(Code::NOT_FOUND, "there is no such route; see /v1/openapi.json"))
         .method_not_allowed_fallback(refuse(
             refusals::METHOD_NOT_ALLOWED,

@@ -1,35 +1,13 @@
-//! A recording: a line of JSON for the start, then one for each command, each with the hashes that
-//! the game had after it.
+//! Writes a game's commands to a recording.
 
-use std::{collections::BTreeMap, fs::File, io::Write, path::Path};
+use std::{fs::File, io::Write, path::Path};
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, value::RawValue};
-use warfog::{Game, Save, Scenario};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use warfog::{Game, Scenario};
 
-pub const FORMAT: u32 = 1;
-
-/// By module id.
-pub type Hashes = BTreeMap<String, String>;
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "the first line of a recording")]
-pub struct Header {
-    pub recording: u32,
-    /// Without its script.
-    pub scenario: Value,
-    /// What was loaded over the scenario, if anything.
-    pub save: Option<Save>,
-    pub hashes: Hashes,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a recorded command")]
-pub struct Line {
-    pub request: Box<RawValue>,
-    pub hashes: Hashes,
-}
+use crate::recording::{FORMAT, Header, Line};
 
 /// Writes each line at once, so that a game that is cut short has its recording too.
 pub struct Recorder {
@@ -72,15 +50,4 @@ impl Recorder {
         let text = serde_json::to_string(line)?.replace(['\n', '\r'], " ") + "\n";
         self.file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", self.name))
     }
-}
-
-/// Names the modules whose hashes differ from the recorded ones, if any do.
-pub fn hash_difference(game: &Game, recorded: &Hashes) -> Option<String> {
-    let actual = game.hash().modules;
-    let ids = recorded.keys().chain(actual.keys().filter(|id| !recorded.contains_key(*id)));
-    let mut ids: Vec<&str> =
-        ids.filter(|id| recorded.get(*id) != actual.get(*id)).map(String::as_str).collect();
-    // The kernel's inboxes differ whenever a module's events do, so it is named last.
-    ids.sort_by_key(|id| *id == "game");
-    (!ids.is_empty()).then(|| format!("the hash differs for {}", ids.join(", ")))
 }

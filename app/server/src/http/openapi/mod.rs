@@ -1,12 +1,15 @@
 //! The OpenAPI description, made from the server's types and from what the modules declare.
 
+mod game;
+mod schema;
+
+use schema::{entries, envelope, named};
 use schemars::{JsonSchema, SchemaGenerator, generate::SchemaSettings};
-use serde_json::{Map, Value, json};
-use warfog_core::{Player, Refusal, Scenario};
+use serde_json::{Value, json};
+use warfog_core::Refusal;
 
 use crate::{engine::Engine, wire::*};
 
-const SCHEMAS: &str = "#/components/schemas/";
 const WORLD: &str = "/v1/worlds/{world}";
 
 pub fn describe(engine: &dyn Engine) -> Value {
@@ -42,6 +45,8 @@ pub fn describe(engine: &dyn Engine) -> Value {
     api.add("post", &at("read"), "markRead", "Mark events as read", ok)["requestBody"] = body;
     let (ok, body) = (api.ok::<WorldClock>(), api.body::<SetClock>());
     api.add("patch", &at("clock"), "setClock", "Host: speed and pause", ok)["requestBody"] = body;
+    let ok = api.ok::<()>();
+    api.add("post", &at("restart"), "restartWorld", "Host: a new game of the scenario", ok);
     api.add("get", &at("save"), "exportWorld", "Host: the world as a save", save.clone());
     api.add("get", &at("snapshot"), "getSnapshot", "Host: the last stored snapshot", save);
     let ok = api.ok::<Vec<Token>>();
@@ -53,7 +58,8 @@ pub fn describe(engine: &dyn Engine) -> Value {
     api.add_events(&at("events"));
 
     let mut schemas = api.types.take_definitions(true);
-    schemas.extend(game_schemas(engine));
+    schemas.extend(game::schemas(engine));
+    schemas.values_mut().for_each(schema::describe_defaults);
     json!({
         "openapi": "3.1.0",
         "info": {"title": "Warfog", "version": env!("CARGO_PKG_VERSION")},
@@ -121,66 +127,6 @@ impl Api {
     }
 }
 
-/// `Request` and `Reply`, and under its name each request, reply, event and view of the modules.
-fn game_schemas(engine: &dyn Engine) -> Map<String, Value> {
-    let game = engine.start(&Scenario::new([Player::new("player")]));
-    let mut protocol = game.map(|game| game.protocol_schema()).unwrap_or_default();
-    relink(&mut protocol);
-    let mut schemas = Map::new();
-    for (part, prefix) in [("$defs", "type"), ("events", "event"), ("views", "view")] {
-        let renamed = |(name, schema): (_, &Value)| (format!("{prefix}.{name}"), schema.clone());
-        schemas.extend(entries(&protocol[part]).map(renamed));
-    }
-    let mut requests = Vec::new();
-    for (name, request) in entries(&protocol["requests"]) {
-        let arguments = &request["arguments"];
-        let target = arguments["$ref"].as_str().and_then(|link| link.strip_prefix(SCHEMAS));
-        let mut schema = target.and_then(|name| schemas.get(name)).unwrap_or(arguments).clone();
-        let verb = request["verb"].as_str().unwrap_or_default();
-        let required = schema["required"].as_array().into_iter().flatten().cloned();
-        schema["required"] = required.chain([verb.into()]).collect();
-        schema["x-access"] = request["access"].clone();
-        schema["properties"][verb] = json!({"const": name});
-        schema["properties"]["as"] = json!({"type": "string"});
-        schema["properties"]["note"] = json!({"type": "string"});
-        schema["properties"]["request_id"] = json!({});
-        schemas.insert(format!("request.{name}"), schema);
-        schemas.insert(format!("reply.{name}"), request["reply"].clone());
-        requests.push(named(&format!("request.{name}")));
-    }
-    let any =
-        if requests.is_empty() { json!({"type": "object"}) } else { json!({"oneOf": requests}) };
-    let value = json!({"description": "For the request NAME, the schema reply.NAME."});
-    schemas.extend([("Request".into(), any), ("Reply".into(), envelope("ok", value))]);
-    schemas
-}
-
-/// Points the protocol's links at the components, apart from the server's own types.
-fn relink(schema: &mut Value) {
-    match schema {
-        Value::Array(items) => items.iter_mut().for_each(relink),
-        Value::Object(fields) => fields.values_mut().for_each(relink),
-        Value::String(text) => {
-            if let Some(name) = text.strip_prefix("#/$defs/") {
-                *text = format!("{SCHEMAS}type.{name}");
-            }
-        }
-        _ => {}
-    }
-}
-
-fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
-    object.as_object().into_iter().flatten()
-}
-
-fn named(name: &str) -> Value {
-    json!({"$ref": format!("{SCHEMAS}{name}")})
-}
-
 fn content(schema: Value) -> Value {
     json!({"application/json": {"schema": schema}})
-}
-
-fn envelope(key: &str, value: Value) -> Value {
-    json!({"type": "object", "required": [key], "properties": {key: value, "request_id": {}}})
 }
