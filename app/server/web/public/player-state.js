@@ -1,8 +1,10 @@
 // Answers about one view, for the screens.
 
-import { proper } from './text/format.js';
+import { Grid, byAxis } from './map/grid.js';
+import { ago, proper } from './text/format.js';
 import { t } from './text/words.js';
 
+/** @import {Target} from './client.js' */
 /** @import {SiteCache} from './net/site-cache.js' */
 /** @import {CitiesPart, March, Member, Point, Site, View} from './net/protocol.js' */
 
@@ -26,9 +28,11 @@ export class PlayerState {
     this.isTruth = me === 'host';
     this.culture = view['city-culture'];
     this.nation = this.culture?.nations.find(({ player }) => player === me);
+    this.grid = new Grid(view.world?.map);
     this.ownSites = view.world?.sites ?? [];
     this.marches = view.world?.marches ?? [];
     this.contacts = view.intelligence?.contacts ?? [];
+    this.alliedArmies = view.intelligence?.allied_armies ?? [];
     this.reports = view.intelligence?.reports ?? [];
     /** @type {Site[]} */
     const all = [...(view.intelligence?.sites ?? []), ...this.ownSites.map((site) => ({ ...site, source: /** @type {const} */ ('own') }))];
@@ -59,11 +63,57 @@ export class PlayerState {
 
   /**
    * @param {string?} id
-   * @returns {boolean}
+   * @returns {boolean} Whether it is the viewer or a team-mate.
    */
   isFriend(id) {
     const team = this.player(this.me)?.team;
     return id === this.me || (id !== null && Boolean(team) && this.player(id)?.team === team);
+  }
+
+  /**
+   * @param {string?} id
+   * @returns {boolean} Whether it is a team-mate, or an ally by treaty.
+   */
+  isAlly(id) {
+    const signed = this.view.diplomacy?.treaties?.filter(({ from, to }) => [from, to].includes(this.me) && (from === id || to === id)) ?? [];
+    const hasAlliance = signed.some(({ terms }) => [...terms.give, ...terms.take].some(({ kind }) => kind === 'alliance'));
+    return id !== this.me && (this.isFriend(id) || hasAlliance);
+  }
+
+  /**
+   * @param {string?} id
+   * @returns {boolean} Whether an attack on what it owns needs a war to be declared first.
+   */
+  isAtPeace(id) {
+    const relations = this.view.diplomacy?.relations;
+    if (!relations || id === null || this.player(id)?.standing !== 'playing') return false;
+    return !relations.some(({ player, opponent, at_war }) => at_war && player === this.me && opponent === id);
+  }
+
+  /** @returns {string | false} Why the viewer can give no command just now, for a button's `blocked`. */
+  get waiting() {
+    const { active } = this.view.game;
+    return active !== null && active !== this.me && t('blocked.turn', { player: this.playerName(active) });
+  }
+
+  /**
+   * @param {number} ms
+   * @returns {string} Such as "3 min ago", or "2 turns ago" where the clock is not shown.
+   */
+  ago(ms) {
+    const { pacing, turn, time_ms } = this.view.game;
+    if (pacing !== 'turns' || turn === 1 || ms <= 0) return ago(ms);
+    return t('ago.turns', { n: Math.ceil((ms * (turn - 1)) / time_ms) });
+  }
+
+  /**
+   * @param {Target} target
+   * @returns {Point | undefined}
+   */
+  placeOf(target) {
+    if (target.kind === 'cell') return target.at;
+    if (target.kind === 'site') return this.site(target.id)?.at;
+    return (this.marches.find(({ march }) => march === target.id) ?? [...this.contacts, ...this.alliedArmies].find(({ army }) => army === target.id))?.at;
   }
 
   /**
@@ -109,21 +159,21 @@ export class PlayerState {
    * @returns {Point}
    */
   position(march, now) {
-    let [[x, y], since] = [march.at, this.view.game.time_ms];
+    let [from, since] = [march.at, this.view.game.time_ms];
     for (const { at, time_ms } of march.way) {
-      const share = (now - since) / (time_ms - since);
-      if (share < 1) return [x + (at[0] - x) * share, y + (at[1] - y) * share];
-      [[x, y], since] = [at, time_ms];
+      const [to, share] = [this.grid.nearest(at, from), (now - since) / (time_ms - since)];
+      if (share < 1) return byAxis((axis) => from[axis] + (to[axis] - from[axis]) * share);
+      [from, since] = [at, time_ms];
     }
-    return [x, y];
+    return from;
   }
 
   /**
    * @param {March} march
-   * @returns {'watching' | 'gathering' | 'returning' | 'stationed' | 'outbound'}
+   * @returns {'watching' | 'gathering' | 'waiting' | 'returning' | 'stationed' | 'outbound'}
    */
   errand({ state, purpose }) {
-    if (state === 'holding') return purpose === 'gather' ? 'gathering' : 'watching';
+    if (state === 'holding') return purpose === 'gather' ? 'gathering' : purpose === 'intercept' ? 'waiting' : 'watching';
     return state === 'returning' || state === 'stationed' ? state : 'outbound';
   }
 }

@@ -20,19 +20,27 @@
  * @typedef {{soldiers: number, troops: Counts, hero: boolean, walls: number}} Garrison
  * @typedef {{id: string, kind: string, at: Point, name: string?, owner: string?}} Landmark
  * @typedef {Landmark & {garrison: Garrison, resources: Counts, production?: Counts,
- *   training?: {troops: Counts, ready_ms: number}[]}} OwnSite
+ *   training?: {order: string, troops: Counts, cost: Counts, ready_ms: number}[],
+ *   guests?: Record<string, Counts>, protected_until_ms?: number?}} OwnSite
  * @typedef {{id: string, target: string, level: number, time_ms: number, garrison: Garrison,
  *   defence_percent: number?, resources: Record<string, Estimate>?}} Report
  * @typedef {'own' | 'sight' | 'report' | 'battle' | 'memory' | 'unknown'} Knowledge
- * @typedef {Landmark & {source: Knowledge, age_ms?: number?, seen_ms?: number, garrison?: Garrison | Estimate | null,
+ * @typedef {Landmark & {source: Knowledge, age_ms?: number?, seen_ms?: number?, garrison?: Garrison | Estimate | null,
  *   resources?: Counts?, expires_ms?: number?, refills_ms?: number?, report?: Report?}} Site
  * @typedef {{source: Knowledge, age_ms: number?, win_percent: number?, loot: Counts?}} Forecast
  * @typedef {{march: string, owner: string, purpose: string, state: string, at: Point, to: Point,
  *   way: {at: Point, time_ms: number}[], until_ms: number, home: string, target: string?,
- *   soldiers: number, troops: Counts, hero: boolean, cargo: Counts, committed?: boolean}} March
+ *   soldiers: number, troops: Counts, hero: boolean, cargo: Counts, committed?: boolean,
+ *   contact?: string}} March
+ * @typedef {{army: string, owner: string, at: Point, soldiers: number, hero: boolean}} AlliedArmy
  * @typedef {Estimate & {army: string, at: Point, to: Point, owner: string?, visible: boolean,
- *   seen_ms: number}} Contact
- * @typedef {{half_width: number, half_height: number, area: Area, terrain: string[]}} MapPart
+ *   seen_ms: number, event_id: string}} Contact
+ * @typedef {{half_width: number, half_height: number, area: Area, terrain: string[],
+ *   grid?: 'square' | 'hex_rows' | 'hex_columns', wrap?: 'none' | 'x' | 'xy'}} MapPart
+ * @typedef {{attack?: number, defence?: number, carry?: number, speed_percent?: number, stealth?: number,
+ *   detect?: number}} TroopType
+ * @typedef {{turn_ms: number, game_hour_ms: number, max_hold_ms: number?, troops: Record<string, TroopType>,
+ *   training: Record<string, {cost: Counts, train_ms: number}>}} WorldRules
  */
 
 /**
@@ -93,6 +101,7 @@
  *   amount?: number, luxury?: string, site?: string, target?: string}} Clause
  * @typedef {{give: Clause[], take: Clause[], turns: number}} Terms
  * @typedef {{from: string, to: string, expires_ms: number?, terms?: Terms}} Offer
+ * @typedef {{from: string, to: string, terms: Terms, signed_turn: number, until_turn: number}} Agreement
  */
 
 /**
@@ -102,10 +111,10 @@
  *   players: Member[]}} game
  * @property {{map: MapPart, sites: OwnSite[], marches: March[], field: Field, field_walls: Box[]}} [world]
  * @property {{fog: {area: Area, rows: string[]}, contacts: Contact[], sites: Site[],
- *   reports: Report[]}} [intelligence]
+ *   reports: Report[], allied_armies?: AlliedArmy[]}} [intelligence]
  * @property {BinocularsPart} [binoculars]
  * @property {{relations: Relation[], offers: Offer[], full_reputation: number,
- *   reputations: Counts}} [diplomacy]
+ *   reputations: Counts, treaties?: Agreement[]}} [diplomacy]
  */
 
 export {};

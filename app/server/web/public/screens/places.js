@@ -17,7 +17,7 @@ const ROWS = 40;
  */
 export function places(client) {
   const { playerState, map: { camera } } = client;
-  const distance = (/** @type {Site} */ { at }) => Math.hypot(at[0] / 1000 - camera.x, at[1] / 1000 - camera.y);
+  const distance = (/** @type {Site} */ { at }) => playerState.grid.distance(at, camera.centre);
   const groupOf = (/** @type {Site} */ { owner }) => (owner === playerState.me ? 'own' : owner === null ? 'free' : 'foreign');
   return /** @type {const} */ (['own', 'foreign', 'free']).map((group) => {
     const all = playerState.sites.filter((site) => groupOf(site) === group);

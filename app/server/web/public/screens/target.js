@@ -70,12 +70,13 @@ function siteWindow(client, site) {
  */
 function cellWindow(client, at) {
   const { playerState: { view, culture }, playerState, session } = client;
-  const cell = at.map((part) => Math.floor(part / 1000));
-  const [x, y] = cell.map((part, axis) => part - (view.world?.map.area.min[axis] ?? 0));
-  const [ground, fog] = [GROUND[view.world?.map.terrain[y]?.[x] ?? ''], FOG[view.intelligence?.fog.rows[y]?.[x] ?? '']];
+  const { grid } = playerState;
+  const cell = grid.wrap(grid.cellAt(at));
+  const ground = view.world && GROUND[grid.reader(view.world.map.area, view.world.map.terrain)(...cell) ?? ''];
+  const fog = view.intelligence && FOG[grid.reader(view.intelligence.fog.area, view.intelligence.fog.rows)(...cell) ?? ''];
   /** @type {{owner: string?, city: string?, reason: string?, rival: string?} | undefined} */
   const held = culture && session.lookups.get('city-culture.territory', { at });
-  const deposit = culture?.deposits.find((found) => found.at.every((part, axis) => Math.floor(part / 1000) === cell[axis]));
+  const deposit = culture?.deposits.find((found) => grid.isSameCell(found.at, at));
   const body = [
     h('section', null,
       fact(t('cell.position'), cell.join(', ')),

@@ -15,6 +15,7 @@ export const common = {
   'ago.minutes': '{n} min ago',
   'ago.hours': '{n} {n|hour|hours} ago',
   'ago.days': '{n} {n|day|days} ago',
+  'ago.turns': '{n} {n|turn|turns} ago',
   'player.nobody': 'nobody',
   'player.barbarian': 'Barbarians',
   'player.ai': 'AI',
@@ -22,4 +23,5 @@ export const common = {
   'bot.easy': 'easy',
   'bot.normal': 'normal',
   'bot.hard': 'hard',
+  'blocked.turn': 'Wait for your turn: {player} is playing',
 };

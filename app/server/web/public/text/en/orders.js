@@ -32,6 +32,7 @@ export const orders = {
   'errand.gathering': 'gathering',
   'errand.returning': 'returning',
   'errand.stationed': 'stationed with an ally',
+  'errand.waiting': 'lying in wait',
   'march.recall': 'Recall',
   'march.cargo': 'Carrying',
   'armies.marches': 'On the march',
@@ -42,4 +43,5 @@ export const orders = {
   'contact.of': 'Army of {player}',
   'contact.unidentified': 'Unidentified army',
   'contact.lost': 'contact {ago}',
+  'contact.stack': '{n} {n|army|armies}',
 };

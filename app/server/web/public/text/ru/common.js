@@ -16,6 +16,7 @@ export const common = {
   'ago.minutes': '{n} мин назад',
   'ago.hours': '{n} {n|час|часа|часов} назад',
   'ago.days': '{n} {n|день|дня|дней} назад',
+  'ago.turns': '{n} {n|ход|хода|ходов} назад',
   'player.nobody': 'никто',
   'player.barbarian': 'Варвары',
   'player.ai': 'ИИ',
@@ -23,4 +24,5 @@ export const common = {
   'bot.easy': 'лёгкий',
   'bot.normal': 'обычный',
   'bot.hard': 'сильный',
+  'blocked.turn': 'Дождитесь своего хода: сейчас ходит {player}',
 };

@@ -33,6 +33,7 @@ export const orders = {
   'errand.gathering': 'добывают',
   'errand.returning': 'возвращаются',
   'errand.stationed': 'стоят у союзника',
+  'errand.waiting': 'ждут в засаде',
   'march.recall': 'Отозвать',
   'march.cargo': 'Груз',
   'armies.marches': 'В походе',
@@ -43,4 +44,5 @@ export const orders = {
   'contact.of': 'Армия: {player}',
   'contact.unidentified': 'Неопознанная армия',
   'contact.lost': 'контакт {ago}',
+  'contact.stack': '{n} {n|армия|армии|армий}',
 };
