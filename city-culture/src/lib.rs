@@ -33,7 +33,8 @@ pub use events::*;
 pub use flips::{FlipCause, FlipRemedy, FlipRisk, FlipThreat, RiskLevel};
 pub use module::CityCultureModule;
 pub use mood::{
-    Feeling, Influence, Labourers, Mood, MoodCause, MoodSource, Origin, Pool, Transition,
+    Cancellation, Feeling, Influence, Labourers, Mood, MoodCause, MoodSource, Origin, Pool,
+    Transition,
 };
 pub use queries::{
     GetBorders, GetBuildable, GetCalmingRate, GetCity, GetCityCultureRules, GetNation, GetTerritory,

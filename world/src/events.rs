@@ -26,7 +26,8 @@ warfog_core::events! {
     "world.defence_ended": DefenceEnded, |e| Audience::from(&e.player),
         "{site} of {player} is attacked by {attacker}: {outcome}, losing {losses}",
         // Loot and the attacker's losses do not count, or a stream of lone raiders would be news.
-        notable: e.outcome == Outcome::Captured || !e.losses.is_empty() || !e.guest_losses.is_empty();
+        notable: e.outcome == Outcome::Captured || !e.losses.is_empty() || !e.guest_losses.is_empty()
+            || e.hero_lost;
     "world.interception_ended": InterceptionEnded, |e| Audience::from(&e.player),
         "march {march} of {player} fights an army of {opponent}, losing {losses}, taking {loot}",
         notable: true;
@@ -128,7 +129,8 @@ pub struct MarchReturned {
 }
 
 /// A march is wiped out, or disbanded because its owner is out of the game. Nobody came back to
-/// tell more.
+/// tell more, so it has only what its owner knew already. An event in an old save has only `player`
+/// and `march`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MarchLost {
@@ -136,6 +138,24 @@ pub struct MarchLost {
     pub player: PlayerId,
     /// The march.
     pub march: ArmyId,
+    /// What it was for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub purpose: Option<Purpose>,
+    /// The site that it would have returned to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub home: Option<SiteId>,
+    /// The site that it was sent to. Left out if it was sent to a point or after an army.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub target: Option<SiteId>,
+    /// Where it was lost.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Option<MapPoint>,
+    /// The soldiers that are lost with it, those of its last battle included.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub troops: Counts,
+    /// Whether a hero is lost with it. Left out when false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hero_lost: bool,
 }
 
 /// A march is full, or its resource point is spent or expired.
@@ -206,6 +226,9 @@ pub struct DefenceEnded {
     /// The fallen of the allies who were stationed there. Left out if there are none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub guest_losses: Counts,
+    /// Whether the garrison had a hero, who fell with it. Left out when false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hero_lost: bool,
 }
 
 /// What the survivors of an interception report.
@@ -228,6 +251,9 @@ pub struct InterceptionEnded {
     pub enemy_losses: Counts,
     /// The cargo that it has taken.
     pub loot: Counts,
+    /// Where the attacker stood. An event in an old save lacks it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub at: Option<MapPoint>,
 }
 
 /// What an army's owner learns of an attack on it.

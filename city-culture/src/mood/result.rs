@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use warfog_core::Context;
 
 use super::{
+    cancellation::{Cancellation, cancellations},
     cause::{FaceCounter, Faces, Influence, MoodCause},
     faces::MoodInputs,
     steps::{self, Labourers, Transition},
@@ -26,6 +27,9 @@ pub struct Mood {
     pub born: Labourers,
     /// Each cause whose faces are not 0.
     pub causes: Vec<Influence>,
+    /// The faces that cancel each other before anybody moves.
+    #[serde(default)]
+    pub cancellations: Vec<Cancellation>,
     /// The moves that lead from `born` to the result.
     pub transitions: Vec<Transition>,
 }
@@ -37,7 +41,8 @@ pub(crate) fn explain(inputs: MoodInputs<'_>, ctx: &Context<'_>) -> Mood {
     let born = inputs.born();
     let (result, transitions) = steps::explain(born, &counter.faces, inputs.rules());
     let (Labourers { happy, content, unhappy }, unrest) = (result, result.unrest());
-    Mood { happy, content, unhappy, unrest, born, causes: counter.influences(), transitions }
+    let (causes, cancellations) = (counter.influences(), cancellations(&counter.faces));
+    Mood { happy, content, unhappy, unrest, born, causes, cancellations, transitions }
 }
 
 /// The `unrest` of [`explain`], without the cost of the explanation.

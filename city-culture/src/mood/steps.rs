@@ -164,7 +164,7 @@ pub(crate) fn explain(
 mod tests {
     use proptest::{prelude::*, test_runner::RngSeed};
 
-    use super::*;
+    use super::{super::cancellation::cancellations, *};
 
     fn faces(entries: &[(MoodCause, i64)]) -> Faces {
         let mut faces = Faces::default();
@@ -257,9 +257,20 @@ mod tests {
                 prop_assert_eq!(paid.values().sum::<u64>(), u64::from(count * price));
                 paid.into_iter().for_each(|(cause, share)| spent[cause] += share as i64);
             }
+            let mut left = faces;
+            for it in cancellations(&faces) {
+                left[it.negative] += it.faces as i64;
+                left[it.positive] -= it.faces as i64;
+            }
+            let signs = [(Pool::Happy, -1), (Pool::Content, 1), (Pool::Happy, 1)];
+            let budgets = signs.map(|(pool, sign)| {
+                let causes = MoodCause::ALL.into_iter().filter(|cause| cause.pool() == pool);
+                causes.map(|cause| (sign * left[cause]).max(0) as u64).sum::<u64>()
+            });
+            prop_assert_eq!(budgets, net(faces.sum(Pool::Content), faces.sum(Pool::Happy)));
             prop_assert_eq!(replayed, result);
             prop_assert_eq!(result.happy + result.content + result.unhappy, labourers);
-            prop_assert!(MoodCause::ALL.iter().all(|&cause| spent[cause] <= faces[cause].abs()));
+            prop_assert!(MoodCause::ALL.iter().all(|&cause| spent[cause] <= left[cause].abs()));
         }
     }
 }

@@ -120,6 +120,17 @@ fn every_cause_is_listed_in_order_with_its_parts_and_survives_a_load() {
             {"cause": "homeland_war", "faces": -3, "sources": [{"opponent": "blue"}]},
             {"cause": "barbarian_origin", "faces": -2},
         ],
+        "cancellations": [
+            {"negative": "barbarian_origin", "positive": "war_enthusiasm", "faces": 2},
+            {"negative": "homeland_war", "positive": "war_enthusiasm", "faces": 1},
+            {"negative": "homeland_war", "positive": "marketplace", "faces": 1},
+            {"negative": "homeland_war", "positive": "luxuries", "faces": 1},
+            {"negative": "war_weariness", "positive": "luxuries", "faces": 2},
+            {"negative": "war_weariness", "positive": "entertainers", "faces": 2},
+            {"negative": "war_weariness", "positive": "luxury_spending", "faces": 1},
+            {"negative": "draft", "positive": "luxury_spending"},
+            {"negative": "hurry", "positive": "luxury_spending"},
+        ],
         "transitions": [
             {"from": "unhappy", "to": "content", "count": 6, "causes": ["building", "remote_building", "police"]},
             {"from": "content", "to": "happy", "count": 1, "causes": ["luxury_spending"]},

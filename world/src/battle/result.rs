@@ -63,6 +63,7 @@ impl BattleResult {
             outcome: self.outcome,
             losses: losses.clone(),
             guest_losses,
+            hero_lost: self.attacker_won() && site.heroes > 0,
             enemy_losses: self.attacker_losses.clone(),
             loot: self.loot.clone(),
         })

@@ -73,10 +73,10 @@ pub(super) fn attack(
             site: sites[site_key].id.clone(),
             attacker: attacker.clone(),
             outcome: result.outcome,
-            losses,
+            losses: losses.clone(),
         });
         if won || marches[guest].troops.is_empty() {
-            lose_march(guest, marches, sites, map, rules, fx);
+            lose_march(guest, &losses, marches, sites, map, rules, fx);
         }
     }
     if won {
@@ -85,7 +85,7 @@ pub(super) fn attack(
     sites.remove_resources(site_key, &result.loot, fx.now());
     if marches[key].troops.is_empty() {
         // Nobody is left to report, so its owner learns nothing of the garrison.
-        lose_march(key, marches, sites, map, rules, fx);
+        lose_march(key, &result.attacker_losses, marches, sites, map, rules, fx);
         return Ok(());
     }
     let (march_id, site_id) = (marches[key].id.clone(), sites[site_key].id.clone());

@@ -1,6 +1,6 @@
 //! Ending a march's errand early, and taking a march off the map.
 
-use warfog_core::{Effects, events::ArmyLeftMap};
+use warfog_core::{Counts, Effects, events::ArmyLeftMap};
 
 use super::{
     gathering,
@@ -31,9 +31,10 @@ pub(crate) fn turn_back(
     go_home(key, marches, sites, map, rules, fx.now());
 }
 
-/// A march is wiped out or disbanded.
+/// A march is wiped out or disbanded. `fallen` are those that its last battle has taken from it already.
 pub(super) fn lose_march(
     key: MarchKey,
+    fallen: &Counts,
     marches: &mut MarchTable,
     sites: &mut SiteTable,
     map: &Map,
@@ -41,7 +42,18 @@ pub(super) fn lose_march(
     fx: &mut Effects<'_>,
 ) {
     let march = &marches[key];
-    fx.publish(MarchLost { player: march.owner.clone(), march: march.id.clone() });
+    let mut troops = march.troops.clone();
+    troops.add(fallen);
+    fx.publish(MarchLost {
+        player: march.owner.clone(),
+        march: march.id.clone(),
+        purpose: Some(march.purpose()),
+        home: Some(march.home.clone()),
+        target: march.target.clone(),
+        at: Some(map.grid().position(march.leg(), fx.now())),
+        troops,
+        hero_lost: march.hero,
+    });
     abandon_errand(key, marches, sites, rules, fx);
     remove_march(key, marches, sites, map, rules, fx);
 }

@@ -65,7 +65,7 @@ pub(super) fn fight(
     }
     let loot = if won { marches.take_cargo(target) } else { Counts::default() };
     if won {
-        lose_march(target, marches, sites, map, rules, fx);
+        lose_march(target, &Counts::default(), marches, sites, map, rules, fx);
     } else {
         marches.remove_fallen(target, &result.defender_losses);
         if let Some(site) = gathered_at {
@@ -75,7 +75,7 @@ pub(super) fn fight(
 
     marches.apply_battle(key, &result.attacker_losses, &loot);
     if marches[key].troops.is_empty() {
-        lose_march(key, marches, sites, map, rules, fx);
+        lose_march(key, &result.attacker_losses, marches, sites, map, rules, fx);
         return Ok(());
     }
     fx.publish(InterceptionEnded {
@@ -87,6 +87,7 @@ pub(super) fn fight(
         losses: result.attacker_losses,
         enemy_losses: result.defender_losses,
         loot,
+        at: Some(map.grid().position(marches[key].leg(), now)),
     });
     go_home(key, marches, sites, map, rules, now);
     Ok(())

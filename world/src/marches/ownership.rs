@@ -1,7 +1,7 @@
 //! Sites that are added, razed or change hands, and what that does to marches and players.
 
 use warfog_core::{
-    Effects, PlayerId, Standing,
+    Counts, Effects, PlayerId, Standing,
     events::{PlayerEliminated, PlayerRevived, SiteAdded, SiteOwnerChanged, SiteRazed},
 };
 
@@ -185,6 +185,6 @@ fn disband_marches(
     fx: &mut Effects<'_>,
 ) {
     for key in marches.owned_by(player).collect::<Vec<_>>() {
-        lose_march(key, marches, sites, map, rules, fx);
+        lose_march(key, &Counts::default(), marches, sites, map, rules, fx);
     }
 }

@@ -105,6 +105,9 @@ fn an_attacker_that_is_wiped_out_learns_only_that_its_march_is_lost() {
     send(&mut game, order(Attack, "tver", "archer", 2).hero(true));
     game.advance_to(3 * TRIP_MS).unwrap();
     assert_eq!(event_kinds(&game, "red"), ["world.march_started", "world.march_lost"]);
+    let lost = json!({"purpose": "attack", "home": "kiev", "target": "tver",
+                      "troops": {"archer": 2}, "hero_lost": true});
+    assert_events(&mut game, "red", "world.march_lost", json!([lost]));
     assert_events(
         &mut game,
         "blue",
@@ -151,4 +154,16 @@ fn a_beaten_camp_stands_empty_and_refills_before_a_march_of_the_same_moment_arri
     let raid =
         |time| json!({"time_ms": time, "enemy_losses": {"spearman": 5}, "loot": {"gold": 70}});
     assert_events(&mut game, "red", "world.attack_ended", json!([raid(300_000), raid(305_000)]));
+}
+
+#[test]
+fn a_beaten_garrison_tells_of_its_hero() {
+    let mut game = game();
+    let garrison = warfog_world::SetGarrison::new("tver").hero(true);
+    game.command("host", garrison).unwrap();
+    send(&mut game, order(Attack, "tver", "archer", 2));
+    send(&mut game, order(Attack, "tver", "archer", 1000));
+    game.advance_to(TRIP_MS).unwrap();
+    let expected = json!([{"outcome": "repelled", "hero_lost": null}, {"hero_lost": true}]);
+    assert_events(&mut game, "blue", "world.defence_ended", expected);
 }

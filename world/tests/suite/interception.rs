@@ -48,10 +48,13 @@ fn two_armies_fight_at_the_moment_when_they_are_a_cell_apart() {
     assert_catches_up(&mut game, 140_000.into(), 9);
     // 400 * 50% * 240 / 4800 fall.
     let report = json!({"time_ms": 135_000, "contact": "seen", "opponent": "blue", "won": true,
+                        "at": [5000, 500],
                         "losses": {"archer": 10}, "enemy_losses": {"spearman": 20}});
     assert_events(&mut game, "red", "world.interception_ended", json!([report]));
     let news = json!({"at": [6000, 500], "attacker": "red", "won": false, "enemy_losses": null});
     assert_events(&mut game, "blue", "world.march_intercepted", json!([news]));
+    let lost = json!({"at": [6000, 500], "troops": {"spearman": 20}, "hero_lost": null});
+    assert_events(&mut game, "blue", "world.march_lost", json!([lost]));
     assert_eq!(Vec::from_iter(marches(&game).iter().map(|it| it.state)), [MarchState::Returning]);
 }
 
