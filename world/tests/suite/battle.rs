@@ -159,7 +159,7 @@ fn a_beaten_camp_stands_empty_and_refills_before_a_march_of_the_same_moment_arri
 #[test]
 fn a_beaten_garrison_tells_of_its_hero() {
     let mut game = game();
-    let garrison = warfog_world::SetGarrison::new("tver").hero(true);
+    let garrison = warfog_world::SetGarrison::new("tver", [("spearman", 50)]).hero(true);
     game.command("host", garrison).unwrap();
     send(&mut game, order(Attack, "tver", "archer", 2));
     send(&mut game, order(Attack, "tver", "archer", 1000));

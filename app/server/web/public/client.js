@@ -4,28 +4,29 @@ import { FieldStage } from './field/stage.js';
 import { MapStage } from './map/stage.js';
 import { forgetCredentials, keepCredentials } from './net/credentials.js';
 import { Session } from './net/session.js';
+import { Absence } from './news/absence.js';
+import { toneOf } from './news/kinds.js';
+import { Notices } from './news/notices.js';
 import { PlayerState } from './player-state.js';
-import { TONES, explain, isTold, tell } from './text/events.js';
+import { explain, tell } from './text/events.js';
+import { t } from './text/words.js';
 import { patch } from './ui/dom.js';
 import { page, placeFocus } from './ui/shell.js';
 
 /** @import {GameEvent, Point, Refusal, Reply} from './net/protocol.js' */
+/** @import {Summary} from './news/summary.js' */
 /** @import {Lobby} from './lobby.js' */
 /** @import {Credentials} from './net/credentials.js' */
 
 /**
  * @typedef {{kind: 'site' | 'march' | 'contact', id: string} | {kind: 'cell', at: Point}} Target
  * @typedef {'map' | 'armies' | 'reports' | 'city' | 'diplomacy' | 'field' | 'log' | 'host'} Screen
- * @typedef {{kind: 'report', id: string} | {kind: 'away', events: GameEvent[]}
- *   | {kind: 'breach', opponent: string} | ({kind: 'confirm'} & Question)} Dialog
- * @typedef {{title: string, text: string, action: string, proceed: () => void}} Question
+ * @typedef {{kind: 'report', id: string} | {kind: 'away', summary: Summary}
+ *   | {kind: 'treaty', opponent: string} | ({kind: 'confirm'} & Question)} Dialog
+ * @typedef {{title: string, text: string, action: string, proceed: () => void, refusal?: string}} Question
+ *   `refusal` is the label of the other button.
  * @typedef {Client & {playerState: PlayerState, session: Session}} Playing A client that has a view.
  */
-
-const TOAST_MS = 5000;
-const TOASTS = 3;
-/** Game time. What a shorter absence has missed is announced as if it were live. */
-const AWAY_MS = 30_000;
 
 export class Client {
   /** @type {Credentials?} */
@@ -45,8 +46,11 @@ export class Client {
   target = null;
   /** @type {Dialog[]} The first one shows. */
   dialogs = [];
-  /** @type {{tone: string, text: string}[]} */
-  toasts = [];
+  notices = new Notices(() => this.render());
+  /** @type {Absence?} */
+  #absence = null;
+  /** A tab in the background puts its news before this. */
+  #title = document.title;
   /** @type {Map<string, any>} What has been typed or picked in the screens' forms. */
   #forms = new Map();
   /** @type {Set<string>} Commands that await their reply. */
@@ -85,7 +89,7 @@ export class Client {
     this.session?.close();
     this.session = this.playerState = this.target = this.refusal = null;
     this.dialogs = [];
-    this.toasts = [];
+    this.notices.remove(() => true);
     this.#forms.clear();
     this.#sent = new Set();
     this.map.reset();
@@ -94,15 +98,34 @@ export class Client {
       changed: () => this.#viewChanged(),
       happened: (event) => this.#announce(event),
       caughtUp: () => this.#welcomeBack(),
-      replaced: () => this.viewAs(player),
+      replaced: () => {
+        const hasDropped = this.session?.outbox.orders.some(({ isSent }) => !isSent);
+        this.viewAs(player);
+        if (hasDropped) this.toast('warn', t('queue.dropped'));
+      },
       refused: (refusal) => (player === null ? this.signOut(refusal) : this.viewAs(null)),
     });
+    this.#absence = this.session && new Absence(this.session);
     this.render();
   }
 
   /** @returns {boolean} False for a spectator, and for the host while it looks at the truth. */
   get canAct() {
     return this.session?.welcome?.read_only === false && this.playerState?.isTruth === false;
+  }
+
+  /** @returns {{tone: string, text: string}[]} */
+  get toasts() {
+    const { session, playerState } = this;
+    return this.notices.current(session?.now() ?? 0).shown.map(({ tone, text, event }) => ({ tone, text: text ?? (event && playerState ? tell(event, playerState, session?.log) : '') }));
+  }
+
+  /** @returns {string?} Why no command can work just now, for a button's `blocked`. */
+  get whyNotNow() {
+    const { playerState } = this;
+    if (!playerState || !this.canAct) return t('wait.watching');
+    const { active } = playerState.view.game;
+    return active === null || active === playerState.me ? null : t('wait.turn', { player: playerState.playerName(active) });
   }
 
   /**
@@ -125,7 +148,7 @@ export class Client {
    * @returns {boolean} Whether it is no refusal.
    */
   report(reply) {
-    if (reply?.error) this.toast('bad', explain(reply.error, this.playerState));
+    if (reply?.error) this.toast(reply.error.code === 'cancelled' ? 'good' : 'bad', explain(reply.error, this.playerState));
     return Boolean(reply && !reply.error);
   }
 
@@ -134,13 +157,7 @@ export class Client {
    * @param {string} text
    */
   toast(tone, text) {
-    const toast = { tone, text };
-    this.toasts = [...this.toasts.filter((shown) => shown.text !== text), toast].slice(-TOASTS);
-    setTimeout(() => {
-      this.toasts = this.toasts.filter((shown) => shown !== toast);
-      this.render();
-    }, TOAST_MS);
-    this.render();
+    this.notices.add({ tone, text });
   }
 
   /** @param {Screen} screen */
@@ -196,6 +213,7 @@ export class Client {
   }
 
   visibilityChanged() {
+    if (!document.hidden) document.title = this.#title;
     if (!document.hidden && this.session?.online) {
       this.#welcomeBack();
       this.session.lookups.refresh();
@@ -227,37 +245,37 @@ export class Client {
       this.isHost ||= this.session?.me === 'host';
       keepCredentials(this.credentials, this.isHost);
     }
-    this.#noteSeen();
+    this.absence?.noteSeen();
     this.field.controls.follow();
     this.render();
   }
 
   /** @param {GameEvent} event */
   #announce(event) {
-    const [playerState, tone] = [this.#takeView(), TONES[event.kind]];
-    if (!playerState || playerState.isTruth || document.hidden) return;
-    if (event.kind === 'intelligence.recon_completed') this.open({ kind: 'report', id: event.report });
-    if (tone) this.toast(tone, tell(event, playerState));
+    const playerState = this.#takeView();
+    if (!playerState || playerState.isTruth) return;
+    const tone = toneOf(event, playerState.me);
+    if (document.hidden) {
+      if (tone) document.title = `${t(playerState.view.game.active === playerState.me ? 'title.turn' : 'title.news')} · ${this.#title}`;
+    } else if (event.kind === 'intelligence.recon_completed') {
+      this.open({ kind: 'report', id: event.report });
+    } else if (tone) {
+      this.notices.add({ tone, event });
+    }
   }
 
-  /**
-   * Notes that this browser has shown its player the game as it stands.
-   * @returns {{seq: number, time_ms: number}?} How far that went before.
-   */
-  #noteSeen() {
-    const { session } = this;
-    if (!session?.view || !session.welcome || session.isBehind || this.isHost || session.me === 'host' || document.hidden) return null;
-    return session.readPosition.advance(session.welcome, session.view.game);
+  /** @returns {Absence?} The host reads nothing on a player's behalf. */
+  get absence() {
+    return this.isHost || this.session?.me === 'host' ? null : this.#absence;
   }
 
   /** Shows what has happened since the player last looked. */
-  #welcomeBack() {
-    const [{ session }, seen] = [this, this.#noteSeen()];
-    if (!session || !seen) return;
-    const missed = session.log.filter((event) => event.seq > seen.seq && isTold(event));
-    const shown = this.dialogs.find((dialog) => dialog.kind === 'away');
-    if (shown) shown.events.push(...missed);
-    else if (session.now() - seen.time_ms < AWAY_MS) missed.forEach((event) => this.#announce(event));
-    else if (missed.length > 0) this.open({ kind: 'away', events: missed });
+  async #welcomeBack() {
+    const { absence } = this;
+    const missed = (await absence?.end()) ?? [];
+    if (absence !== this.absence) return;
+    missed.forEach((event) => this.#announce(event));
+    absence?.noteSeen();
+    this.render();
   }
 }

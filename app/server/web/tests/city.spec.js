@@ -11,7 +11,7 @@ test('a mood explains itself, and luxury calms it', async ({ harness }) => {
   await expect(harness.region('War').getByRole('listitem')).toHaveText(['War weariness Blue −2 −2', 'War enthusiasm 0', 'War with the homeland 0']);
   const steps = harness.region('Why they feel this way');
   await expect(steps).toContainText('Born: 2 content, 3 unhappy.');
-  await expect(steps.getByRole('listitem')).toHaveText(['1 unhappy becomes contentBuildings']);
+  await expect(steps.getByRole('listitem')).toHaveText([/War weariness cancels 2 of Luxury spending/, '1 unhappy becomes contentBuildings']);
   await expect(faces(harness, 'unhappy')).toHaveCount(2);
 
   await harness.panel.getByRole('button', { name: 'which calms every city' }).click();
@@ -25,8 +25,7 @@ test('specialists, building, hurrying, the draft and a change of government', as
   await harness.button('More', page.getByRole('group', { name: 'Entertainers' })).click();
   await expect(faces(harness, 'entertainer')).toHaveCount(1);
   await page.getByLabel('Choose what to build').selectOption('library');
-  await harness.button('Hurry for 320 gold').click();
-  await expect(page.getByText('The treasury holds too little.')).toBeVisible();
+  await expect(harness.button('Hurry for 320 gold')).toContainText(/Needs 320 gold, and you have \d+/);
   await harness.skip(60);
   await harness.button('Hurry for 80 gold').click();
   await expect(harness.region('Building').locator('.tag')).toContainText(['Library']);
@@ -34,6 +33,7 @@ test('specialists, building, hurrying, the draft and a change of government', as
   await expect(harness.region('Causes')).toContainText('The draft −1');
   await page.getByRole('combobox', { name: 'Government' }).selectOption('monarchy');
   await harness.button('Change').click();
+  await harness.button('Begin the anarchy').click();
   await expect(harness.region('Government')).toContainText('Anarchy for 4 more turns, then: Monarchy');
 });
 

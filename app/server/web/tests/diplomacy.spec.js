@@ -7,7 +7,7 @@ test('an AI answers an offer, and the turn goes on', async ({ harness, page }) =
   await harness.tab('Diplomacy');
   await harness.button('Offer peace').click();
   await expect(page.getByText('Blue refuses peace with Amber')).toBeVisible();
-  await expect(harness.button('Offer peace again next turn')).toBeDisabled();
+  await expect(harness.button('Offer peace')).toContainText('Once a turn');
   expect(await harness.ask({ get: 'game.clock' })).toEqual({ time_ms: 0, turn: 1, active: 'amber' });
 
   await harness.endTurn();
@@ -84,7 +84,7 @@ test('a treaty is shown clause by clause before it is signed', async ({ harness,
   await harness.ask({ do: 'city-culture.adjust_treasury', player: 'amber', gold: 40 });
   await harness.ask({ as: 'blue', do: 'diplomacy.propose', to: 'amber', turns: 3, give: [{ kind: 'peace' }], take: [{ kind: 'gold', amount: 40 }, { kind: 'map' }] });
   const offer = page.getByRole('alertdialog', { name: 'Blue offers a treaty' });
-  await expect(offer).toContainText(/You get\s*peace\s*You give\s*40 gold, the map\s*Term\s*3 turns/);
+  await expect(offer).toContainText(/Both sides\s*peace\s*You get\s*nothing\s*You give\s*40 gold, the map\s*Term\s*3 turns/);
   await harness.button('Accept').click();
   await expect(offer).toBeHidden();
   expect(await harness.ask({ as: 'amber', get: 'diplomacy.treaties' })).toMatchObject([{ from: 'blue', terms: { turns: 3 } }]);

@@ -75,5 +75,5 @@ test('each sentence has all the forms of its language, and no value that English
 test('every event has a sentence, but those that the screen itself shows', () => {
   const { events } = JSON.parse(execFileSync(WARFOG, ['schema', 'protocol']));
   const untold = Object.keys(events).filter((kind) => !Object.keys(en).some((key) => `${key}.`.startsWith(`event.${kind}.`)));
-  expect(untold.sort()).toEqual(['binoculars.fixate_cancelled', 'binoculars.fixate_started', 'game.turn_started', 'intelligence.recon_started']);
+  expect(untold.sort()).toEqual(['binoculars.fixate_cancelled', 'binoculars.fixate_started', 'intelligence.recon_started']);
 });

@@ -10,6 +10,8 @@ import { callServer } from './credentials.js';
 export class ReadPosition {
   /** The highest number that the server has confirmed. */
   #confirmed = -1;
+  /** @type {{seq: number, time_ms: number, history: number}?} */
+  #here = null;
   #isSending = false;
   #credentials;
 
@@ -19,29 +21,39 @@ export class ReadPosition {
   }
 
   /**
-   * Notes that the player has been shown the game as it stands.
    * @param {Welcome} welcome
-   * @param {View['game']} game
-   * @returns {{seq: number, time_ms: number}?} How far that went before.
+   * @returns {{seq: number, time_ms: number}?} Null for a player who has never looked.
    */
-  advance({ world, as, history, read_only, read_seq }, { last_seq, time_ms }) {
-    const key = `seen.${world}.${as}`;
-    const stored = recall(key);
+  last({ world, as, history, read_only, read_seq }) {
+    const stored = this.#here ?? recall(`seen.${world}.${as}`);
     const here = (stored?.history ?? 0) === history ? stored : null;
-    remember(key, { seq: last_seq, time_ms, history });
     // A spectator reads for itself, and not for the player.
-    if (read_only) return here;
-    if (last_seq > Math.max(this.#confirmed, read_seq ?? -1)) this.#send(last_seq);
-    if (read_seq === null) return here;
+    if (read_only || read_seq === null) return here;
     return { seq: Math.max(read_seq, here?.seq ?? 0), time_ms: here?.time_ms ?? -Infinity };
   }
 
-  /** @param {number} seq If it is not sent, the next view tries again. */
-  async #send(seq) {
+  /**
+   * Notes that the player has been shown the game as it stands.
+   * @param {Welcome} welcome
+   * @param {View['game']} game
+   */
+  advance({ world, as, history, read_only, read_seq }, { last_seq, time_ms }) {
+    this.#here = { seq: last_seq, time_ms, history };
+    remember(`seen.${world}.${as}`, this.#here);
+    if (read_only) return;
+    this.#confirmed = Math.max(this.#confirmed, read_seq ?? -1);
+    this.#send();
+  }
+
+  /** If it is not sent, the next view tries again. */
+  async #send() {
     if (this.#isSending) return;
     this.#isSending = true;
-    const reply = await callServer(this.#credentials, 'POST', 'read', { seq });
-    this.#confirmed = reply.ok?.read_seq ?? this.#confirmed;
+    while (this.#here && this.#here.seq > this.#confirmed) {
+      const { seq } = this.#here;
+      if ((await callServer(this.#credentials, 'POST', 'read', { seq })).error) break;
+      this.#confirmed = seq;
+    }
     this.#isSending = false;
   }
 }

@@ -3,6 +3,7 @@
 import { SiteCache } from './site-cache.js';
 import { Connection } from './connection.js';
 import { Lookups } from './lookups.js';
+import { Outbox } from './outbox.js';
 import { applyPatch } from './patch.js';
 import { ReadPosition } from './read-position.js';
 
@@ -22,7 +23,8 @@ import { ReadPosition } from './read-position.js';
 
 /** @type {Area} The first view only has to tell the size of the map. */
 const FIRST_AREA = { min: [0, 0], max: [0, 0] };
-const LOG_SIZE = 1000;
+/** A log that has grown to twice this is cut back to it. */
+const LOG_SIZE = 5000;
 /** The server pushes at least this soon after a command, unless the command has changed nothing. */
 const PUSH_WAIT_MS = 600;
 const RETRY_MS = 5000;
@@ -36,6 +38,8 @@ export class Session {
   view = null;
   /** @type {GameEvent[]} */
   log = [];
+  /** @type {GameEvent[]} The notable events from before the log's first. */
+  older = [];
   /** @type {Clock} */
   clock = { time_ms: 0, speed: 1, paused: true };
   online = false;
@@ -67,6 +71,7 @@ export class Session {
     this.#observer = observer;
     this.siteCache = new SiteCache(this, observer.changed);
     this.lookups = new Lookups((request) => this.send(request), observer.changed);
+    this.outbox = new Outbox((request) => this.send(request));
     this.readPosition = new ReadPosition(credentials);
     /** @type {Listener} */
     const listener = {
@@ -75,9 +80,10 @@ export class Session {
         this.online = true;
         this.#setClock(welcome.clock);
         this.#watch();
+        this.outbox.flush();
       },
       events: (events) => {
-        this.log = [...this.log, ...events].slice(-LOG_SIZE);
+        this.#addToLog(events);
         this.#news.push(...events.filter(({ seq }) => seq > (this.welcome?.last_seq ?? 0)));
         this.#report();
       },
@@ -95,6 +101,7 @@ export class Session {
       },
       restarted: () => {
         this.log = [];
+        this.older = [];
         this.#news = [];
       },
       replaced: observer.replaced,
@@ -120,13 +127,20 @@ export class Session {
   }
 
   /**
-   * Resolves once the view shows the command's effect.
+   * Resolves once the view shows the command's effect. Without a connection it waits in the outbox.
    * @param {string} name
    * @param {Record<string, unknown>} [args]
    * @returns {Promise<Reply>}
    */
-  async command(name, args) {
-    const reply = await this.send({ do: name, ...args });
+  async command(name, args = {}) {
+    const replied = this.outbox.add(name, args);
+    if (this.online) this.outbox.flush();
+    else this.#observer.changed();
+    const reply = await replied;
+    if (reply.error?.code === 'cancelled') {
+      this.#observer.changed();
+      return reply;
+    }
     const pushed = new Promise((/** @type {(value?: unknown) => void} */ resolve) => {
       if (reply.error) return resolve();
       this.#awaitingPush.push(resolve);
@@ -171,6 +185,18 @@ export class Session {
       this.#observer.changed();
     }
     this.#isAsking = false;
+  }
+
+  /** @param {GameEvent[]} events */
+  async #addToLog(events) {
+    const [before, all] = [this.log[0], [...this.log, ...events]];
+    this.log = all.length > 2 * LOG_SIZE ? all.slice(-LOG_SIZE) : all;
+    const first = this.log[0];
+    if (first === before || first.seq === 1) return;
+    const { ok: digest } = await this.send({ get: 'game.digest' });
+    if (!digest || first !== this.log[0]) return;
+    this.older = digest.notable.filter((/** @type {GameEvent} */ { seq }) => seq < first.seq);
+    this.#observer.changed();
   }
 
   /** @param {Clock} clock */

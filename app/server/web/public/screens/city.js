@@ -4,11 +4,14 @@ import { signed, total } from '../text/format.js';
 import { number, t, term } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { bar, button, fact, iconButton, notice, pills, section, select } from '../ui/widgets.js';
+import { construction } from './construction.js';
+import { flipRisk, flipWarning, mayFlip } from './flip.js';
 import { faces, working } from './mood.js';
 
 /** @import {Playing} from '../client.js' */
-/** @import {City, CityRules, Nation} from '../net/protocol.js' */
+/** @import {City, Nation} from '../net/protocol.js' */
 /** @import {Content, Tag} from '../ui/dom.js' */
+/** @import {Rules} from './construction.js' */
 
 const PILLS = 6;
 
@@ -17,10 +20,11 @@ const PILLS = 6;
  * @param {number} value
  * @param {number} most
  * @param {(value: number) => unknown} change
+ * @param {string} remark What it does, or why it can go no higher.
  * @returns {Tag}
  */
-function stepper(label, value, most, change) {
-  return h('.fact', { role: 'group', 'aria-label': label }, h('span', null, label), h('.stepper', null,
+function stepper(label, value, most, change, remark) {
+  return h('.fact', { role: 'group', 'aria-label': label }, h('span.lines', null, label, h('small', null, remark)), h('.stepper', null,
     iconButton('minus', t('less'), () => change(value - 1), { disabled: value <= 0 }),
     h('b', null, number(value)),
     iconButton('plus', t('more'), () => change(value + 1), { disabled: value >= most })));
@@ -44,7 +48,7 @@ function culture({ culture, income, level, next_level_at, turns_to_next_level })
  * @param {Playing} client
  * @param {City} city
  * @param {Nation} nation
- * @param {CityRules} rules
+ * @param {Rules} rules
  * @returns {Tag}
  */
 function calming(client, { city, specialists, population, resisting }, nation, rules) {
@@ -54,46 +58,19 @@ function calming(client, { city, specialists, population, resisting }, nation, r
   const enough = isTroubled ? client.session.lookups.get('city-culture.calming_rate') : undefined;
   const idle = population - resisting - total(specialists);
   return section(t('city.calming'),
-    stepper(t('nation.luxury_rate'), nation.luxury_rate, rules.max_luxury_rate, setRate),
-    typeof enough === 'number' && h('.buttons', null, button(t('nation.calm', { n: enough }), () => setRate(enough), { class: 'primary' })),
+    stepper(t('nation.luxury_rate'), nation.luxury_rate, rules.max_luxury_rate, setRate,
+      t(nation.government === rules.anarchy_government ? 'nation.luxury_anarchy' : 'nation.luxury_share', { n: Math.round((100 * nation.luxury_rate) / rules.max_luxury_rate) })),
+    typeof enough === 'number' && h('.buttons', null, button(t('nation.calm', { n: enough }), () => setRate(enough), { class: 'primary', blocked: client.whyNotNow })),
     enough === null && h('p.muted', null, t('nation.no_calm')),
     Object.entries(specialists).map(([kind, count]) => stepper(term('specialists', kind), count, count + idle, (value) =>
-      client.act('city-culture.set_specialists', { city, specialists: { ...specialists, [kind]: value } }))));
-}
-
-/**
- * @param {Playing} client
- * @param {City} city
- * @param {CityRules} rules
- * @returns {Tag}
- */
-function building(client, { city, buildings, construction, shield_stock, yields, reduced_yields, drafts_left }, rules) {
-  /** @type {[string, string][]} */
-  const choices = Object.entries(rules.buildings)
-    .filter(([id]) => !buildings.some(({ building }) => building === id))
-    .sort(([, a], [, b]) => a.cost - b.cost)
-    .map(([id, { cost, culture, content }]) => [id, t('build.choice', { name: term('building', id), cost, culture, content })]);
-  const price = construction?.hurry;
-  const hurry = !price ? t('build.hurry') : price.citizens > 0 ? t('build.hurry_citizens', { n: price.citizens }) : t('build.hurry_gold', { n: price.gold });
-  const choose = (/** @type {string} */ id) => id && client.act('city-culture.build', { city, building: id });
-  return section(t('build'),
-    h('p.chips', null, buildings.map(({ building, culture, obsolete }) =>
-      h('span.tag', { class: obsolete && 'muted', title: t('city.income', { n: signed(culture) }) }, term('building', building)))),
-    select(t('build.choose'), construction?.building ?? '', construction ? choices : [['', t('build.choose')], ...choices], choose, { class: 'whole' }),
-    construction && bar(t('build'), shield_stock / construction.cost),
-    h('p.muted', null,
-      construction && `${t('build.progress', { done: shield_stock, cost: construction.cost })} `,
-      typeof construction?.turns_left === 'number' && `${t('build.turns', { n: construction.turns_left })} `,
-      t('city.yields', reduced_yields ?? yields)),
-    h('.buttons', null,
-      button(hurry, () => client.act('city-culture.hurry', { city }), { disabled: !construction }),
-      button(t('city.draft', { n: rules.draft_soldiers }), () => client.act('city-culture.draft', { city }), { disabled: drafts_left === 0 })));
+      client.act('city-culture.set_specialists', { city, specialists: { ...specialists, [kind]: value } }), t(kind === 'entertainer' ? 'specialists.cheer' : 'specialists.idle'))),
+    h('p.muted', null, t(idle === 0 ? 'specialists.all' : rules.only_labourers_work ? 'specialists.no_work' : 'specialists.no_mood')));
 }
 
 /**
  * @param {Playing} client
  * @param {Nation} nation
- * @param {CityRules} rules
+ * @param {Rules} rules
  * @returns {Tag}
  */
 function government(client, { government, next_government, anarchy_turns_left, treasury }, rules) {
@@ -101,15 +78,20 @@ function government(client, { government, next_government, anarchy_turns_left, t
   const [picked, pick] = client.form(`government ${current}`, current);
   const ids = Object.keys(rules.governments).filter((id) => id !== rules.anarchy_government || id === current);
   const { police_limit = 0, weariness = 0, hurry = 'none' } = rules.governments[picked] ?? {};
+  const change = () => client.act('city-culture.change_government', { government: picked });
+  const ask = () => client.confirm({
+    title: t('nation.change_title', { government: term('government', picked) }), text: t('nation.change_body', { n: rules.anarchy_turns }), action: t('nation.change_confirm'), proceed: change,
+  });
+  const hasPrice = !next_government && rules.anarchy_turns > 0;
   return section(t('nation.government'),
     fact(t('nation.now'), term('government', government)),
     fact(t('nation.treasury'), number(treasury)),
     next_government && notice('warn', t('nation.anarchy', { n: anarchy_turns_left, next: term('government', next_government) })),
     h('.buttons', null,
       select(t('nation.government'), picked, ids.map((id) => [id, term('government', id)]), pick),
-      button(t('nation.change'), () => client.act('city-culture.change_government', { government: picked }), { disabled: picked === current })),
+      button(t('nation.change'), hasPrice ? ask : change, { blocked: client.whyNotNow ?? (picked === current && t('nation.pick')) })),
     h('p.muted', null, t('nation.traits', { police: police_limit, weariness: term('weariness', String(weariness)), hurry: term('payment', hurry) }),
-      picked !== current && !next_government && ` ${t('nation.passes')}`));
+      picked !== current && hasPrice && ` ${t('nation.passes')}`));
 }
 
 /**
@@ -122,11 +104,11 @@ export function city(client) {
   const [picked, pick] = client.form('city', '');
   const shown = cities.find(({ city }) => city === picked) ?? cities[0];
   if (!shown) return h('section', null, h('p.muted', null, t('city.none')));
-  /** @type {CityRules | undefined} */
+  /** @type {Rules | undefined} */
   const rules = session.lookups.get('city-culture.rules');
   const nation = playerState.culture?.nations.find(({ player }) => player === shown.owner);
   /** @type {[string, string][]} */
-  const names = cities.map(({ city, mood, disorder }) => [city, playerState.siteName(city) + (disorder || mood.unrest ? ' (!)' : '')]);
+  const names = cities.map((own) => [own.city, playerState.siteName(own.city) + (own.disorder || own.mood.unrest || mayFlip(own) ? ' (!)' : '')]);
   const foreigners = shown.citizens.filter(({ nation }) => nation !== shown.owner);
   return [
     h('section', null,
@@ -135,10 +117,13 @@ export function city(client) {
       h('p.muted', null, t('city.citizens', { n: shown.population }),
         foreigners.map(({ nation, count }) => ` · ${t('city.foreigners', { n: count, player: playerState.playerName(nation) })}`)),
       shown.disorder && notice('bad', t(shown.mood.unrest ? 'city.disorder' : 'city.disorder_ending')),
-      !shown.disorder && shown.mood.unrest && notice('warn', t('city.unrest'))),
+      !shown.disorder && shown.mood.unrest && notice('warn', t('city.unrest')),
+      flipWarning(shown)),
     culture(shown),
     working(shown, playerState),
-    rules && nation && h('fieldset', { disabled: !client.canAct },
-      calming(client, shown, nation, rules), building(client, shown, rules), government(client, nation, rules)),
+    rules && flipRisk(shown, playerState, rules.soldiers_per_police),
+    rules && nation && h('fieldset', { disabled: client.whyNotNow !== null },
+      client.whyNotNow && notice('warn', client.whyNotNow),
+      calming(client, shown, nation, rules), construction(client, shown, nation, rules), government(client, nation, rules)),
   ];
 }

@@ -1,33 +1,69 @@
-// Each opponent: the war's weariness with its journal, peace, and the treaty.
+// Each opponent: war and peace, offers, and the treaties.
 
-import { signed } from '../text/format.js';
+import { clock } from '../text/format.js';
 import { number, t, term } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { button, fact, input } from '../ui/widgets.js';
+import { areTeamMates, termFacts, treatiesBetween } from './treaty.js';
+import { journal, weariness } from './weariness.js';
 
 /** @import {Playing} from '../client.js' */
-/** @import {Member, Relation} from '../net/protocol.js' */
+/** @import {Member, Offer, Relation} from '../net/protocol.js' */
 /** @import {PlayerState} from '../player-state.js' */
 /** @import {Content, Tag} from '../ui/dom.js' */
 
 const CARDS = 20;
-const LEVELS = [1, 2, 3, 4];
 
 /**
  * @param {Playing} client
  * @param {Relation} relation
+ */
+function askBeforeWar(client, { opponent, treaty_turns_left }) {
+  const [player, break_treaty] = [client.playerState.playerName(opponent), treaty_turns_left > 0];
+  const proceed = () => client.act('diplomacy.declare_war', { opponent, break_treaty });
+  client.confirm(break_treaty
+    ? { title: t('breach.title', { player }), text: t('breach.body'), action: t('breach.confirm'), refusal: t('breach.keep'), proceed }
+    : { title: t('war.title', { player }), text: t('war.body', { player }), action: t('war.confirm'), refusal: t('breach.keep'), proceed });
+}
+
+/**
+ * @param {Playing} client
+ * @param {Relation} relation
+ * @param {boolean} hasOffered
  * @returns {Tag}
  */
-function action(client, { opponent, at_war, may_propose, treaty_turns_left }) {
-  if (at_war) {
-    const isOpen = client.playerState.view.diplomacy?.offers.some(({ to }) => to === opponent);
-    const label = t(isOpen ? 'diplomacy.offered' : may_propose ? 'diplomacy.offer' : 'diplomacy.offer_later');
-    return button(label, () => client.act('diplomacy.propose_peace', { opponent }), { class: 'primary', disabled: !may_propose });
-  }
-  return treaty_turns_left > 0
-    ? button(t('diplomacy.break'), () => client.open({ kind: 'breach', opponent }), { class: 'danger' })
-    : button(t('diplomacy.declare'), () => client.act('diplomacy.declare_war', { opponent }), { class: 'danger' });
+function actions(client, relation, hasOffered) {
+  const { playerState, whyNotNow } = client;
+  const { opponent, at_war, may_propose, treaty_turns_left } = relation;
+  const whyNoOffer = hasOffered ? t('diplomacy.offered') : whyNotNow;
+  const cancel = () => client.confirm({
+    title: t('annul.title', { player: playerState.playerName(opponent) }),
+    text: t('annul.body'),
+    action: t('annul.confirm'),
+    refusal: t('annul.keep'),
+    proceed: () => client.act('diplomacy.cancel', { with: opponent }),
+  });
+  return h('.buttons', null,
+    at_war && button(t('diplomacy.offer'), () => client.act('diplomacy.propose_peace', { opponent }),
+      { class: 'primary', blocked: whyNoOffer ?? (!may_propose && t('diplomacy.offer_later')) }),
+    button(t('diplomacy.table'), () => client.open({ kind: 'treaty', opponent }), { blocked: whyNoOffer }),
+    treaty_turns_left > 0 && button(t('diplomacy.annul'), cancel, { blocked: whyNotNow }),
+    !at_war && !areTeamMates(playerState, playerState.me, opponent) && button(t(treaty_turns_left > 0 ? 'diplomacy.break' : 'diplomacy.declare'),
+      () => askBeforeWar(client, relation), { class: 'danger', blocked: whyNotNow }));
+}
+
+/**
+ * @param {Playing} client
+ * @param {Offer} offer
+ * @returns {Tag}
+ */
+function openOffer(client, { to, terms, expires_ms }) {
+  return h('.terms', { role: 'group', 'aria-label': t('diplomacy.own_offer') },
+    h('h4', null, t('diplomacy.own_offer')),
+    terms ? termFacts(terms, true, client.playerState) : fact(t('treaty.both'), t('clause.peace')),
+    expires_ms !== null && fact(t('offer.expires'), clock(expires_ms - client.session.now())),
+    client.canAct && button(t('diplomacy.withdraw'), () => client.act('diplomacy.withdraw', { to }), { blocked: client.whyNotNow }));
 }
 
 /**
@@ -35,14 +71,16 @@ function action(client, { opponent, at_war, may_propose, treaty_turns_left }) {
  * @param {PlayerState} playerState
  * @returns {Content}
  */
-function history({ journal, treaties }, playerState) {
-  const turns = (/** @type {number} */ first, /** @type {number} */ last) => (first === last ? t('turn', { n: first }) : t('turns', { first, last }));
+function treaties({ player, opponent, treaties: record }, playerState) {
+  const { turn } = playerState.view.game;
+  const past = record.filter(({ until_turn, broken_by }) => broken_by || until_turn <= turn);
   return [
-    journal.length > 0 && h('h4', null, t('diplomacy.journal')),
-    h('ul', null, journal.toReversed().map(({ cause, points, turn, last_turn }) =>
-      h('li.fact', null, h('span', null, term('charge', cause), h('small', null, ' ', turns(turn, last_turn))), ' ', h('b', { class: points > 0 ? 'bad' : 'good' }, signed(points))))),
-    treaties.length > 0 && h('h4', null, t('diplomacy.treaties')),
-    h('ul', null, treaties.toReversed().map(({ signed_turn, broken_by, broken_turn }) =>
+    treatiesBetween(playerState, player, opponent).map(({ from, terms, until_turn }) => h('.terms', { role: 'group', 'aria-label': t('diplomacy.in_force') },
+      h('h4', null, t('diplomacy.in_force')),
+      termFacts(terms, from === player, playerState),
+      h('p.muted', null, t('treaty.left', { n: until_turn - turn, last: until_turn - 1 })))),
+    past.length > 0 && h('h4', null, t('diplomacy.treaties')),
+    h('ul', null, past.toReversed().map(({ signed_turn, broken_by, broken_turn }) =>
       h('li.muted', null, t('treaty.signed', { n: signed_turn }), broken_by && ` ${t('treaty.broken', { player: playerState.playerName(broken_by), n: broken_turn ?? 0 })}`))),
   ];
 }
@@ -54,19 +92,21 @@ function history({ journal, treaties }, playerState) {
  */
 function card(client, relation) {
   const { playerState } = client;
-  const { player, opponent, at_war, points, level, treaty_turns_left } = relation;
+  const { player, opponent, at_war } = relation;
   const name = (playerState.isTruth ? `${playerState.playerName(player)} → ` : '') + playerState.playerName(opponent);
+  const offer = playerState.view.diplomacy?.offers.find(({ from, to }) => from === player && to === opponent);
+  const isAllied = areTeamMates(playerState, player, opponent)
+    || treatiesBetween(playerState, player, opponent).some(({ terms }) => [...terms.give, ...terms.take].some(({ kind }) => kind === 'alliance'));
   return h('section.card', { key: `${player}|${opponent}`, 'aria-label': name },
     h('.fact', null,
       h('h3.subtitle', null, icon('armies', playerState.colour(opponent)), name, seatTag(playerState.player(opponent))),
-      h('span.tag', { class: at_war ? 'bad' : 'good' }, t(at_war ? 'diplomacy.war' : 'diplomacy.peace'))),
-    fact(t('diplomacy.weariness'), t('points', { n: points })),
-    h('.levels', null, LEVELS.map((step) => h('i', { class: level >= step && `on-${step}` }))),
-    h('p.muted', null, !at_war ? t('diplomacy.dormant') : level < 0 ? t('diplomacy.enthusiasm') : level === 0 ? t('diplomacy.unfelt') : t('diplomacy.felt', { n: level })),
-    treaty_turns_left > 0 && fact(t('diplomacy.treaty'), t('treaty.left', { n: treaty_turns_left })),
+      h('span.tag', { class: at_war ? 'bad' : 'good' }, t(at_war ? 'diplomacy.war' : isAllied ? 'diplomacy.allied' : 'diplomacy.peace'))),
+    weariness(relation, playerState),
     fact(t('diplomacy.reputation'), reputation(playerState, opponent)),
-    client.canAct && h('.buttons', null, action(client, relation)),
-    history(relation, playerState));
+    offer && openOffer(client, offer),
+    treaties(relation, playerState),
+    client.canAct && actions(client, relation, Boolean(offer)),
+    journal(relation));
 }
 
 /**
@@ -86,8 +126,9 @@ function reputation({ view: { diplomacy } }, player) {
 export function diplomacy(client) {
   const { playerState } = client;
   const known = playerState.view.diplomacy?.relations ?? [];
+  const others = playerState.view.game.players.filter(({ id, standing }) => standing === 'playing' && id !== playerState.me);
   /** @type {Relation[]} The view leaves out those with whom nothing has happened. */
-  const strangers = playerState.isTruth ? [] : playerState.rivals.filter(({ id }) => !known.some(({ opponent }) => opponent === id)).map(({ id }) =>
+  const strangers = playerState.isTruth ? [] : others.filter(({ id }) => !known.some(({ opponent }) => opponent === id)).map(({ id }) =>
     ({ player: playerState.me, opponent: id, at_war: false, points: 0, level: 0, treaty_turns_left: 0, may_propose: false, journal: [], treaties: [] }));
   const all = [...known.filter(({ opponent }) => playerState.player(opponent)?.standing === 'playing'), ...strangers];
   const [sought, seek] = client.form('opponent', '');

@@ -6,11 +6,13 @@ import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { section } from '../ui/widgets.js';
 
-/** @import {City, Influence, Source, Transition} from '../net/protocol.js' */
+/** @import {City, Influence, Mood, Source, Transition} from '../net/protocol.js' */
 /** @import {PlayerState} from '../player-state.js' */
 /** @import {Content, Tag} from '../ui/dom.js' */
 
-const WAR_CAUSES = ['war_weariness', 'war_enthusiasm', 'homeland_war'];
+/** @typedef {{negative: string, positive: string, faces: number}} Cancellation */
+
+export const WAR_CAUSES = /** @type {const} */ (['war_weariness', 'war_enthusiasm', 'homeland_war']);
 /** A larger group is one face with a number. */
 const FACES = 12;
 
@@ -68,15 +70,42 @@ function step({ from, to, count, causes }) {
 }
 
 /**
+ * @param {Cancellation} cancellation
+ * @returns {Tag}
+ */
+function cancelled({ negative, positive, faces }) {
+  return h('li.step', null,
+    h('span.faces.cancelled', null, h('b.bad', null, signed(-faces)), ' ', h('b.good', null, signed(faces))),
+    h('span', null, t('mood.cancels', { negative: term('cause', negative), positive: term('cause', positive), n: faces })));
+}
+
+/**
+ * @param {Mood & {cancellations?: Cancellation[]}} mood
+ * @returns {Tag} The steps, which account for every face of every cause.
+ */
+function steps({ born, causes, cancellations = [], transitions }) {
+  const unused = causes.flatMap(({ cause, faces }) => {
+    const lost = cancellations.filter(({ negative, positive }) => cause === negative || cause === positive).map(({ faces }) => faces);
+    const left = [...lost, ...transitions.map(({ paid }) => paid[cause] ?? 0)].reduce((rest, spent) => rest - spent, Math.abs(faces));
+    return left > 0 ? [`${term('cause', cause)} ${signed(Math.sign(faces) * left)}`] : [];
+  });
+  return section(t('mood.steps'),
+    h('p.muted', null, t('mood.born', born)),
+    h('ol', null, cancellations.map(cancelled), transitions.map(step)),
+    unused.length > 0 && h('p.muted', null, t('mood.unused', { causes: unused.join(', ') })));
+}
+
+/**
  * @param {City} city
  * @param {PlayerState} playerState
  * @returns {Content}
  */
-export function working({ mood: { born, transitions, causes } }, playerState) {
-  const ofPeace = causes.filter((influence) => !WAR_CAUSES.includes(influence.cause));
+export function working({ mood }, playerState) {
+  const { causes } = mood;
+  const ofPeace = causes.filter((influence) => !WAR_CAUSES.some((name) => name === influence.cause));
   const ofWar = WAR_CAUSES.map((name) => causes.find((influence) => influence.cause === name) ?? { cause: name, pool: 'happy', faces: 0 });
   return [
-    section(t('mood.steps'), h('p.muted', null, t('mood.born', born)), h('ol', null, transitions.map(step))),
+    steps(mood),
     ofPeace.length > 0 && section(t('mood.causes'), h('ul', null, ofPeace.map((influence) => cause(influence, playerState)))),
     playerState.view.diplomacy && section(t('mood.war'), h('ul', null, ofWar.map((influence) => cause(influence, playerState)))),
   ];

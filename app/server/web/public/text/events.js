@@ -1,50 +1,18 @@
 // Events and refusals as sentences.
 
-import { amounts, clock, roughly, signed, total } from './format.js';
+import { subjectOf } from '../news/subjects.js';
+import { clauseList, clauseText } from './clauses.js';
+import { amounts, clock, proper, roughly, signed, total } from './format.js';
 import { sentence, t, term } from './words.js';
 
 /** @import {GameEvent, Refusal} from '../net/protocol.js' */
+/** @import {Subject} from '../news/subjects.js' */
 /** @import {PlayerState} from '../player-state.js' */
 /** @import {Values} from './words.js' */
 
-/** Another event, or the screen itself, says the same. */
-const SILENT = ['game.turn_started', 'intelligence.recon_started', 'binoculars.fixate_started', 'binoculars.fixate_cancelled'];
-
-/** Events that are worth a notice on the screen, with its tone. @type {Record<string, string | undefined>} */
-export const TONES = {
-  'game.player_eliminated': 'warn',
-  'world.attack_ended': 'warn',
-  'world.defence_ended': 'bad',
-  'world.march_intercepted': 'bad',
-  'world.march_lost': 'bad',
-  'world.march_turned_back': 'warn',
-  'intelligence.attack_warning': 'bad',
-  'intelligence.recon_detected': 'warn',
-  'intelligence.recon_failed': 'warn',
-  'binoculars.points_awarded': 'good',
-  'binoculars.crate_searched': 'good',
-  'city-culture.level_changed': 'good',
-  'city-culture.building_completed': 'good',
-  'city-culture.construction_cancelled': 'warn',
-  'city-culture.unrest_warned': 'warn',
-  'city-culture.disorder_started': 'bad',
-  'city-culture.disorder_ended': 'good',
-  'city-culture.city_flipped': 'warn',
-  'city-culture.anarchy_started': 'bad',
-  'city-culture.government_changed': 'good',
-  'diplomacy.war_declared': 'bad',
-  'diplomacy.peace_signed': 'good',
-  'diplomacy.peace_refused': 'warn',
-  'diplomacy.treaty_broken': 'bad',
-};
-
-/**
- * @param {GameEvent} event
- * @returns {boolean}
- */
-export function isTold({ kind }) {
-  return !SILENT.includes(kind);
-}
+const CELL = 1000;
+/** A point is named after a site that is at most this far. */
+const NEAR = 4 * CELL;
 
 /**
  * Turns the ids among an event's or a refusal's fields into names.
@@ -55,11 +23,15 @@ export function isTold({ kind }) {
 function named(fields, playerState) {
   /** @type {(key: string, value: any) => string | number} */
   const name = (key, value) => {
-    if (['player', 'opponent', 'attacker', 'ally', 'owner', 'active'].includes(key)) return playerState.playerName(value);
-    if (['site', 'city'].includes(key)) return playerState.siteName(value.id ?? value);
-    if (['building', 'government', 'troop', 'role'].includes(key)) return term(key, value);
+    if (['player', 'opponent', 'attacker', 'defender', 'ally', 'owner', 'active'].includes(key)) return playerState.playerName(value);
+    if (['site', 'city'].includes(key)) return value.name ? proper(value.name) : playerState.siteName(value.id ?? value);
+    if (['building', 'government', 'troop', 'role', 'purpose'].includes(key)) return term(key, value);
     if (['cargo', 'loot'].includes(key) && typeof value === 'object') return amounts('resource', value);
     if (['losses', 'enemy_losses', 'troops'].includes(key)) return total(value);
+    if (key === 'soldier') return playerState.view.world?.field.soldiers.find(({ id }) => id === value)?.nickname ?? value;
+    if (key === 'target') return playerState.targetName(value);
+    if (key === 'clause') return clauseText(value, playerState);
+    if (key === 'terms') return clauseList([...value.give, ...value.take], playerState);
     return key.endsWith('_ms') ? clock(value) : value;
   };
   const present = Object.entries(fields).filter(([, value]) => value !== null);
@@ -67,40 +39,77 @@ function named(fields, playerState) {
 }
 
 /**
+ * @param {Subject} subject
+ * @param {PlayerState} playerState
+ * @returns {string} Such as "near Rzhev". Empty if the event is from a save that did not keep its place.
+ */
+function place({ at, site }, playerState) {
+  if (!at) return site ? t('place.at', { site: playerState.targetName(site) }) : '';
+  let [nearest, least] = ['', NEAR];
+  for (const { id, at: [x, y] } of playerState.sites) {
+    const distance = Math.hypot(x - at[0], y - at[1]);
+    if (distance <= least) [nearest, least] = [id, distance];
+  }
+  if (nearest) return t(least < CELL / 2 ? 'place.at' : 'place.near', { site: playerState.siteName(nearest) });
+  return t('place.cell', { x: Math.floor(at[0] / CELL), y: Math.floor(at[1] / CELL) });
+}
+
+/**
+ * @param {Subject} subject
+ * @param {PlayerState} playerState
+ * @returns {Values} The words for an event's army, own or foreign, and for its place.
+ */
+function described(subject, playerState) {
+  const { home, site, owner, size } = subject;
+  const known = [owner && playerState.playerName(owner), size && roughly(size)].filter(Boolean).join(', ');
+  return {
+    army: home ? t('army.from', { home: playerState.siteName(home) }) : t('army.own'),
+    contact: known ? t('army.known', { known }) : t('army.foreign'),
+    goal: site ? playerState.targetName(site) : t('target.open'),
+    place: place(subject, playerState),
+  };
+}
+
+/**
+ * @param {GameEvent} event
+ * @param {string} me
+ * @returns {string} The last part of its sentence's key.
+ */
+function variant(event, me) {
+  const { kind } = event;
+  if ('won' in event) return event.won ? 'won' : 'lost';
+  if (kind === 'world.march_lost') return event.troops ? 'counted' : '';
+  if (kind === 'intelligence.attack_warning') return event.arrives_ms === null ? '' : 'timed';
+  if (kind === 'intelligence.ally_attacked') return event.attacker_won ? 'lost' : '';
+  if (kind === 'binoculars.fixate_completed') return event.nickname || event.identities ? '' : 'jammed';
+  if (kind === 'binoculars.shared' || kind === 'binoculars.mark_posted') return event.player === me ? '' : 'ally';
+  return event.outcome ?? event.reason ?? event.how ?? ['revolution', 'vanished', 'caught'].find((flag) => event[flag]) ?? event.cause ?? '';
+}
+
+/**
  * @param {GameEvent} event
  * @param {PlayerState} playerState
+ * @param {GameEvent[]} [log] Its earlier events say which army an id stands for.
  * @returns {string}
  */
-export function tell(event, playerState) {
-  const { kind, from, to, target } = event;
-  const values = named(event, playerState);
-  let variant = event.outcome ?? event.reason ?? event.how ?? (event.revolution ? 'revolution' : '');
-  if (kind === 'world.interception_ended' || kind === 'world.march_intercepted') {
-    variant = event.won ? 'won' : 'lost';
-  } else if (kind.endsWith('_received')) {
-    Object.assign(values, { from: playerState.playerName(from), target: playerState.targetName(target) });
-  } else if (kind.startsWith('diplomacy.') || kind === 'city-culture.city_flipped') {
-    if (from) Object.assign(values, { from: playerState.playerName(from), to: playerState.playerName(to) });
-    if (kind === 'diplomacy.charged') Object.assign(values, { cause: term('charge', event.cause), points: signed(event.points) });
-  } else if (kind === 'world.march_started') {
-    values.to = typeof to === 'string' ? playerState.siteName(to) : t('target.open');
-    values.purpose = term('purpose', event.purpose);
+export function tell(event, playerState, log = []) {
+  const { kind, from, to } = event;
+  const values = { ...named(event, playerState), ...described(subjectOf(event, playerState, log), playerState) };
+  if (from && (kind.startsWith('diplomacy.') || kind.endsWith('_received') || kind === 'city-culture.city_flipped')) {
+    Object.assign(values, { from: playerState.playerName(from), to: playerState.playerName(to ?? null) });
+  } else if (kind === 'diplomacy.charged') {
+    Object.assign(values, { cause: term('charge', event.cause), points: signed(event.points) });
   } else if (kind === 'world.site_owner_changed') {
     values.owner = playerState.playerName(event.site.owner);
+  } else if (kind === 'world.march_started') {
+    values.from = playerState.siteName(from);
   } else if (kind === 'intelligence.army_spotted') {
     values.size = roughly({ min: event.min, max: event.max });
-  } else if (kind === 'intelligence.army_lost_contact') {
-    variant = event.vanished ? 'vanished' : '';
-  } else if (kind.startsWith('intelligence.site_')) {
-    values.site = event.site.name ?? event.site.id;
-  } else if (kind.startsWith('intelligence.recon')) {
-    values.target = playerState.targetName(target);
-    variant = event.caught ? 'caught' : '';
-  } else if (kind === 'binoculars.fixate_completed') {
-    values.nickname = event.nickname ?? event.identities?.target_nickname;
-    variant = values.nickname ? '' : 'jammed';
+  } else if (event.identities) {
+    values.nickname = event.identities.target_nickname;
   }
-  return sentence(`event.${kind}.${variant}`, values) ?? sentence(`event.${kind}`, values) ?? kind;
+  const text = sentence(`event.${kind}.${variant(event, playerState.me)}`, values) ?? sentence(`event.${kind}`, values) ?? kind;
+  return event.hero_lost ? t('army.hero_lost', { text: text.trim() }) : text.trim();
 }
 
 /**
