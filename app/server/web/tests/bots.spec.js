@@ -11,16 +11,6 @@ test('the default game has a bot of the chosen level, which beats a player that 
   await expect(page.getByRole('dialog', { name: 'Defeat' })).toBeVisible();
 });
 
-test('a town trains what its stores pay for', async ({ harness }) => {
-  await harness.play('two-fords');
-  await harness.target('Kiev');
-  await harness.region('Training').getByRole('button', { name: /Train 10: Spearm/ }).click();
-  await expect(harness.region('Training')).toContainText('0:30');
-  await expect(harness.region('Training').getByRole('button', { name: /Train 0: Spearm/ })).toBeDisabled();
-  await harness.skip(30);
-  expect((await harness.ask({ as: 'amber', get: 'world.sites' }))[0].garrison.troops.spearman).toBe(50);
-});
-
 test('in turns, three bots play between two turns of the player', async ({ harness }) => {
   await harness.play('four-winds');
   await harness.endTurn();

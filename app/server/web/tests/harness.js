@@ -25,6 +25,9 @@ export function quietFords() {
   return scenario;
 }
 
+/** Options for `test.use`. */
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
 class Harness {
   folder = mkdtempSync(join(tmpdir(), 'warfog-web-'));
   links = {};
@@ -115,9 +118,37 @@ class Harness {
     await expect(this.page.getByText(`Turn ${turn + 1}`, { exact: true })).toBeVisible();
   }
 
-  /** The labels of the map's last frame, each with `text`, `x` and `y`. */
+  /** The labels of the map's last frame, each with `text`, its centre `x` and `y`, and its `width`. */
   labels() {
     return this.page.evaluate(() => window.labels);
+  }
+
+  /** Waits for a label that starts with this text. */
+  async label(start) {
+    const find = async () => (await this.labels()).find(({ text }) => text.startsWith(start));
+    await expect.poll(find, `the label ${start}`).toBeDefined();
+    return find();
+  }
+
+  /** Resolves once the map has drawn what it was last asked to. */
+  drawn() {
+    return this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  }
+
+  /** The mean colour of the map around a point. */
+  colourAt(x, y, reach = 3) {
+    return this.page.evaluate(([x, y, reach]) => {
+      const { data } = document.querySelector('canvas.map').getContext('2d').getImageData(x - reach, y - reach, 2 * reach, 2 * reach);
+      return [0, 1, 2].map((channel) => data.filter((_, index) => index % 4 === channel).reduce((a, b) => a + b) / (data.length / 4));
+    }, [x, y, reach]);
+  }
+
+  /** Puts fingers on the page at the first list of points, moves them through the others, and lifts them. */
+  async touch(first, ...moves) {
+    this.device ??= await this.page.context().newCDPSession(this.page);
+    for (const [type, points] of [['touchStart', first], ...moves.map((to) => ['touchMove', to]), ['touchEnd', []]]) {
+      await this.device.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
+    }
   }
 
   async texts() {
@@ -134,7 +165,7 @@ function recordLabels() {
     fillRect.apply(this, args);
   };
   CanvasRenderingContext2D.prototype.fillText = function (text, x, y, ...rest) {
-    window.labels.push({ text, x, y });
+    window.labels.push({ text, x, y, width: this.measureText(text).width });
     fillText.call(this, text, x, y, ...rest);
   };
 }

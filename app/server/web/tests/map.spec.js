@@ -2,20 +2,12 @@ import { expect, quietFords, test } from './harness.js';
 
 const column = { as: 'blue', do: 'world.march', from: 'tver', to: [500, 2500], purpose: 'scout', troops: { spearman: 36, archer: 14 } };
 
-/** The mean colour of the map around a point. */
-function colourAt(page, x, y, reach = 3) {
-  return page.evaluate(([x, y, reach]) => {
-    const { data } = document.querySelector('canvas.map').getContext('2d').getImageData(x - reach, y - reach, 2 * reach, 2 * reach);
-    return [0, 1, 2].map((channel) => data.filter((_, index) => index % 4 === channel).reduce((a, b) => a + b) / (data.length / 4));
-  }, [x, y, reach]);
-}
-
 /** Of the map's centre, once it has been turned to a row of the panel. */
 async function colourOf(harness, name) {
   await harness.panel.getByRole('button', { name }).click();
   await harness.page.keyboard.press('Escape');
   const { width, height } = await harness.page.locator('canvas.map').boundingBox();
-  return () => colourAt(harness.page, width / 2, height / 2);
+  return () => harness.colourAt(width / 2, height / 2);
 }
 
 test('an army is spotted, identified and lost', async ({ harness }) => {
@@ -42,12 +34,36 @@ test('an army is spotted, identified and lost', async ({ harness }) => {
   await expect(harness.panel).toContainText(/slips out of sight.*identified: Blue.*An army is spotted/);
 });
 
+test('the labels of crowded contacts stay apart, and beside their markers', async ({ harness, page }) => {
+  await harness.play(quietFords());
+  const [{ at: [x, y] }] = await harness.ask({ as: 'amber', get: 'world.sites' });
+  const cells = [[2, 0], [2, 0], [2, 0], [3, 0], [4, 1], [3, -1], [2, -1], [1, 0]];
+  for (const [dx, dy] of cells) await harness.ask({ ...column, to: [x + dx * 1000, y + dy * 1000], troops: { spearman: 2 }, hold_ms: 900_000 });
+  await harness.skip(200);
+  await page.keyboard.press('Home');
+  await harness.label('6');
+  await harness.drawn();
+  const { width, height } = await page.locator('canvas.map').boundingBox();
+  const [labels, zoom] = [await harness.labels(), 24];
+  for (const [index, a] of labels.entries()) {
+    for (const b of labels.slice(index + 1)) expect(Math.abs(a.x - b.x) >= (a.width + b.width) / 2 + 11 || Math.abs(a.y - b.y) >= 18, `${a.text} | ${b.text}`).toBe(true);
+  }
+  const ofContacts = labels.filter(({ text }) => /^[~\d]/.test(text));
+  expect(ofContacts.length).toBeGreaterThan(2);
+  for (const label of ofContacts) {
+    const gap = ([dx, dy]) => Math.max(Math.abs(width / 2 + dx * zoom - label.x) - label.width / 2 - 6, Math.abs(height / 2 + dy * zoom - label.y) - 9);
+    expect(Math.min(...cells.map(gap)), label.text).toBeLessThan(14);
+  }
+  await page.locator('canvas.map').click({ position: { x: width / 2 + 2 * zoom, y: height / 2 } });
+  await expect(harness.region('Armies here').getByRole('listitem')).toHaveCount(2);
+});
+
 test('land is dark, then clear, then dimmed, and scouts at their target are watching', async ({ harness, page }) => {
   await harness.play(quietFords());
   await expect.poll(() => harness.texts()).toContain('Murom');
   const { x, y } = (await harness.labels()).find(({ text }) => text === 'Murom');
   const spot = { x: x - 34, y: y - 40 };
-  const green = async () => (await colourAt(page, spot.x, spot.y))[1];
+  const green = async () => (await harness.colourAt(spot.x, spot.y))[1];
   expect(await green()).toBeLessThan(45);
 
   await page.locator('canvas.map').click({ position: spot });
@@ -125,7 +141,7 @@ test('the keyboard alone pans, picks a site and gives an order', async ({ harnes
   await page.locator('canvas.map').focus();
   await page.keyboard.press('Home');
   for (const key of ['Shift+ArrowRight', 'ArrowRight', 'ArrowRight', 'ArrowDown', 'ArrowDown', '+']) await page.keyboard.press(key);
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  await harness.drawn();
   await page.keyboard.press('Enter');
   await expect(harness.panel.getByRole('heading', { level: 2 })).toHaveText('Ford Tower');
   for (let presses = 0; presses < 30 && (await page.locator(':focus').textContent()) !== 'Reinforce'; presses++) await page.keyboard.press('Tab');
@@ -138,21 +154,15 @@ test('the keyboard alone pans, picks a site and gives an order', async ({ harnes
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true });
 
-  test('fingers pan, pinch and pick', async ({ harness, page, context }) => {
+  test('fingers pan, pinch and pick', async ({ harness, page }) => {
     await harness.play(quietFords());
     const label = async (start) => (await harness.labels()).find(({ text }) => text.startsWith(start));
     const gap = async () => (await label('Kiev'))?.y - (await label('Lyubech'))?.y;
     await expect.poll(gap).toBeGreaterThan(0);
     const [before, { x }] = [await gap(), await label('Kiev')];
-    const device = await context.newCDPSession(page);
-    const swipe = async (from, to) => {
-      for (const [type, points] of [['touchStart', from], ['touchMove', to], ['touchEnd', []]]) {
-        await device.send('Input.dispatchTouchEvent', { type, touchPoints: points.map(([x, y], id) => ({ x, y, id })) });
-      }
-    };
-    await swipe([[200, 560]], [[240, 560]]);
+    await harness.touch([[200, 560]], [[240, 560]]);
     await expect.poll(async () => Math.round((await label('Kiev')).x - x)).toBe(40);
-    await swipe([[150, 380], [250, 380]], [[125, 380], [275, 380]]);
+    await harness.touch([[150, 380], [250, 380]], [[125, 380], [275, 380]]);
     await expect.poll(async () => Math.round(((await gap()) / before) * 10)).toBe(15);
 
     const kiev = await label('Kiev');

@@ -80,7 +80,9 @@ function contacts(scene, visible) {
     const cell = String(grid.cellAt(contact.at));
     stacks.set(cell, [...(stacks.get(cell) ?? []), contact]);
   }
-  return [...stacks.values()].flatMap((stack) => stack.map((contact) => {
+  // The largest, or the latest of the lost, come last, and so have the first choice of room for a label.
+  const weight = (/** @type {Contact[]} */ stack) => (visible ? stack.reduce((soldiers, { max }) => soldiers + max, 0) : stack[stack.length - 1].seen_ms);
+  return [...stacks.values()].sort((a, b) => weight(a) - weight(b)).flatMap((stack) => stack.map((contact) => {
     const threatened = warnings.find((warning) => warning.contact === contact)?.site;
     // By the observation, so that an army that is seen again does not slide there from its old marker.
     const at = ease(contact.event_id, contact.at);

@@ -61,8 +61,9 @@
  *   distance_m: number, at: FieldPoint, sightings: number, observer: string}} Sighting
  * @typedef {{time_ms: number, from: string, entries: Sighting[]}} Post
  * @typedef {{soldiers: Kit[], journal: Sighting[], boards: Record<string, Post[]>,
- *   marks: {time_ms: number, role: string?, distance_m: number}[],
- *   record: {identified: number, recon_points: number, trophies: Card[], briefing: Post?}}} BinocularsPart
+ *   marks: {time_ms: number, role: string?, distance_m: number, sector?: string, at?: FieldPoint}[],
+ *   record: {identified: number, recon_points: number, trophies: Card[], briefing: Post?,
+ *     searched_crates?: {id: string, nickname: string, tag_left: boolean}[]}}} BinocularsPart
  */
 
 /**

@@ -1,14 +1,29 @@
-// Choosing soldiers, the forecast for them, and the orders that fit a target.
+// The orders that fit a target, and the forecast for them.
 
-import { ago, amounts, total } from '../text/format.js';
+import { amounts, total } from '../text/format.js';
 import { t, term } from '../text/words.js';
 import { h } from '../ui/dom.js';
-import { clamp } from '../ui/surface.js';
-import { bar, button, fact, input, section, select, toggle } from '../ui/widgets.js';
+import { bar, button, fact, section, toggle } from '../ui/widgets.js';
+import { draft, muster } from './muster.js';
+import { worldRules } from './troops.js';
 
 /** @import {Playing} from '../client.js' */
-/** @import {Counts, Forecast, OwnSite, Point, Site} from '../net/protocol.js' */
+/** @import {Contact, Counts, Forecast, Point, Site} from '../net/protocol.js' */
 /** @import {Content} from '../ui/dom.js' */
+/** @import {Party} from './muster.js' */
+
+/**
+ * @typedef {{at: Point, site?: Site, contact?: Contact, barred?: string | false}} Aim With neither a
+ *   site nor a contact, it is a cell. `barred` says why no army can go there.
+ * @typedef {object} Order
+ * @property {string} label
+ * @property {string} command
+ * @property {Record<string, unknown>} args
+ * @property {string} [look]
+ * @property {boolean} [isWatch] Whether it sends only a few scouts.
+ * @property {string | false} [blocked]
+ * @typedef {{options?: Content, forecast?: Forecast, choices: Order[]}} Plan
+ */
 
 /** Watching takes few, so recon and scouting send no more than this of the chosen soldiers. */
 const SCOUTS = 3;
@@ -25,105 +40,118 @@ function scoutsAmong(troops) {
 
 /**
  * @param {Playing} client
- * @param {OwnSite} home
- * @returns {{troops: Counts, hero: boolean, fields: Content}}
+ * @param {string} id Of a site, or of a contact in sight.
+ * @param {Party} party
+ * @returns {Forecast | undefined}
  */
-function muster(client, { id, garrison }) {
-  /** @type {[string, number][]} */
-  const chosen = [];
-  const rows = Object.entries(garrison.troops).map(([type, max]) => {
-    const [[typed, change], name] = [client.form(`troops ${id} ${type} ${client.form('orders', 0)[0]}`, String(max)), term('troop', type)];
-    const count = clamp(Math.floor(Number(typed)) || 0, 0, max);
-    if (count > 0) chosen.push([type, count]);
-    return h('.troop', { key: type },
-      h('span', null, name),
-      input(name, count, change, { type: 'range', min: 0, max }),
-      input(name, typed, change, { type: 'number', min: 0, max }));
-  });
-  const [withHero, takeHero] = client.form('hero', true);
-  return { troops: Object.fromEntries(chosen), hero: garrison.hero && withHero, fields: [rows, garrison.hero && toggle(t('orders.hero'), withHero, takeHero)] };
-}
-
-/**
- * @param {Forecast} forecast
- * @returns {string} What the forecast rests on.
- */
-function forecastBasis({ source, age_ms }) {
-  const isDated = source === 'report' || source === 'battle' || source === 'memory';
-  return isDated ? t(`forecast.${source}`, { ago: ago(age_ms ?? 0) }) : t('forecast.sight');
-}
-
-/**
- * @param {Forecast | undefined} forecast
- * @param {boolean} isRaid Only a raid carries loot off.
- * @returns {Content}
- */
-function forecastCard(forecast, isRaid) {
-  const percent = forecast?.win_percent ?? null;
-  return h('.card.forecast', { role: 'group', 'aria-label': t('forecast') },
-    forecast && (percent === null
-      ? h('p.muted', null, t('forecast.none'))
-      : [
-          fact(t('forecast.chance'), `${percent}%`),
-          bar(t('forecast.chance'), percent / 100, percent >= 70 ? 'good' : percent >= 40 ? 'warn' : 'bad'),
-          h('p.muted', null, forecastBasis(forecast)),
-          isRaid && forecast.loot && total(forecast.loot) > 0 && fact(t('forecast.loot'), amounts('resource', forecast.loot)),
-        ]));
+function forecastFor({ playerState, session }, id, { troops, hero, fault }) {
+  return playerState.view.intelligence && !fault ? session.lookups.get('intelligence.forecast', { site: id, troops, hero }, id) : undefined;
 }
 
 /**
  * @param {Playing} client
- * @param {{at: Point, site?: Site, army?: string}} aim With neither a site nor an army, it is a cell.
+ * @param {Forecast | undefined} forecast
+ * @param {boolean} isRaid Only a raid carries loot off.
  * @returns {Content}
  */
-export function orders(client, { at, site, army }) {
-  const { playerState, session } = client;
-  if (!client.canAct) return null;
-  const homes = playerState.ownSites.filter(({ id, garrison }) => id !== site?.id && garrison.soldiers > 0);
-  const [picked, pick] = client.form('from', '');
-  const home = homes.find(({ id }) => id === picked) ?? homes.toSorted((a, b) => b.garrison.soldiers - a.garrison.soldiers)[0];
-  if (!home) return section(t('orders'), h('p.muted', null, t('orders.nobody')));
+function forecastCard({ playerState }, forecast, isRaid) {
+  if (!playerState.view.intelligence) return null;
+  const card = (/** @type {Content} */ content) => h('.card.forecast', { role: 'group', 'aria-label': t('forecast') }, content);
+  if (!forecast) return card(null);
+  const { source, age_ms, win_percent: percent, loot } = forecast;
+  if (percent === null) return card(h('p.muted', null, t(source === 'unknown' ? 'forecast.none' : 'forecast.no_battle')));
+  const isDated = source === 'report' || source === 'battle' || source === 'memory';
+  return card([
+    fact(t('forecast.chance'), `${percent}%`),
+    bar(t('forecast.chance'), percent / 100, percent >= 70 ? 'good' : percent >= 40 ? 'warn' : 'bad'),
+    h('p.muted', null, isDated ? t(`forecast.${source}`, { ago: playerState.ago(age_ms ?? 0) }) : t('forecast.sight')),
+    isRaid && loot && total(loot) > 0 && fact(t('forecast.loot'), amounts('resource', loot)),
+  ]);
+}
 
-  const { troops, hero, fields } = muster(client, home);
-  const [isEmpty, scouts, hasFog] = [total(troops) === 0, scoutsAmong(troops), Boolean(playerState.view.intelligence)];
-  /** @type {(label: string, name: string, args: object, look?: string) => Content} */
-  const order = (label, name, args, look) => {
-    const send = async () => {
-      if (!(await client.act(name, { from: home.id, ...args }))) return;
-      // The numbers were for this order, and the next starts from whole garrisons.
-      const [given, count] = client.form('orders', 0);
-      count(given + 1);
-      client.show('armies');
-    };
-    return button(label, send, { class: look, disabled: isEmpty });
-  };
-  /** @type {(purpose: string, args?: object, look?: string) => Content} */
-  const march = (purpose, args, look) =>
-    order(term('order', purpose), 'world.march', { purpose, to: site?.id ?? at, troops, hero, ...args }, look);
-  const scout = march('scout', { troops: scouts, hero: false, hold_ms: WATCH_MS });
-  const recon = hasFog && /** @type {const} */ ([2, 3]).map((level) =>
-    order(t(`order.recon_${level}`), 'intelligence.recon', { target: army ?? site?.id, level, troops: scouts }));
-  const fewGo = h('p.muted', null, t('orders.scouts', { n: total(scouts) }));
+/**
+ * @param {Playing} client
+ * @param {Aim} aim
+ * @param {Party} party
+ * @returns {Plan}
+ */
+function plan(client, { at, site, contact }, party) {
+  const { playerState } = client;
+  const [{ troops, hero }, scouts, id] = [party, scoutsAmong(party.troops), site?.id ?? contact?.army];
+  /** @type {(purpose: string, look: string, args?: object) => Order} */
+  const march = (purpose, look, args) => ({ label: term('order', purpose), command: 'world.march', args: { purpose, to: id, troops, hero, ...args }, look });
+  const hold_ms = Math.min(WATCH_MS, worldRules(client)?.max_hold_ms ?? WATCH_MS);
+  const scout = { ...march('scout', '', { to: site?.id ?? at, troops: scouts, hero: false, hold_ms }), isWatch: true };
+  /** @type {Order[]} */
+  const recon = !playerState.view.intelligence ? [] : /** @type {const} */ ([2, 3]).map((level) => (
+    { label: t(`order.recon_${level}`), command: 'intelligence.recon', args: { target: id, level, troops: scouts }, isWatch: true }));
+  const owner = site?.owner ?? contact?.owner ?? null;
+  const needsWar = playerState.isAtPeace(owner) && t('orders.at_peace', { player: playerState.playerName(owner) });
+  const toDiplomacy = needsWar && h('.buttons', null, button(t('orders.diplomacy'), () => client.show('diplomacy')));
 
-  /** @type {Content} */
-  let choices = [h('.buttons.orders', null, army ? recon : scout), fewGo];
-  if (site?.owner === playerState.me) {
-    choices = h('.buttons.orders', null, march('reinforce', {}, 'primary'));
-  } else if (site?.kind === 'resource') {
-    choices = [h('.buttons.orders', null, march('gather', {}, 'primary'), scout), fewGo];
-  } else if (site && !playerState.isFriend(site.owner)) {
-    const [[captures, capture], canHold] = [client.form('capture', true), site.kind !== 'camp'];
-    const forecast = hasFog && !isEmpty ? session.lookups.get('intelligence.forecast', { site: site.id, troops, hero }, site.id) : undefined;
-    choices = [
-      canHold && toggle(t('orders.capture'), captures, capture),
-      hasFog && forecastCard(forecast, !(canHold && captures)),
-      h('.buttons.orders', null, march('attack', { capture: canHold && captures }, 'danger'), recon),
-      hasFog && fewGo,
-    ];
+  if (contact) {
+    const intercept = march('intercept', 'danger');
+    if (!contact.visible) return { choices: [{ ...intercept, blocked: t('orders.out_of_sight') }, scout] };
+    const mayBeAtPeace = owner === null && playerState.view.diplomacy && h('p.muted', null, t('orders.unidentified'));
+    const forecast = forecastFor(client, contact.army, party);
+    return { options: toDiplomacy || [forecastCard(client, forecast, false), mayBeAtPeace], forecast, choices: [{ ...intercept, blocked: needsWar }, ...recon] };
   }
-  const name = (/** @type {OwnSite} */ { id, garrison }) => `${playerState.siteName(id)} · ${t('soldiers', { n: garrison.soldiers })}`;
+  if (!site) return { choices: [scout] };
+  if (owner === playerState.me) return { choices: [march('reinforce', 'primary')] };
+  if (site.kind === 'resource') return { choices: [march('gather', 'primary'), scout] };
+  if (playerState.isAlly(owner)) return { options: h('p.muted', null, t('orders.station')), choices: [march('station', 'primary'), scout] };
+  const [[captures, capture], canHold] = [draft(client, 'capture', true), site.kind !== 'camp'];
+  const forecast = forecastFor(client, site.id, party);
+  return {
+    options: toDiplomacy || [canHold && toggle(t('orders.capture'), captures, capture), forecastCard(client, forecast, !(canHold && captures))],
+    forecast,
+    choices: [{ ...march('attack', 'danger', { capture: canHold && captures }), blocked: needsWar }, ...recon],
+  };
+}
+
+/**
+ * @param {Playing} client
+ * @param {Party} party
+ * @param {Forecast} [forecast] It is repeated on a phone, where its card may be scrolled away.
+ * @returns {Content} Who goes, and who stays.
+ */
+function summary({ playerState }, { home, troops, hero }, forecast) {
+  const [going, site] = [total(troops), playerState.siteName(home.id)];
+  const staying = home.garrison.soldiers - going;
+  return h('p.total', null,
+    h('b', null, t(hero ? 'orders.total_hero' : 'orders.total', { n: going })), ' ',
+    typeof forecast?.win_percent === 'number' && [h('b.narrow', null, t('orders.chance', { n: forecast.win_percent })), ' '],
+    staying > 0 ? h('span.muted', null, t('orders.staying', { n: staying, site })) : h('span.warn', null, t('orders.nobody_stays', { site })));
+}
+
+/**
+ * @param {Playing} client
+ * @param {Aim} aim
+ * @returns {Content}
+ */
+export function orders(client, aim) {
+  const { playerState, target } = client;
+  if (!client.canAct) return null;
+  const homes = playerState.ownSites.filter(({ id, garrison }) => id !== aim.site?.id && garrison.soldiers > 0);
+  if (homes.length === 0) return section(t('orders'), h('p.muted', null, t(aim.site?.owner === playerState.me ? 'orders.nobody_else' : 'orders.nobody')));
+
+  const party = muster(client, homes);
+  const { options, forecast, choices } = plan(client, aim, party);
+  const stopsAll = playerState.waiting || aim.barred || party.fault;
+  const offer = (/** @type {Order} */ { label, command, args, look, blocked }) => {
+    const send = async () => {
+      if ((await client.act(command, { from: party.home.id, ...args })) && client.target === target) client.show('armies');
+    };
+    return button(label, send, { key: label, class: look, blocked: blocked || stopsAll });
+  };
+  const [[scouts, count] = []] = Object.entries(scoutsAmong(party.troops));
+  const sendsAll = choices.some(({ isWatch, blocked }) => !isWatch && !blocked);
   return section(t('orders'),
-    h('label.fact', null, h('span', null, t('orders.from')), select(t('orders.from'), home.id, homes.map((own) => [own.id, name(own)]), pick)),
-    fields,
-    choices);
+    party.fields,
+    options,
+    h('.orders', null,
+      !party.fault && sendsAll && summary(client, party, forecast),
+      // One reason is said once.
+      h('.buttons', null, (stopsAll ? choices.slice(0, 1) : choices).map(offer))),
+    !stopsAll && choices.some(({ isWatch }) => isWatch) && h('p.muted', null, t('orders.scouts', { n: count ?? 0, troop: term('troop', scouts ?? '') })));
 }

@@ -42,6 +42,8 @@ export function listen(element, { drag, tap, zoom }) {
   element.addEventListener('pointerup', (event) => {
     if (pointers.delete(event.pointerId) && travelled < TAP_PIXELS) tap([event.offsetX, event.offsetY]);
   });
+  // A finger's click would come after the tap, and press whatever the tap has opened under it.
+  element.addEventListener('touchend', (event) => event.cancelable && event.preventDefault());
   element.addEventListener('pointercancel', (event) => pointers.delete(event.pointerId));
   element.addEventListener('wheel', (event) => {
     event.preventDefault();

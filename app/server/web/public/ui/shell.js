@@ -1,5 +1,6 @@
 // The frame of the page: the bar, the tabs, the stage with its panel, and the keys.
 
+import { warnings } from '../map/warnings.js';
 import { armies } from '../screens/armies.js';
 import { city } from '../screens/city.js';
 import { diplomacy } from '../screens/diplomacy.js';
@@ -15,6 +16,7 @@ import { clock } from '../text/format.js';
 import { language, number, setLanguage, t, term } from '../text/words.js';
 import { currentDialog } from './dialogs.js';
 import { h } from './dom.js';
+import { focusStage, noteFocus } from './focus.js';
 import { icon } from './icons.js';
 import { button, iconButton } from './widgets.js';
 
@@ -24,8 +26,7 @@ import { button, iconButton } from './widgets.js';
 /** @type {Record<Screen, (client: Playing) => Content>} */
 const PANELS = { map: places, armies, reports, city, diplomacy, field: squad, log, host };
 
-/** @type {Element?} What had the focus before a dialog took it. */
-let interrupted = null;
+export { placeFocus } from './focus.js';
 
 /**
  * @param {Client} client
@@ -75,21 +76,31 @@ function topBar(client) {
   const { playerState, session } = client;
   const { nation, me, view: { game } } = playerState;
   const byTurns = game.pacing === 'turns';
-  const isWaiting = game.active !== null && game.active !== me;
+  const endTurn = () => {
+    // The next Enter is meant for the map.
+    focusStage();
+    client.act('game.end_turn');
+  };
+  const signOut = () => client.confirm({
+    title: t('sign_out.title'),
+    text: t(client.credentials?.local ? 'sign_out.local' : 'sign_out.text'),
+    action: t('top.sign_out'),
+    proceed: () => client.signOut(),
+  });
   return h('header.top', null,
     h('.brand', null, h('img', { src: 'client/icon.svg', alt: '' }), h('span.wide', null, 'Warfog')),
     h('b.who', { style: { color: playerState.colour(me) } }, playerState.isTruth ? t('host.truth') : playerState.playerName(me)),
     session.welcome?.read_only && h('span.tag', null, t('top.spectator')),
     h('span.stat', null, t('top.turn', { n: game.turn }), !byTurns && h('span.muted', null, clock(game.time_ms))),
-    !byTurns && session.clock.paused && h('span.tag.warn', null, t('top.paused')),
+    session.online ? !byTurns && session.clock.paused && h('span.tag.warn', null, t('top.paused')) : h('span.tag.bad', null, t('top.offline')),
     nation && h('span.stat.wide', { title: t('nation.treasury') }, icon('gold'), number(nation.treasury)),
     nation && h('span.stat.wide', null, term('government', nation.government)),
     h('.gap'),
-    byTurns && (isWaiting
+    byTurns && (playerState.waiting
       ? h('span.tag.warn', null, t('top.waiting', { player: playerState.playerName(game.active) }))
-      : button(t('top.end_turn'), () => client.act('game.end_turn'), { class: 'primary', disabled: !client.canAct })),
+      : client.canAct && button(t('top.end_turn'), endTurn, { class: 'primary' })),
     languageSwitch(client),
-    iconButton('exit', t('top.sign_out'), () => client.signOut()));
+    iconButton('exit', t('top.sign_out'), signOut));
 }
 
 /**
@@ -99,7 +110,10 @@ function topBar(client) {
  * @returns {Tag}
  */
 function tab(client, screen, index) {
-  const isTroubled = screen === 'city' && client.playerState.culture?.cities.some(({ disorder, mood }) => disorder || mood.unrest);
+  const { playerState, session } = client;
+  const isTroubled = screen === 'armies'
+    ? warnings(playerState, session.log).length > 0
+    : screen === 'city' && playerState.culture?.cities.some(({ disorder, mood }) => disorder || mood.unrest);
   const props = { 'aria-current': client.screen === screen ? 'page' : null, 'aria-label': t(`screen.${screen}`), title: `${t(`screen.${screen}`)} (${index + 1})` };
   return button([icon(screen), h('span', null, t(`screen.${screen}`)), isTroubled && h('i.dot')], () => client.show(screen), props);
 }
@@ -125,6 +139,7 @@ function panel(client) {
  * @returns {Content}
  */
 export function page(client) {
+  noteFocus();
   document.documentElement.lang = language();
   // Between two views the host's bar stays as it is, and keeps the focus.
   if (!isPlaying(client)) return client.isHost ? [document.querySelector('.host-bar'), h('.game')] : client.lobby.screen(client, languageSwitch(client));
@@ -149,35 +164,23 @@ export function page(client) {
 }
 
 /**
- * A dialog takes the focus itself, so that a key meant for the game cannot press one of its buttons.
- * @param {HTMLElement} root
- */
-export function placeFocus(root) {
-  const [dialog, focused] = [root.querySelector('.dialog'), document.activeElement];
-  if (dialog instanceof HTMLElement && (focused === document.body || focused?.closest('[inert]'))) {
-    interrupted ??= focused;
-    dialog.focus();
-  } else if (!dialog && interrupted instanceof HTMLElement) {
-    interrupted.focus();
-    interrupted = null;
-  }
-}
-
-/**
  * @param {Client} client
  * @param {KeyboardEvent} event
  */
 export function pressKey(client, event) {
+  const isIn = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector) !== null;
+  // A key that is held down presses once.
+  if (event.repeat && event.key === 'Enter' && !isIn('textarea')) return event.preventDefault();
   if (!isPlaying(client) || event.ctrlKey || event.metaKey || event.altKey) return;
   const dialog = currentDialog(client);
   if (dialog) {
     if (event.key === 'Escape') dialog.props.oncancel?.();
     return;
   }
-  const isIn = (/** @type {string} */ selector) => event.target instanceof Element && event.target.closest(selector) !== null;
-  if (isIn('input:not([type=checkbox]), select, textarea')) return;
-  // In the panel these keys scroll.
-  if (isIn('.panel') && /^(Arrow|Home)/.test(event.key)) return;
+  if (isIn('input:not([type=checkbox]), select, textarea')) {
+    if (event.key === 'Escape') focusStage();
+    return;
+  }
   const screen = screens(client)[Number(event.key) - 1];
   if (event.key === 'Escape') client.choose(null);
   else if (screen) client.show(screen);

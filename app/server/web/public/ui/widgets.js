@@ -1,6 +1,7 @@
 // The pieces that screens are made of.
 
 import { h } from './dom.js';
+import { focusPanel } from './focus.js';
 import { icon } from './icons.js';
 import { clamp } from './surface.js';
 
@@ -116,7 +117,32 @@ export function select(label, value, options, choose, props) {
  */
 export function input(label, value, change, props) {
   const oninput = (/** @type {{target: HTMLInputElement}} */ event) => change(event.target.value);
-  return h('input', { 'aria-label': label, oninput, ...props, value });
+  // A slider of the panel that kept the focus after a drag would take the arrows from the map.
+  const onpointerup = (/** @type {{target: HTMLInputElement}} */ { target }) => void (target.matches('.panel [type=range]') && focusPanel());
+  return h('input', { 'aria-label': label, oninput, onpointerup, ...props, value });
+}
+
+/**
+ * @param {string} typed
+ * @param {number} min
+ * @param {number} max
+ * @returns {number?} Null for anything else than a whole number in that range. It is never rounded or cut.
+ */
+export function wholeNumber(typed, min, max) {
+  return /^\d+$/.test(typed) && Number(typed) >= min && Number(typed) <= max ? Number(typed) : null;
+}
+
+/**
+ * A box for a whole number, which is marked while it holds anything else.
+ * @param {string} label
+ * @param {string} typed
+ * @param {(typed: string) => unknown} change
+ * @param {number} min
+ * @param {number} max
+ * @returns {Tag}
+ */
+export function countBox(label, typed, change, min, max) {
+  return input(label, typed, change, { type: 'number', inputmode: 'numeric', min, max, 'aria-invalid': wholeNumber(typed, min, max) === null });
 }
 
 /**

@@ -11,6 +11,7 @@ export const common = {
   'soldiers.estimate': '~{min}-{max} soldiers',
   turn: 'turn {n}',
   turns: 'turns {first}-{last}',
+  'turns.count': '{n} {n|turn|turns}',
   'ago.now': 'just now',
   'ago.minutes': '{n} min ago',
   'ago.hours': '{n} {n|hour|hours} ago',

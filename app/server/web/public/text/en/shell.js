@@ -7,6 +7,7 @@ export const shell = {
   'top.end_turn': 'End turn',
   'top.sign_out': 'Sign out',
   'top.reconnecting': 'The connection is lost. Reconnecting…',
+  'top.offline': 'Offline',
   'screen.map': 'Map',
   'screen.armies': 'Armies',
   'screen.reports': 'Reports',
@@ -15,4 +16,7 @@ export const shell = {
   'screen.field': 'Binoculars',
   'screen.log': 'Log',
   'screen.host': 'Host',
+  'sign_out.title': 'Sign out?',
+  'sign_out.text': 'This browser forgets your token. To come back, you will need your link.',
+  'sign_out.local': 'You go back to the choice of a game.',
 };

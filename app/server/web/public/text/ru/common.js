@@ -12,6 +12,7 @@ export const common = {
   'soldiers.estimate': '~{min}-{max} {max|солдат|солдата|солдат}',
   turn: 'ход {n}',
   turns: 'ходы {first}-{last}',
+  'turns.count': '{n} {n|ход|хода|ходов}',
   'ago.now': 'только что',
   'ago.minutes': '{n} мин назад',
   'ago.hours': '{n} {n|час|часа|часов} назад',

@@ -8,6 +8,7 @@ export const shell = {
   'top.end_turn': 'Конец хода',
   'top.sign_out': 'Выйти',
   'top.reconnecting': 'Связь потеряна. Переподключение…',
+  'top.offline': 'Нет связи',
   'screen.map': 'Карта',
   'screen.armies': 'Армии',
   'screen.reports': 'Донесения',
@@ -16,4 +17,7 @@ export const shell = {
   'screen.field': 'Бинокль',
   'screen.log': 'Журнал',
   'screen.host': 'Ведущий',
+  'sign_out.title': 'Выйти из игры?',
+  'sign_out.text': 'Браузер забудет ваш токен. Чтобы вернуться, понадобится ваша ссылка.',
+  'sign_out.local': 'Вы вернётесь к выбору игры.',
 };
