@@ -8,7 +8,7 @@ import { Absence } from './news/absence.js';
 import { toneOf } from './news/kinds.js';
 import { Notices } from './news/notices.js';
 import { PlayerState } from './player-state.js';
-import { explain, tell } from './text/events.js';
+import { explain } from './text/events.js';
 import { t } from './text/words.js';
 import { patch } from './ui/dom.js';
 import { page, placeFocus } from './ui/shell.js';
@@ -112,12 +112,6 @@ export class Client {
   /** @returns {boolean} False for a spectator, and for the host while it looks at the truth. */
   get canAct() {
     return this.session?.welcome?.read_only === false && this.playerState?.isTruth === false;
-  }
-
-  /** @returns {{tone: string, text: string}[]} */
-  get toasts() {
-    const { session, playerState } = this;
-    return this.notices.current(session?.now() ?? 0).shown.map(({ tone, text, event }) => ({ tone, text: text ?? (event && playerState ? tell(event, playerState, session?.log) : '') }));
   }
 
   /** @returns {string?} Why no command can work just now, for a button's `blocked`. */

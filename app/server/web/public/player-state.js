@@ -90,12 +90,6 @@ export class PlayerState {
     return !relations.some(({ player, opponent, at_war }) => at_war && player === this.me && opponent === id);
   }
 
-  /** @returns {string | false} Why the viewer can give no command just now, for a button's `blocked`. */
-  get waiting() {
-    const { active } = this.view.game;
-    return active !== null && active !== this.me && t('blocked.turn', { player: this.playerName(active) });
-  }
-
   /**
    * @param {number} ms
    * @returns {string} Such as "3 min ago", or "2 turns ago" where the clock is not shown.

@@ -43,7 +43,7 @@ export function marchStatus(march, client) {
  * @returns {Content}
  */
 export function recallButton({ march, state, committed }, client) {
-  const blocked = committed ? t('march.committed') : client.playerState.waiting;
+  const blocked = committed ? t('march.committed') : client.whyNotNow;
   return client.canAct && state !== 'returning' && button(t('march.recall'), () => client.act('world.recall', { march }), { blocked });
 }
 

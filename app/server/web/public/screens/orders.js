@@ -137,7 +137,7 @@ export function orders(client, aim) {
 
   const party = muster(client, homes);
   const { options, forecast, choices } = plan(client, aim, party);
-  const stopsAll = playerState.waiting || aim.barred || party.fault;
+  const stopsAll = client.whyNotNow || aim.barred || party.fault;
   const offer = (/** @type {Order} */ { label, command, args, look, blocked }) => {
     const send = async () => {
       if ((await client.act(command, { from: party.home.id, ...args })) && client.target === target) client.show('armies');

@@ -1,6 +1,7 @@
 // The target window: what is known of a site, an army or a cell, and from which source.
 
 import { warnings } from '../map/warnings.js';
+import { openCity } from '../news/links.js';
 import { amounts, roughly } from '../text/format.js';
 import { number, t, term } from '../text/words.js';
 import { h } from '../ui/dom.js';
@@ -73,10 +74,6 @@ function siteWindow(client, site) {
   const { playerState, session } = client;
   const { id, kind, owner, source, garrison, resources, report, refills_ms, expires_ms, seen_ms } = site;
   const now = session.now();
-  const openCity = () => {
-    client.form('city', id)[1](id);
-    client.show('city');
-  };
   const [own, known] = [playerState.ownSites.find((each) => each.id === id), knowledge(site, client)];
   const body = [
     h('p.subtitle', null, icon(kind, playerState.colour(owner)), term('site', kind), owner && ` · ${playerState.playerName(owner)}`),
@@ -91,7 +88,7 @@ function siteWindow(client, site) {
       typeof own?.protected_until_ms === 'number' && fact(t('target.protected'), timeLeft(client, own.protected_until_ms)),
       h('.buttons', null,
         report && button(t('target.report', { ago: playerState.ago(now - report.time_ms) }), () => client.open({ kind: 'report', id: report.id })),
-        playerState.culture?.cities.some(({ city }) => city === id) && button(t('target.city'), openCity))),
+        playerState.culture?.cities.some(({ city }) => city === id) && button(t('target.city'), () => openCity(client, id)))),
     own && guests(client, own),
     own && owner === playerState.me && training(client, own),
     orders(client, { site, at: site.at }),

@@ -37,7 +37,7 @@ function offer(client, { id, resources }, rules, type) {
   const count = wholeNumber(typed, 1, MOST);
   const price = Object.entries(cost).map(([name, each]) => /** @type {const} */ ([name, each * (count ?? 1)]));
   const lack = price.map(([name, sum]) => /** @type {const} */ ([name, sum - (resources[name] ?? 0)])).filter(([, missing]) => missing > 0);
-  const blocked = client.playerState.waiting
+  const blocked = client.whyNotNow
     || (count === null && t('training.wrong'))
     || (lack.length > 0 && t('training.lack', { lack: amounts('resource', Object.fromEntries(lack)) }));
   const train = () => client.act('world.train', { site: id, troops: { [type]: count } });
@@ -61,7 +61,7 @@ export function training(client, site) {
     key: order,
     title: amounts('troop', troops),
     remark: t('training.ready', { time: timeLeft(client, ready_ms), cost: amounts('resource', cost) }),
-    end: client.canAct && button(t('training.cancel'), () => client.act('world.cancel_training', { site: id, order }), { blocked: client.playerState.waiting }),
+    end: client.canAct && button(t('training.cancel'), () => client.act('world.cancel_training', { site: id, order }), { blocked: client.whyNotNow }),
   }));
   return section(t('training'),
     production && h('p.muted', null, t('training.production', { amounts: amounts('resource', production), time: duration(client, rules.game_hour_ms) })),

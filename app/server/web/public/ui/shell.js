@@ -4,6 +4,7 @@ import { warnings } from '../map/warnings.js';
 import { armies } from '../screens/armies.js';
 import { city } from '../screens/city.js';
 import { diplomacy } from '../screens/diplomacy.js';
+import { mayFlip } from '../screens/flip.js';
 import { goal } from '../screens/goal.js';
 import { host, hostBar } from '../screens/host.js';
 import { log } from '../screens/log.js';
@@ -18,6 +19,7 @@ import { currentDialog } from './dialogs.js';
 import { h } from './dom.js';
 import { focusStage, noteFocus } from './focus.js';
 import { icon } from './icons.js';
+import { toasts } from './toasts.js';
 import { button, iconButton } from './widgets.js';
 
 /** @import {Client, Playing, Screen} from '../client.js' */
@@ -96,7 +98,7 @@ function topBar(client) {
     nation && h('span.stat.wide', { title: t('nation.treasury') }, icon('gold'), number(nation.treasury)),
     nation && h('span.stat.wide', null, term('government', nation.government)),
     h('.gap'),
-    byTurns && (playerState.waiting
+    byTurns && (game.active !== null && game.active !== me
       ? h('span.tag.warn', null, t('top.waiting', { player: playerState.playerName(game.active) }))
       : client.canAct && button(t('top.end_turn'), endTurn, { class: 'primary' })),
     languageSwitch(client),
@@ -113,7 +115,7 @@ function tab(client, screen, index) {
   const { playerState, session } = client;
   const isTroubled = screen === 'armies'
     ? warnings(playerState, session.log).length > 0
-    : screen === 'city' && playerState.culture?.cities.some(({ disorder, mood }) => disorder || mood.unrest);
+    : screen === 'city' && playerState.culture?.cities.some((city) => city.disorder || city.mood.unrest || mayFlip(city));
   const props = { 'aria-current': client.screen === screen ? 'page' : null, 'aria-label': t(`screen.${screen}`), title: `${t(`screen.${screen}`)} (${index + 1})` };
   return button([icon(screen), h('span', null, t(`screen.${screen}`)), isTroubled && h('i.dot')], () => client.show(screen), props);
 }
@@ -159,7 +161,7 @@ export function page(client) {
       dialog,
       h('.toasts', { role: 'status' },
         (trouble || !online) && h('.toast.bad', null, trouble ? explain(trouble, null) : t('top.reconnecting')),
-        client.toasts.map(({ tone, text }) => h('.toast', { class: tone }, text)))),
+        toasts(client))),
   ];
 }
 

@@ -24,5 +24,4 @@ export const common = {
   'bot.easy': 'easy',
   'bot.normal': 'normal',
   'bot.hard': 'hard',
-  'blocked.turn': 'Wait for your turn: {player} is playing',
 };

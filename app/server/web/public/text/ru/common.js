@@ -25,5 +25,4 @@ export const common = {
   'bot.easy': 'лёгкий',
   'bot.normal': 'обычный',
   'bot.hard': 'сильный',
-  'blocked.turn': 'Дождитесь своего хода: сейчас ходит {player}',
 };
