@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { WARFOG, expect, quietFords, test } from './harness.js';
 
 // No test asserts a time. This one bounds the work of a frame, and prints the times that it saw.
-test('a 1024x1024 map pans with little work in each frame', async ({ harness, page }) => {
-  const world = JSON.parse(execFileSync(WARFOG, ['generate', '--players', '256', '--spacing', '64'], { maxBuffer: 1 << 28 }));
+async function panAcross(flags, harness, page) {
+  const world = JSON.parse(execFileSync(WARFOG, ['generate', '--players', '256', '--spacing', '64', ...flags], { maxBuffer: 1 << 28 }));
   expect([world.world.map.half_width, world.world.map.half_height]).toEqual([512, 512]);
   await harness.serve(world);
   let largest = 0;
@@ -36,7 +36,11 @@ test('a 1024x1024 map pans with little work in each frame', async ({ harness, pa
     expect(sum('painted'), 'a tile is painted once, and copied many times').toBeLessThan(sum('copies') / 5);
   }
   expect(largest, 'a view covers the screen, not the map').toBeLessThan(1024 * 1024 / 2);
-});
+}
+
+test('a 1024x1024 map pans with little work in each frame', ({ harness, page }) => panAcross([], harness, page));
+
+test('so does a round one of hexes', ({ harness, page }) => panAcross(['--grid', 'hex_rows', '--wrap', 'xy'], harness, page));
 
 test('a site beyond the view is named in a report, and can be turned to', async ({ harness }) => {
   const { players, rules, world } = quietFords();

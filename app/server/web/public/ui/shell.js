@@ -78,10 +78,13 @@ function topBar(client) {
   const { playerState, session } = client;
   const { nation, me, view: { game } } = playerState;
   const byTurns = game.pacing === 'turns';
-  const endTurn = () => {
+  const [isEnding, setEnding] = client.form('ending turn', false);
+  const endTurn = async () => {
     // The next Enter is meant for the map.
     focusStage();
-    client.act('game.end_turn');
+    setEnding(true);
+    await client.act('game.end_turn');
+    setEnding(false);
   };
   const signOut = () => client.confirm({
     title: t('sign_out.title'),
@@ -100,7 +103,7 @@ function topBar(client) {
     h('.gap'),
     byTurns && (game.active !== null && game.active !== me
       ? h('span.tag.warn', null, t('top.waiting', { player: playerState.playerName(game.active) }))
-      : client.canAct && button(t('top.end_turn'), endTurn, { class: 'primary' })),
+      : client.canAct && button(t('top.end_turn'), endTurn, { class: 'primary', disabled: isEnding })),
     languageSwitch(client),
     iconButton('exit', t('top.sign_out'), signOut));
 }
