@@ -56,10 +56,10 @@ pub fn schema(args: &args::Schema) -> Verdict {
 
 fn protocol(game: &Game, args: &args::Schema) -> Result<Protocol> {
     let mut protocol = Protocol::default();
-    protocol.add(&game.protocol_schema());
+    protocol.add(&game.protocol_schema(), "");
     // No game has both it and World, but one set of types serves both kinds of game.
     if args.modules.is_none() {
-        protocol.add(&empty_game(Some(vec!["host-map".into()]))?.protocol_schema());
+        protocol.add(&empty_game(Some(vec!["host-map".into()]))?.protocol_schema(), "HostMap");
     }
     Ok(protocol)
 }

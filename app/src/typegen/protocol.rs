@@ -64,9 +64,10 @@ pub fn unused(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 impl Protocol {
-    /// Adds what a [`protocol_schema`](warfog::Game::protocol_schema) has that is new.
-    pub fn add(&mut self, schema: &Value) {
-        let names = self.choose_names(&schema["$defs"]);
+    /// Adds what a [`protocol_schema`](warfog::Game::protocol_schema) has that is new. `prefix`
+    /// goes before the name of a type if an earlier game has another type of that name.
+    pub fn add(&mut self, schema: &Value, prefix: &str) {
+        let names = self.choose_names(&schema["$defs"], prefix);
         let describe = |part: &Value| {
             let link = part["$ref"].as_str().and_then(|link| link.strip_prefix('#'));
             let target = link.and_then(|link| schema.pointer(link)).unwrap_or(part);
@@ -100,7 +101,7 @@ impl Protocol {
         }
     }
 
-    fn choose_names(&mut self, definitions: &Value) -> Names {
+    fn choose_names(&mut self, definitions: &Value, prefix: &str) -> Names {
         let (mut names, mut chosen) = (Names::new(), BTreeSet::new());
         for (key, schema) in entries(definitions) {
             // A module may have an `Entry` too, and either of the two may get the plain name.
@@ -110,9 +111,11 @@ impl Protocol {
                 names.insert(key.clone(), ANY_EVENT.into());
                 continue;
             }
-            let name = unused(&identifier(key), |name| {
-                let is_another = self.schemas.get(name).is_some_and(|known| known != schema);
-                is_another || chosen.contains(name) || RESERVED.contains(&name)
+            let is_another = |name: &str| self.schemas.get(name).is_some_and(|it| it != schema);
+            let plain = identifier(key);
+            let wanted = if is_another(&plain) { format!("{prefix}{plain}") } else { plain };
+            let name = unused(&wanted, |name| {
+                is_another(name) || chosen.contains(name) || RESERVED.contains(&name)
             });
             self.schemas.insert(name.clone(), schema.clone());
             chosen.insert(name.clone());
@@ -139,16 +142,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_name_that_is_taken_gets_a_number_and_a_shared_type_does_not() {
+    fn a_name_that_is_taken_is_changed_and_that_of_a_shared_type_is_not() {
         let mut protocol = Protocol::default();
         let (text, flag) = (json!({"type": "string"}), json!({"type": "boolean"}));
-        protocol.add(&json!({"$defs": {"Id": text, "Site": text, "Protocol": text}}));
-        protocol.add(&json!({
-            "$defs": {"Id": text, "Site": flag, "3d_point": flag},
-            "events": {"own.built": {"$ref": "#/$defs/Site"}},
-        }));
+        protocol.add(&json!({"$defs": {"Id": text, "Site": text, "Protocol": text}}), "");
+        protocol.add(
+            &json!({
+                "$defs": {"Id": text, "Site": flag, "3d_point": flag},
+                "events": {"own.built": {"$ref": "#/$defs/Site"}},
+            }),
+            "Own",
+        );
         let names = Vec::from_iter(protocol.types.keys());
-        assert_eq!(names, ["Id", "Protocol2", "Site", "Site2", "Value3dPoint"]);
+        assert_eq!(names, ["Id", "OwnSite", "Protocol2", "Site", "Value3dPoint"]);
         assert_eq!(protocol.resolve(&protocol.events["own.built"].shape), &Shape::Boolean);
     }
 }

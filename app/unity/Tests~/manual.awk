@@ -1,6 +1,6 @@
 # Makes each C# block of a page into a method, and collects what its "// prints: " comments promise.
 BEGIN {
-  print "using System; using System.Collections.Generic; using System.Threading.Tasks; using Warfog;"
+  print "using System; using System.Collections.Generic; using System.Threading.Tasks; using Warfog; using Protocol = Warfog.Protocol;"
   print "static class Manual {"
 }
 /^```csharp/ {

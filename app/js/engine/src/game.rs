@@ -1,7 +1,7 @@
 //! A game.
 
 use serde_json::json;
-use warfog::{Game, Scenario, host::EventFeed, intelligence::copy_fog};
+use warfog::{Game, Scenario, contracts::WorldMap, host::EventFeed, intelligence::copy_fog};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::{
@@ -44,6 +44,10 @@ impl WasmGame {
 
     pub fn take_events(&self) -> String {
         json!(self.feed.take()).to_string()
+    }
+
+    pub fn map_area(&self) -> Result<String> {
+        Ok(json!(self.game.context().need::<dyn WorldMap>()?.area()).to_string())
     }
 
     pub fn fog(&self, reader: &str, area: &str) -> Result<Vec<u8>> {

@@ -1,6 +1,7 @@
 //! What the npm package calls in WebAssembly. Values cross as JSON text or as typed arrays, and
 //! `app/js/src` gives them their JavaScript form.
 
+mod built_in;
 mod failure;
 mod fog_map;
 mod game;

@@ -77,6 +77,9 @@ namespace Warfog
             return reply;
         }
 
+        /// <summary>Sends a generated request as a player or as <see cref="Host"/>, and gives its reply.</summary>
+        public T Send<T>(string sender, IRequest<T> request) => Send(sender, request?.ToRequest());
+
         /// <summary>Moves the clock forward to a time.</summary>
         public void AdvanceTo(long timeMs)
         {

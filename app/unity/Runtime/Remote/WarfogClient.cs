@@ -76,6 +76,10 @@ namespace Warfog
             }
         }
 
+        /// <summary>Sends a generated request, in the same way as any other.</summary>
+        public Task<T> SendAsync<T>(IRequest<T> request, string requestId = null, CancellationToken cancellation = default(CancellationToken)) =>
+            SendAsync(request?.ToRequest(), requestId, cancellation);
+
         /// <summary>Starts following events after a number, or without one from a fresh view. It reconnects by itself.</summary>
         public void Follow(long? afterSeq = null)
         {
@@ -122,7 +126,10 @@ namespace Warfog
             }
         }
 
-        /// <summary>Closes the connections, and cancels the requests that are under way.</summary>
+        /// <summary>
+        /// Closes the connections, and cancels the requests that are under way. In Unity call it in OnDestroy: the end of Play
+        /// mode stops no background task, so the client would stay connected.
+        /// </summary>
         public void Dispose()
         {
             if (lifetime.IsCancellationRequested) return;

@@ -11,7 +11,9 @@ import { map } from './en/map.js';
 import { news } from './en/news.js';
 import { orders } from './en/orders.js';
 import { refusals } from './en/refusals.js';
+import { replay } from './en/replay.js';
 import { shell } from './en/shell.js';
+import { solo } from './en/solo.js';
 import { terms } from './en/terms.js';
 
 export const en = {
@@ -26,6 +28,8 @@ export const en = {
   ...news,
   ...orders,
   ...refusals,
+  ...replay,
   ...shell,
+  ...solo,
   ...terms,
 };

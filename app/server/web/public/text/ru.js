@@ -11,7 +11,9 @@ import { map } from './ru/map.js';
 import { news } from './ru/news.js';
 import { orders } from './ru/orders.js';
 import { refusals } from './ru/refusals.js';
+import { replay } from './ru/replay.js';
 import { shell } from './ru/shell.js';
+import { solo } from './ru/solo.js';
 import { terms } from './ru/terms.js';
 
 export const ru = {
@@ -26,6 +28,8 @@ export const ru = {
   ...news,
   ...orders,
   ...refusals,
+  ...replay,
   ...shell,
+  ...solo,
   ...terms,
 };
