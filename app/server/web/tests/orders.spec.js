@@ -87,9 +87,9 @@ test.describe('on a phone', () => {
       await harness.touch([[map.x + map.width / 2, map.y + map.height / 2]], [finger]);
       await harness.drawn();
 
-      // The second tap is to come at once, however busy the machine is.
+      // The second tap lands a little aside, and at once however busy the machine is.
       await harness.device.send('Animation.setPlaybackRate', { playbackRate: taps === 1 ? 1 : 0 });
-      for (let tap = 0; tap < taps; tap++) await harness.touch([finger]);
+      for (let tap = 0; tap < taps; tap++) await harness.touch([[finger[0] + 30 * tap, finger[1]]]);
       await harness.device.send('Animation.setPlaybackRate', { playbackRate: 1 });
       await expect(harness.panel.getByRole('heading', { level: 2 })).toHaveText('Rzhev');
       await harness.label('Rzhev');

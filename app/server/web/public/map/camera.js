@@ -58,6 +58,16 @@ export class Camera {
   }
 
   /**
+   * @param {Point} at
+   * @param {number} margin In pixels round the screen.
+   * @returns {boolean} Whether it, or a copy of it, is on the screen.
+   */
+  shows(at, margin) {
+    const [x, y] = this.toScreen(this.grid.nearest(at, this.centre));
+    return x >= -margin && y >= -margin && x <= this.width + margin && y <= this.height + margin;
+  }
+
+  /**
    * A line in each place where the screen shows it, which on a small round world can be several.
    * @param {Point[]} points Each leg takes the shorter way.
    * @param {number} [margin] In pixels round the screen.

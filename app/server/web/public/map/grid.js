@@ -53,7 +53,7 @@ export function size({ min, max }) {
  * @returns {number} From 0 up to the period.
  */
 function modulo(value, period) {
-  return period === 0 ? value : ((value % period) + period) % period;
+  return period === 0 || (value >= 0 && value < period) ? value : ((value % period) + period) % period;
 }
 
 export class Grid {

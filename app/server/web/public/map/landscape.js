@@ -142,11 +142,10 @@ export function paintLandscape(pen, cells, ground, grid) {
   pen.fillRect(...cells[0], cells.length, cells.length);
   if (grid.isHex) paintHexagons(pen, cells, ground, grid);
   else paintSquares(pen, cells, ground);
-  const [tile, scale] = [pen.getTransform(), grid.isHex ? HEX_SCENERY : 1];
+  const [{ a: across, d: down, e: left, f: top }, scale] = [pen.getTransform(), grid.isHex ? HEX_SCENERY : 1];
   for (const cell of cells) {
     const [[x, y], onMap] = [grid.centre(cell), grid.wrap(cell)];
-    pen.setTransform(tile);
-    pen.transform(scale, 0, 0, scale, x / 1000 - scale / 2, y / 1000 - scale / 2);
+    pen.setTransform(across * scale, 0, 0, down * scale, left + across * (x / 1000 - scale / 2), top + down * (y / 1000 - scale / 2));
     SCENERY[ground(...cell)]?.(pen, (salt) => scatter(...onMap, salt));
   }
 }

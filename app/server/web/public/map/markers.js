@@ -30,11 +30,12 @@ const MARGIN_PIXELS = 40;
 
 /**
  * @param {Scene} scene
+ * @param {Camera} camera
  * @returns {Item[]}
  */
-function sites({ playerState, now, warnings }) {
+function sites({ playerState, now, warnings }, camera) {
   const troubled = new Set(playerState.culture?.cities.filter((city) => city.disorder || city.mood.unrest).map(({ city }) => city));
-  return playerState.sites.map(({ id, at, kind, owner, source, garrison, seen_ms }) => {
+  return playerState.sites.filter(({ at }) => camera.shows(at, MARGIN_PIXELS)).map(({ id, at, kind, owner, source, garrison, seen_ms }) => {
     const [name, isRemembered] = [playerState.siteName(id), typeof seen_ms === 'number'];
     const soldiers = source === 'own' && garrison && 'soldiers' in garrison && kind !== 'resource' && number(garrison.soldiers);
     const remark = isRemembered ? playerState.ago(now - (seen_ms ?? 0)) : soldiers;
@@ -127,6 +128,6 @@ function marches({ playerState, now, ease }) {
  * @returns {Marker[]}
  */
 export function placeMarkers(scene, camera) {
-  return [...contacts(scene, false), ...sites(scene), ...contacts(scene, true), ...marches(scene)]
+  return [...contacts(scene, false), ...sites(scene, camera), ...contacts(scene, true), ...marches(scene)]
     .flatMap((item) => camera.project(item.points, MARGIN_PIXELS).map(([pixel, ...way]) => ({ ...item, pixel, way })));
 }

@@ -103,7 +103,7 @@ export class MapStage {
     else if (key === 'Enter' && target === this.#surface.canvas) this.#choose([this.camera.width / 2, this.camera.height / 2]);
     else return false;
     // Enter is to pick what the keys have brought to the centre, and not to press the last button again.
-    this.#surface.canvas.focus();
+    if (document.activeElement !== this.#surface.canvas) this.#surface.canvas.focus();
     return true;
   }
 
@@ -185,7 +185,7 @@ export class MapStage {
 
   /** @param {Point | undefined} at */
   #bringIntoView(at) {
-    if (at && this.camera.project([at], -REACH_PIXELS).length === 0) this.lookAt(at);
+    if (at && !this.camera.shows(at, -REACH_PIXELS)) this.lookAt(at);
   }
 
   /**

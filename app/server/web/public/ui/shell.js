@@ -88,7 +88,7 @@ function topBar(client) {
   };
   const signOut = () => client.confirm({
     title: t('sign_out.title'),
-    text: t(client.credentials?.local ? 'sign_out.local' : 'sign_out.text'),
+    text: t('sign_out.text'),
     action: t('top.sign_out'),
     proceed: () => client.signOut(),
   });
@@ -105,7 +105,7 @@ function topBar(client) {
       ? h('span.tag.warn', null, t('top.waiting', { player: playerState.playerName(game.active) }))
       : client.canAct && button(t('top.end_turn'), endTurn, { class: 'primary', disabled: isEnding })),
     languageSwitch(client),
-    iconButton('exit', t('top.sign_out'), signOut));
+    !client.credentials?.local && iconButton('exit', t('top.sign_out'), signOut));
 }
 
 /**
@@ -155,6 +155,7 @@ export function page(client) {
   const onField = client.screen === 'field';
   return [
     client.isHost && hostBar(client),
+    client.lobby.bar(client),
     h('.game', null,
       h('.frame', { inert: dialog !== null },
         topBar(client),

@@ -18,5 +18,4 @@ export const shell = {
   'screen.host': 'Host',
   'sign_out.title': 'Sign out?',
   'sign_out.text': 'This browser forgets your token. To come back, you will need your link.',
-  'sign_out.local': 'You go back to the choice of a game.',
 };
