@@ -116,10 +116,7 @@ export class Client {
 
   /** @returns {string?} Why no command can work just now, for a button's `blocked`. */
   get whyNotNow() {
-    const { playerState } = this;
-    if (!playerState || !this.canAct) return t('wait.watching');
-    const { active } = playerState.view.game;
-    return active === null || active === playerState.me ? null : t('wait.turn', { player: playerState.playerName(active) });
+    return this.canAct ? this.playerState?.waiting || null : t('wait.watching');
   }
 
   /**

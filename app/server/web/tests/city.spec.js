@@ -67,3 +67,52 @@ test('a democracy stands at 90 points, and falls at 91', async ({ harness, page 
   await expect(harness.region('Blue')).toContainText(/91 points.*A quiet front turn 3 −1We were attacked turn 2 \+2/);
   await expect(page.getByRole('banner')).toContainText('Anarchy');
 });
+
+test('a restless or rioting city promises no yields and no date', async ({ harness, page }) => {
+  await harness.play(passiveGame('golden-age'));
+  await harness.tab('City');
+  await page.getByLabel('Choose what to build').selectOption('library');
+  const building = harness.region('Building');
+  await expect(building).toContainText('Work is halted until the city is calm. It yields nothing next turn');
+  await harness.ask({ as: 'amber', do: 'game.end_turn' });
+  await harness.button('Refuse').click();
+  await expect(building).toContainText('0 of 80 shields. Work is halted until the city is calm. It yields nothing. Once calm');
+  await expect(harness.button('Hurry')).toContainText('End the disorder first');
+  await harness.panel.getByRole('button', { name: 'which calms every city' }).click();
+  await expect(building).toContainText('2 turns left. From next turn: food 4, shields 40');
+});
+
+test("each button says what it needs, another player's turn included", async ({ harness, page }) => {
+  const scenario = passiveGame('golden-age');
+  scenario.players[1].ai = false;
+  await harness.play(scenario);
+  await harness.tab('City');
+  await expect(harness.button('Draft 1 soldier')).toContainText('Needs 7 citizens, and the city has 5');
+  await expect(harness.button('Hurry')).toContainText('Choose what to build first');
+  await expect(harness.button('Change')).toContainText('Pick another first');
+  for (const name of ['Taxmen', 'Scientists']) await expect(page.getByRole('group', { name })).toContainText('Yield nothing in this game');
+  await page.getByLabel('Choose what to build').selectOption('hanging_gardens');
+  await expect(harness.button('Hurry')).toContainText('A wonder cannot be hurried');
+  await harness.ask({ as: 'amber', do: 'city-culture.change_government', government: 'monarchy' });
+  await expect(harness.button('Draft 1 soldier')).toContainText('Needs another government than Anarchy');
+
+  await harness.ask({ as: 'amber', do: 'game.end_turn' });
+  for (const [tab, names] of [['City', ['Draft 1 soldier', 'Hurry', 'Change']], ['Diplomacy', ['Offer peace', 'Propose a treaty']]]) {
+    await harness.tab(tab);
+    for (const name of names) await expect(harness.button(name)).toContainText('Blue');
+  }
+});
+
+test('a city shows its risk of a flip, and the garrison that ends it', async ({ harness }) => {
+  const scenario = passiveGame('golden-age');
+  Object.assign(scenario.rules['city-culture'], { culture_flips: true, soldiers_per_police: 15 });
+  await harness.play(scenario);
+  await harness.tab('City');
+  await expect(harness.region('Loyalty')).toContainText('A capital never passes');
+  await harness.panel.getByRole('button', { name: 'Pinsk' }).click();
+  await expect(harness.panel).toContainText('This city may pass to a rival');
+  await expect(harness.region('Loyalty')).toContainText(/Risk of a flip low.*Blue its people here pressure 2.*Add 15 soldiers/);
+  await harness.ask({ do: 'world.adjust', site: 'pinsk', troops: { spearman: 15 } });
+  await expect(harness.region('Loyalty')).toContainText(/none in sight.*The garrison outweighs/);
+  await expect(harness.panel).not.toContainText('This city may pass to a rival');
+});

@@ -114,3 +114,33 @@ test('a token leaves the address bar, and a wrong or revoked one leads to the si
   await harness.call('DELETE', `tokens/${id}`);
   await expect(page.getByLabel('Token')).toBeVisible();
 });
+
+test('an order given offline says that it is queued, and can be cancelled only until it is sent', async ({ harness, page }) => {
+  let [isOffline, isSwallowing] = [false, true];
+  await page.routeWebSocket(/events/, (socket) => {
+    if (isOffline) return socket.close();
+    const server = socket.connectToServer();
+    socket.onMessage((message) => {
+      if (!isSwallowing || !message.includes('city-culture.draft')) return server.send(message);
+      [isOffline, isSwallowing] = [true, false];
+      socket.close();
+    });
+  });
+  const notice = (text) => page.locator('.toast', { hasText: text });
+  await harness.play(quietFords());
+  await harness.tab('City');
+  await harness.button('Draft 12 soldiers').click();
+  await expect(notice('Sent, but not confirmed yet. Draft: Kiev')).toBeVisible();
+  await expect(harness.button('Cancel')).toBeHidden();
+
+  await page.getByLabel('Choose what to build').selectOption('library');
+  await harness.tab('Diplomacy');
+  await harness.button('Offer peace').click();
+  await expect(notice('Queued until the connection is back')).toHaveText([/Build: Kiev/, /Offer peace: Blue/]);
+  await harness.button('Cancel', notice('Offer peace')).click();
+  await expect(notice('The order is cancelled')).toBeVisible();
+  isOffline = false;
+  await expect(notice(/Queued|Sent,/)).toHaveCount(0);
+  await expect.poll(() => harness.ask({ as: 'amber', get: 'city-culture.city', city: 'kiev' })).toMatchObject({ population: 5, construction: { building: 'library' } });
+  expect(await harness.ask({ as: 'amber', get: 'game.events', kind: 'diplomacy.' })).toEqual([]);
+});

@@ -89,3 +89,78 @@ test('a treaty is shown clause by clause before it is signed', async ({ harness,
   await expect(offer).toBeHidden();
   expect(await harness.ask({ as: 'amber', get: 'diplomacy.treaties' })).toMatchObject([{ from: 'blue', terms: { turns: 3 } }]);
 });
+
+test('a card says what the cities feel, and its journal adds up', async ({ harness }) => {
+  const scenario = passiveGame('golden-age');
+  scenario.diplomacy.weariness[0].points = 10;
+  await harness.play(scenario);
+  await harness.ask({ do: 'diplomacy.record', player: 'amber', opponent: 'blue', kind: 'unit_attacked' });
+  await harness.tab('Diplomacy');
+  const card = harness.region('Blue');
+  await expect(card).toContainText('12 points');
+  await expect(card.getByRole('list', { name: 'Journal' }).locator('b')).toHaveText(['+2', '+10']);
+  await expect(card).toContainText('The war with their homeland makes citizens unhappy in Pinsk.');
+  await expect(card).not.toContainText('do not feel');
+});
+
+test('a treaty binds through the turn that it names, and war then asks first', async ({ harness, page }) => {
+  const scenario = passiveGame('golden-age');
+  scenario.rules.diplomacy = { ...scenario.rules.diplomacy, treaty_turns: 2 };
+  await harness.play(scenario);
+  await harness.tab('Diplomacy');
+  await harness.button('Offer peace').click();
+  await expect(page.getByText('War is allowed again from turn 3')).toBeVisible();
+  await expect(harness.region('Blue')).toContainText('It binds through turn 2.');
+  await harness.endTurn();
+  await expect(harness.button('Break the treaty')).toBeVisible();
+  await harness.endTurn();
+  await harness.button('Declare war').click();
+  await harness.button('Keep the peace').click();
+  expect(await harness.ask({ as: 'amber', get: 'diplomacy.enemies' })).toEqual([]);
+  await harness.button('Declare war').click();
+  await harness.button('Go to war').click();
+  await expect(harness.region('Blue')).toContainText('At war');
+  await expect(harness.panel).toContainText('Your reputation 100 / 100');
+});
+
+test('an offer is put together, withdrawn, signed and cancelled', async ({ harness, page }) => {
+  const scenario = passiveGame('golden-age');
+  scenario.rules.game.pacing = 'realtime';
+  scenario.players[1].ai = false;
+  await harness.play(scenario);
+  await harness.tab('Diplomacy');
+  await harness.button('Propose a treaty').click();
+  const [give, get, propose] = [harness.region('You give'), harness.region('You get'), harness.button('Propose')];
+  await harness.button('No promise').click();
+  await expect(propose).toContainText('Add at least one clause');
+  for (const [gold, fault] of [['-5', 'whole number'], ['2.9', 'whole number'], ['999', 'Needs 999 gold, and you have 200']]) {
+    await give.getByLabel('Gold').fill(gold);
+    await expect(propose).toContainText(fault);
+  }
+  await give.getByLabel('Gold').fill('50');
+  for (const label of ['the map', 'shared sight', 'Rzhev']) await get.getByRole('combobox').selectOption({ label });
+  await harness.button('Remove: the map').click();
+  await expect(propose).toContainText('need peace too');
+  await harness.button('Alliance').click();
+  await page.getByLabel('Term, in turns').fill('7');
+  await propose.click();
+
+  const terms = /Both sides an alliance\s*You get shared sight, Rzhev\s*You give 50 gold\s*Term 7 turns/;
+  await expect(page.getByRole('group', { name: 'Offer awaiting an answer' })).toContainText(terms);
+  await harness.button('Withdraw the offer').click();
+  await expect(page.getByRole('group', { name: 'Offer awaiting an answer' })).toBeHidden();
+  expect(await harness.ask({ as: 'blue', get: 'diplomacy.offers' })).toEqual([]);
+  await harness.skip(300);
+  await harness.button('Propose a treaty').click();
+  await propose.click();
+  await expect(harness.button('Withdraw the offer')).toBeVisible();
+  await harness.ask({ as: 'blue', do: 'diplomacy.answer', from: 'amber', accept: true });
+  await expect(page.getByRole('group', { name: 'Treaty in force' })).toContainText(terms);
+  await expect(harness.region('Blue')).toContainText(/Allies.*through turn 8/);
+  expect(await harness.ask({ as: 'amber', get: 'intelligence.site', site: 'rzhev' })).toMatchObject({ owner: 'amber' });
+
+  await harness.button('Cancel the treaties').click();
+  await harness.button('Cancel them').click();
+  await expect(harness.region('Blue')).toContainText(/At peace.*Declare war/);
+  await expect(harness.panel).toContainText('Your reputation 60 / 100');
+});

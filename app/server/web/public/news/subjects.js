@@ -41,8 +41,9 @@ export function subjectOf(event, playerState, log) {
   const march = event.march && playerState.marches.find(({ march }) => march === event.march);
   /** @type {Subject} */
   const earlier = index(log).get(event.march ?? event.event_id) ?? (march ? { home: march.home, site: march.target ?? undefined } : {});
+  const landmark = typeof event.site === 'object' ? event.site : undefined;
   // A point with a height is on the battlefield.
-  const at = event.at?.length === 2 ? event.at : event.site?.at;
-  const site = event.site?.id ?? event.site ?? event.city ?? event.target ?? earlier.site;
+  const at = event.at?.length === 2 ? event.at : landmark?.at;
+  const site = landmark?.id ?? event.site ?? event.city ?? event.target ?? earlier.site;
   return { ...earlier, home: event.home ?? earlier.home, site, at: at ?? (site ? undefined : earlier.at) };
 }

@@ -10,7 +10,8 @@ import { bar, button, section, select } from '../ui/widgets.js';
 /** @import {Tag} from '../ui/dom.js' */
 
 /**
- * @typedef {CityRules & {draft_min_population: number, hurry_max_percent: number, anarchy_turns: number, soldiers_per_police: number,
+ * @typedef {CityRules & {draft_min_population: number, hurry_max_percent: number, anarchy_turns: number, level_base: number,
+ *   soldiers_per_police: number, victory_total_culture: number, victory_lead_percent: number,
  *   only_labourers_work?: boolean, governments: Record<string, {draft_limit: number}>}} Rules
  */
 

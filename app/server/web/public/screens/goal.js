@@ -7,10 +7,22 @@ import { icon } from '../ui/icons.js';
 import { recall, remember } from '../ui/storage.js';
 import { bar, button } from '../ui/widgets.js';
 import { ending } from './ending.js';
+import { WAR_CAUSES } from './mood.js';
+import { rivalsCulture } from './race.js';
 
 /** @import {Playing} from '../client.js' */
-/** @import {CityRules} from '../net/protocol.js' */
+/** @import {City, Member} from '../net/protocol.js' */
+/** @import {PlayerState} from '../player-state.js' */
 /** @import {Content} from '../ui/dom.js' */
+/** @import {Rules} from './construction.js' */
+
+/**
+ * @param {City} city
+ * @returns {boolean} Whether it is restless, and peace would make it happier.
+ */
+function suffersFromWar({ mood: { unrest, causes } }) {
+  return unrest && causes.filter(({ cause }) => WAR_CAUSES.some((name) => name === cause)).reduce((sum, { faces }) => sum + faces, 0) < 0;
+}
 
 /**
  * The hints that apply now, in the order of a first game.
@@ -21,16 +33,60 @@ import { ending } from './ending.js';
 function hints({ playerState, session }, byCulture) {
   const { view, culture } = playerState;
   const hasMarched = (/** @type {string} */ purpose) => session.log.some((event) => event.kind === 'world.march_started' && event.purpose === purpose);
+  const isAtWar = playerState.rivals.some(({ id }) => !playerState.isAtPeace(id));
+  const isEnemy = (/** @type {string?} */ owner) => playerState.rivals.some(({ id }) => id === owner) && !playerState.isAtPeace(owner);
   const applies = {
-    mood: culture?.cities.some(({ mood }) => mood.unrest) && !byCulture,
-    peace: byCulture && view.diplomacy?.relations.some(({ at_war }) => at_war),
+    peace: byCulture && culture?.cities.some(suffersFromWar),
+    mood: culture?.cities.some(({ mood }) => mood.unrest),
     build: byCulture && culture?.cities.every(({ construction }) => !construction),
-    recon: !byCulture && view.intelligence && !hasMarched('recon') && !hasMarched('attack'),
+    recon: !byCulture && isAtWar && view.intelligence && !hasMarched('recon') && !hasMarched('attack'),
     turn: view.game.pacing === 'turns' && view.game.turn === 1,
-    attack: !byCulture && playerState.reports.length > 0 && !hasMarched('attack'),
+    attack: !byCulture && playerState.reports.some(({ target }) => isEnemy(playerState.site(target)?.owner ?? null)) && !hasMarched('attack'),
     binoculars: view.binoculars?.journal.length === 0 && view.binoculars.soldiers.some(({ binoculars }) => binoculars),
   };
   return /** @type {(keyof typeof applies)[]} */ (Object.keys(applies)).filter((hint) => applies[hint]);
+}
+
+/**
+ * @param {Member[]} players
+ * @param {PlayerState} playerState
+ * @returns {string}
+ */
+function names(players, playerState) {
+  return players.length > 2 ? t('goal.rivals', { n: players.length }) : players.map(({ id }) => playerState.playerName(id)).join(', ');
+}
+
+/**
+ * @param {PlayerState} playerState
+ * @returns {Content}
+ */
+function conquest(playerState) {
+  const { rivals, view } = playerState;
+  if (!rivals.every(({ id }) => playerState.isAtPeace(id))) return h('b', null, icon('goal'), t('goal.conquest', { rivals: names(rivals, playerState) }));
+  const bound = rivals.map(({ id }) => view.diplomacy?.relations.find(({ opponent }) => opponent === id)?.treaty_turns_left ?? 0);
+  const wait = bound.reduce((least, turns) => Math.min(least, turns));
+  return [
+    h('b', null, icon('goal'), t('goal.peace', { rivals: names(rivals, playerState) })),
+    h('p', null, wait > 0 ? t('goal.bound', { n: view.game.turn + wait }) : t('goal.unbound')),
+  ];
+}
+
+/**
+ * @param {Playing} client
+ * @param {Rules} rules
+ * @returns {Content}
+ */
+function cultureRace(client, rules) {
+  const { culture, nation } = client.playerState;
+  const { victory_city_culture: inCity, victory_total_culture: inAll, victory_lead_percent: percent } = rules;
+  const best = culture?.cities.reduce((most, { culture }) => Math.max(most, culture), 0) ?? 0;
+  return [
+    h('b', null, icon('goal'), t('goal.culture', { best, n: inCity })),
+    bar(t('goal'), best / inCity),
+    // The other way to win is told once it is the nearer.
+    nation && nation.culture / inAll > best / inCity && h('p', null, t('goal.total', { n: inAll, percent, total: nation.culture })),
+    rivalsCulture(client, rules),
+  ];
 }
 
 /**
@@ -39,7 +95,7 @@ function hints({ playerState, session }, byCulture) {
  */
 export function goal(client) {
   const { playerState, session } = client;
-  /** @type {CityRules | undefined} */
+  /** @type {Rules | undefined} */
   const rules = playerState.culture && session.lookups.get('city-culture.rules');
   const end = ending(playerState);
   if (end) return h('.goal', null, h('b', null, icon('goal'), end.title));
@@ -54,11 +110,7 @@ export function goal(client) {
     remember('hints', [...read, hint]);
     client.render();
   };
-  const best = playerState.culture?.cities.reduce((most, { culture }) => Math.max(most, culture), 0) ?? 0;
-  const rivals = playerState.rivals.length > 2 ? t('goal.rivals', { n: playerState.rivals.length }) : playerState.rivals.map(({ id }) => playerState.playerName(id)).join(', ');
   return h('section.goal', { 'aria-label': t('goal'), class: client.isPanelOpen && 'aside' },
-    rules?.cultural_victory
-      ? [h('b', null, icon('goal'), t('goal.culture', { best, n: rules.victory_city_culture })), bar(t('goal'), best / rules.victory_city_culture)]
-      : h('b', null, icon('goal'), t('goal.conquest', { rivals })),
+    rules?.cultural_victory ? cultureRace(client, rules) : conquest(playerState),
     hint && h('p', null, t(`hint.${hint}`), ' ', button(t('hint.read'), putAway, { class: 'link' })));
 }

@@ -2,8 +2,7 @@
 
 import { TOPICS, isTold, toneOf, topicOf } from '../news/kinds.js';
 import { linkOf } from '../news/links.js';
-import { tell } from '../text/events.js';
-import { clock } from '../text/format.js';
+import { moment, tell } from '../text/events.js';
 import { number, t } from '../text/words.js';
 import { dialogFrame } from '../ui/dialog-frame.js';
 import { h } from '../ui/dom.js';
@@ -33,7 +32,7 @@ function eventList(client, events, leave) {
       link?.();
     };
     return h('li', { class: toneOf(event, playerState.me) },
-      h('time', null, clock(event.time_ms)), link ? button(words, follow, { class: 'sentence' }) : words);
+      h('time', null, moment(event.time_ms, playerState)), link ? button(words, follow, { class: 'sentence' }) : words);
   };
   return h('ol.events', null, events.map(line));
 }
@@ -87,5 +86,5 @@ export function log(client) {
     events.length > 0 ? eventList(client, events.slice(-rows).reverse()) : h('p.muted', null, t('log.no_match')),
     events.length > rows
       ? button(t('log.older', { n: events.length - rows }), () => setRows(rows * 2))
-      : first?.seq > 1 && h('p.muted', null, t('log.only_notable', { time: clock(first.time_ms) })));
+      : first?.seq > 1 && h('p.muted', null, t('log.only_notable', { time: moment(first.time_ms, client.playerState) })));
 }

@@ -1,6 +1,5 @@
 // Recon reports.
 
-import { ago } from '../text/format.js';
 import { number, t, term } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
@@ -24,21 +23,21 @@ export function garrisonFacts({ soldiers, troops, hero, walls }) {
 
 /**
  * @param {Report} report
- * @param {number} now
+ * @param {Playing} client
  * @returns {string}
  */
-function provenance({ level, time_ms }, now) {
-  return `${t(level === 2 ? 'order.recon_2' : 'order.recon_3')} · ${ago(now - time_ms)}`;
+function provenance({ level, time_ms }, { playerState, session }) {
+  return `${t(level === 2 ? 'order.recon_2' : 'order.recon_3')} · ${playerState.ago(session.now() - time_ms)}`;
 }
 
 /**
  * @param {Report} report
- * @param {number} now
+ * @param {Playing} client
  * @returns {Content}
  */
-export function reportFacts(report, now) {
+export function reportFacts(report, client) {
   return [
-    h('p.muted', null, provenance(report, now)),
+    h('p.muted', null, provenance(report, client)),
     garrisonFacts(report.garrison),
     report.defence_percent !== null && fact(t('report.defence'), `+${report.defence_percent}%`),
     Object.entries(report.resources ?? {}).map(([name, { min, max }]) => fact(term('resource', name), `~${number(min)}-${number(max)}`)),
@@ -54,7 +53,7 @@ export function reports(client) {
     key: report.id,
     lead: icon('reports'),
     title: client.playerState.targetName(report.target),
-    remark: `${t('soldiers', { n: report.garrison.soldiers })} · ${provenance(report, client.session.now())}`,
+    remark: `${t('soldiers', { n: report.garrison.soldiers })} · ${provenance(report, client)}`,
     onclick: () => client.open({ kind: 'report', id: report.id }),
   }));
   return h('section', null, list(rows, t('report.none')));

@@ -7,12 +7,11 @@ import { h } from '../ui/dom.js';
 import { button, fact, iconButton, input, pills, section, select } from '../ui/widgets.js';
 
 /** @import {Playing} from '../client.js' */
-/** @import {Clause, Terms} from '../net/protocol.js' */
+/** @import {Agreement, Clause, Terms} from '../net/protocol.js' */
 /** @import {PlayerState} from '../player-state.js' */
 /** @import {Content, Tag} from '../ui/dom.js' */
 
 /**
- * @typedef {{from: string, to: string, terms: Terms, until_turn: number}} Agreement
  * @typedef {{clauses: Clause[], gold: string}} Side The gold is as it was typed.
  * @typedef {{bond: string, give: Side, take: Side, turns: string}} Draft `bond` is `none`, `peace` or `alliance`.
  */
@@ -45,8 +44,7 @@ export function areTeamMates(playerState, a, b) {
  * @returns {Agreement[]} Those in force between the two.
  */
 export function treatiesBetween({ view }, a, b) {
-  const { treaties = [] } = /** @type {{treaties?: Agreement[]}} */ (view.diplomacy ?? {});
-  return treaties.filter(({ from, to }) => (from === a && to === b) || (from === b && to === a));
+  return (view.diplomacy?.treaties ?? []).filter(({ from, to }) => (from === a && to === b) || (from === b && to === a));
 }
 
 /**

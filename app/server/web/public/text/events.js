@@ -15,6 +15,27 @@ const CELL = 1000;
 const NEAR = 4 * CELL;
 
 /**
+ * Where the clock moves only between turns, the player knows turns and no clock.
+ * @param {number} ms
+ * @param {PlayerState} playerState
+ * @returns {number | undefined} The first turn that begins at that time or later.
+ */
+function turnAt(ms, { view: { game: { pacing, turn, time_ms } } }) {
+  if (pacing !== 'turns' || (turn === 1 && ms > 0)) return undefined;
+  return ms === 0 ? 1 : Math.ceil((ms * (turn - 1)) / time_ms) + 1;
+}
+
+/**
+ * @param {number} ms
+ * @param {PlayerState} playerState
+ * @returns {string} Such as 4:05, or "turn 3".
+ */
+export function moment(ms, playerState) {
+  const n = turnAt(ms, playerState);
+  return n ? t('turn', { n }) : clock(ms);
+}
+
+/**
  * Turns the ids among an event's or a refusal's fields into names.
  * @param {Record<string, any>} fields
  * @param {PlayerState} playerState
@@ -32,7 +53,7 @@ function named(fields, playerState) {
     if (key === 'target') return playerState.targetName(value);
     if (key === 'clause') return clauseText(value, playerState);
     if (key === 'terms') return clauseList([...value.give, ...value.take], playerState);
-    return key.endsWith('_ms') ? clock(value) : value;
+    return key.endsWith('_ms') ? moment(value, playerState) : value;
   };
   const present = Object.entries(fields).filter(([, value]) => value !== null);
   return Object.fromEntries(present.map(([key, value]) => [key, name(key, value)]));
@@ -46,12 +67,13 @@ function named(fields, playerState) {
 function place({ at, site }, playerState) {
   if (!at) return site ? t('place.at', { site: playerState.targetName(site) }) : '';
   let [nearest, least] = ['', NEAR];
-  for (const { id, at: [x, y] } of playerState.sites) {
-    const distance = Math.hypot(x - at[0], y - at[1]);
+  for (const { id, at: there } of playerState.sites) {
+    const distance = playerState.grid.distance(at, there);
     if (distance <= least) [nearest, least] = [id, distance];
   }
   if (nearest) return t(least < CELL / 2 ? 'place.at' : 'place.near', { site: playerState.siteName(nearest) });
-  return t('place.cell', { x: Math.floor(at[0] / CELL), y: Math.floor(at[1] / CELL) });
+  const [x, y] = playerState.grid.cellAt(at);
+  return t('place.cell', { x, y });
 }
 
 /**

@@ -68,7 +68,7 @@ function opened(client, dialog) {
   return dialogFrame({
     emblem: 'reports',
     title: report ? t('report.title', { target: playerState.targetName(report.target) }) : t('screen.reports'),
-    body: report ? reportFacts(report, client.session.now()) : h('p', null, t('report.gone')),
+    body: report ? reportFacts(report, client) : h('p', null, t('report.gone')),
     buttons: [showSite && button(t('report.show'), showSite), close],
     cancel,
   });

@@ -3,6 +3,10 @@ export const goal = {
   'goal.conquest': 'Capture every place held by {rivals}',
   'goal.rivals': 'your {n} {n|rival|rivals}',
   'goal.culture': 'Be first to {n} culture in one city: {best} so far',
+  'goal.peace': 'You are at peace with {rivals}',
+  'goal.bound': 'Only conquest wins this game. A treaty forbids war before turn {n}.',
+  'goal.unbound': 'Only conquest wins this game. When you are ready, declare war under Diplomacy.',
+  'goal.total': "Or reach {n} in all cities, and {percent}% of any rival's: {total} so far.",
   'hint.read': 'Got it',
   'hint.recon': "The fog hides the enemy's garrisons. Pick one of its places and send Recon II.",
   'hint.attack': 'With a report you get a forecast. Attack when it is good, and go on from the place you take.',
@@ -11,4 +15,6 @@ export const goal = {
   'hint.build': 'Buildings bring culture. Choose one on the City screen; a library is a cheap start.',
   'hint.turn': 'Armies move and cities work when you end your turn.',
   'hint.binoculars': 'Your scout is on the battlefield. Open Binoculars and find out who faces you.',
+  'race.known': '{player}: at least {n} in {site}, by the border that we saw',
+  'race.unknown': 'Also in the race: {rivals}, with culture unknown. Scout the borders, which grow at {first} and at {second}.',
 };
