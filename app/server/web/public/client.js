@@ -11,7 +11,8 @@ import { PlayerState } from './player-state.js';
 import { explain } from './text/events.js';
 import { t } from './text/words.js';
 import { patch } from './ui/dom.js';
-import { page, placeFocus } from './ui/shell.js';
+import { placeFocus } from './ui/focus.js';
+import { page } from './ui/shell.js';
 
 /** @import {GameEvent, Point, Refusal, Reply} from './net/protocol.js' */
 /** @import {Summary} from './news/summary.js' */
@@ -116,7 +117,10 @@ export class Client {
 
   /** @returns {string?} Why no command can work just now, for a button's `blocked`. */
   get whyNotNow() {
-    return this.canAct ? this.playerState?.waiting || null : t('wait.watching');
+    const { playerState } = this;
+    if (!playerState || !this.canAct) return t('wait.watching');
+    const { active } = playerState.view.game;
+    return active === null || active === playerState.me ? null : t('wait.turn', { player: playerState.playerName(active) });
   }
 
   /**

@@ -41,14 +41,17 @@ for (const grid of ['square', 'hex_rows']) {
       await harness.ask({ as: 'amber', do: 'world.march', from: 'pinsk', to, purpose: 'scout', troops: { spearman: 1 } });
       await harness.skip(30);
     };
-    await expect(goal).toContainText('Also in the race: Blue, with culture unknown');
-    await scout([4500, 2500]);
-    await expect(goal).toContainText('Blue: at least 10 in Rzhev');
+    await expect(goal).toContainText('Blue: 10 or more, by the border of Rzhev');
     await scout([8500, -3500]);
-    await goal.getByRole('button', { name: 'Blue: at least 100 in Tver' }).click();
+    await goal.getByRole('button', { name: 'Blue: 100 or more, by the border of Tver' }).click();
     await expect(harness.panel.getByRole('heading', { level: 2 })).toHaveText('Tver');
   });
 }
+
+test('rivals whose borders are unseen are named, and nothing more', async ({ harness }) => {
+  await harness.play('four-winds');
+  await expect(harness.region('Goal')).toContainText('Also in the race: Blue, Green, Violet, with culture unknown');
+});
 
 test('the race is won against the normal bot, through the screen alone', async ({ harness, page }) => {
   await harness.play('golden-age');

@@ -25,7 +25,7 @@ export class ReadPosition {
    * @returns {{seq: number, time_ms: number}?} Null for a player who has never looked.
    */
   last({ world, as, history, read_only, read_seq }) {
-    const stored = this.#here ?? recall(`seen.${world}.${as}`);
+    const stored = recall(`seen.${world}.${as}`) ?? this.#here;
     const here = (stored?.history ?? 0) === history ? stored : null;
     // A spectator reads for itself, and not for the player.
     if (read_only || read_seq === null) return here;

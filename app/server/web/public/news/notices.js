@@ -6,7 +6,6 @@ import { isUrgent } from './kinds.js';
 /** @typedef {{tone: string, text?: string, event?: GameEvent}} Notice An event is put into words when it is drawn. */
 
 const SHOWN_MS = 6000;
-const SHOWN = 3;
 const KEPT = 50;
 
 /** @type {(notice: Notice) => boolean} */
@@ -46,11 +45,12 @@ export class Notices {
 
   /**
    * @param {number} now The game's time. A warning is over once its army is due.
+   * @param {number} room
    * @returns {{shown: Notice[], more: number}} Those that there is room for, and how many others there are.
    */
-  current(now) {
+  current(now, room) {
     const all = this.#all.filter(({ event }) => event?.kind !== 'intelligence.attack_warning' || (event.arrives_ms ?? Infinity) > now);
-    const first = all.toSorted((a, b) => rank(a) - rank(b)).slice(-SHOWN);
+    const first = all.toSorted((a, b) => rank(a) - rank(b)).slice(-room);
     return { shown: all.filter((notice) => first.includes(notice)), more: all.length - first.length };
   }
 }

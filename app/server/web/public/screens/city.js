@@ -109,6 +109,7 @@ export function city(client) {
   const nation = playerState.culture?.nations.find(({ player }) => player === shown.owner);
   /** @type {[string, string][]} */
   const names = cities.map((own) => [own.city, playerState.siteName(own.city) + (own.disorder || own.mood.unrest || mayFlip(own) ? ' (!)' : '')]);
+  const controls = (/** @type {Content[]} */ ...content) => h('fieldset', { disabled: client.whyNotNow !== null }, content);
   const foreigners = shown.citizens.filter(({ nation }) => nation !== shown.owner);
   return [
     h('section', null,
@@ -120,10 +121,10 @@ export function city(client) {
       !shown.disorder && shown.mood.unrest && notice('warn', t('city.unrest')),
       flipWarning(shown)),
     culture(shown),
+    client.whyNotNow && h('section', null, notice('warn', client.whyNotNow)),
+    rules && nation && controls(construction(client, shown, nation, rules), calming(client, shown, nation, rules)),
     working(shown, playerState),
     rules && flipRisk(shown, playerState, rules.soldiers_per_police),
-    rules && nation && h('fieldset', { disabled: client.whyNotNow !== null },
-      client.whyNotNow && notice('warn', client.whyNotNow),
-      calming(client, shown, nation, rules), construction(client, shown, nation, rules), government(client, nation, rules)),
+    rules && nation && controls(government(client, nation, rules)),
   ];
 }

@@ -80,7 +80,7 @@ export function log(client) {
   const events = all.filter((event) => (filter === 'important' ? toneOf(event, me) || event.report : fits.has(event.kind)));
   const first = session.log[0];
   return h('section', null,
-    h('div', { role: 'group', 'aria-label': t('log.filter') },
+    h('.log-filter', { role: 'group', 'aria-label': t('log.filter') },
       pills(filter, /** @type {const} */ (['all', 'important', ...topics]).map((topic) => [topic, t(`topic.${topic}`)]), setFilter)),
     summary && h('p', null, button(t('away.title'), () => client.open({ kind: 'away', summary }), { class: 'link' })),
     events.length > 0 ? eventList(client, events.slice(-rows).reverse()) : h('p.muted', null, t('log.no_match')),

@@ -86,7 +86,8 @@ export function rivalsCulture(client, { level_base, victory_city_culture }) {
   const proven = leaders.flatMap(([, signs]) => signs.find(holds) ?? []);
   const lines = proven.map(({ site, level }) => {
     const [least, player] = [level_base ** (level - 1), playerState.playerName(site.owner)];
-    const text = t('race.known', { player, n: least, site: playerState.siteName(site.id) });
+    const next = least * level_base;
+    const text = t(next < victory_city_culture ? 'race.known' : 'race.close', { player, n: least, next, site: playerState.siteName(site.id) });
     return h('.rival', { style: { '--gold': playerState.colour(site.owner) } },
       button(text, () => client.choose({ kind: 'site', id: site.id }, site.at), { class: 'sentence' }),
       bar(player, least / victory_city_culture));

@@ -15,24 +15,16 @@ const CELL = 1000;
 const NEAR = 4 * CELL;
 
 /**
- * Where the clock moves only between turns, the player knows turns and no clock.
+ * Where the clock moves only between turns, the player is shown turns and no clock.
  * @param {number} ms
  * @param {PlayerState} playerState
- * @returns {number | undefined} The first turn that begins at that time or later.
- */
-function turnAt(ms, { view: { game: { pacing, turn, time_ms } } }) {
-  if (pacing !== 'turns' || (turn === 1 && ms > 0)) return undefined;
-  return ms === 0 ? 1 : Math.ceil((ms * (turn - 1)) / time_ms) + 1;
-}
-
-/**
- * @param {number} ms
- * @param {PlayerState} playerState
+ * @param {(turns: number) => number} [round] Up, for the first turn at whose start that time has come.
  * @returns {string} Such as 4:05, or "turn 3".
  */
-export function moment(ms, playerState) {
-  const n = turnAt(ms, playerState);
-  return n ? t('turn', { n }) : clock(ms);
+export function moment(ms, { view: { game: { pacing, turn, time_ms } } }, round = Math.floor) {
+  if (pacing !== 'turns' || (turn === 1 && ms > 0)) return clock(ms);
+  const turns = turn === 1 ? 0 : ms / (time_ms / (turn - 1));
+  return t('turn', { n: 1 + round(turns) });
 }
 
 /**
@@ -53,7 +45,7 @@ function named(fields, playerState) {
     if (key === 'target') return playerState.targetName(value);
     if (key === 'clause') return clauseText(value, playerState);
     if (key === 'terms') return clauseList([...value.give, ...value.take], playerState);
-    return key.endsWith('_ms') ? moment(value, playerState) : value;
+    return key.endsWith('_ms') ? moment(value, playerState, Math.ceil) : value;
   };
   const present = Object.entries(fields).filter(([, value]) => value !== null);
   return Object.fromEntries(present.map(([key, value]) => [key, name(key, value)]));

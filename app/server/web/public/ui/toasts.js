@@ -13,6 +13,8 @@ import { button, iconButton } from './widgets.js';
 /** @import {PlayerState} from '../player-state.js' */
 /** @import {Content, Tag} from './dom.js' */
 
+const PHONE = matchMedia('(width < 640px)');
+
 /**
  * @param {Order} order
  * @param {PlayerState} playerState
@@ -63,7 +65,7 @@ function news(client, toast) {
  */
 export function toasts(client) {
   const { session, notices } = client;
-  const { shown, more } = notices.current(session.now());
+  const { shown, more } = notices.current(session.now(), PHONE.matches ? 2 : 3);
   const openLog = () => {
     notices.remove(({ event }) => event);
     client.show('log');

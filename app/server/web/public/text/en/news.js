@@ -135,6 +135,7 @@ export const news = {
   'title.turn': 'Your turn',
   'title.news': 'News',
   'wait.watching': 'You are only watching',
+  'wait.turn': 'Wait for your turn: {player} is playing',
   'queue.held': 'Queued until the connection is back. {order}',
   'queue.sent': 'Sent, but not confirmed yet. {order}',
   'queue.dropped': 'The game has been replaced, so your queued orders were not sent.',

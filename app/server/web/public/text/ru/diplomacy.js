@@ -33,7 +33,7 @@ export const diplomacy = {
   'offer.expires': 'Время на ответ',
   'offer.accept': 'Принять',
   'offer.refuse': 'Отклонить',
-  'treaty.title': '{player} предлагает договор',
+  'treaty.title': '{player}: предложение договора',
   'treaty.nothing': 'ничего',
   'treaty.term': 'Срок',
   'treaty.turns': '{n} {n|ход|хода|ходов}',
