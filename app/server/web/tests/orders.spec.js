@@ -76,7 +76,7 @@ test.describe('on a phone', () => {
   test.use(PHONE);
 
   for (const [name, taps] of [['a tap', 1], ['a double tap', 2]]) {
-    test(`${name} on a town just above the tabs opens it, and gives no order`, async ({ harness, page }) => {
+    test(`${name} on a town just above the tabs opens it, and gives no order`, async ({ harness, page, context }) => {
       await harness.play(plains({ sites: [RZHEV] }));
       await harness.target('Rzhev');
       const button = await harness.button('Attack').boundingBox();
@@ -84,13 +84,18 @@ test.describe('on a phone', () => {
       await harness.button('Close').tap();
       await harness.drawn();
       const map = await page.locator('canvas.map').boundingBox();
-      await harness.touch([[map.x + map.width / 2, map.y + map.height / 2]], [finger]);
+      // With the mouse, since a tap that stops a finger's fling has no click.
+      await page.mouse.move(map.x + map.width / 2, map.y + map.height / 2);
+      await page.mouse.down();
+      await page.mouse.move(...finger);
+      await page.mouse.up();
       await harness.drawn();
 
       // The second tap lands a little aside, and at once however busy the machine is.
-      await harness.device.send('Animation.setPlaybackRate', { playbackRate: taps === 1 ? 1 : 0 });
+      const animations = await context.newCDPSession(page);
+      await animations.send('Animation.setPlaybackRate', { playbackRate: taps === 1 ? 1 : 0 });
       for (let tap = 0; tap < taps; tap++) await harness.touch([[finger[0] + 30 * tap, finger[1]]]);
-      await harness.device.send('Animation.setPlaybackRate', { playbackRate: 1 });
+      await animations.send('Animation.setPlaybackRate', { playbackRate: 1 });
       await expect(harness.panel.getByRole('heading', { level: 2 })).toHaveText('Rzhev');
       await harness.label('Rzhev');
       // An order that a tap had given would be ahead of this one.

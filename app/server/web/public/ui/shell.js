@@ -14,11 +14,12 @@ import { squad } from '../screens/squad.js';
 import { target } from '../screens/target.js';
 import { explain } from '../text/events.js';
 import { clock } from '../text/format.js';
-import { language, number, setLanguage, t, term } from '../text/words.js';
+import { language, number, t, term } from '../text/words.js';
 import { currentDialog } from './dialogs.js';
 import { h } from './dom.js';
 import { focusStage, noteFocus } from './focus.js';
 import { icon } from './icons.js';
+import { languageSwitch } from './language-switch.js';
 import { toasts } from './toasts.js';
 import { button, iconButton } from './widgets.js';
 
@@ -58,19 +59,6 @@ function screens({ playerState: { view, culture, isTruth }, isHost }) {
 }
 
 /**
- * @param {Client} client
- * @returns {Tag}
- */
-function languageSwitch(client) {
-  const other = language() === 'en' ? 'ru' : 'en';
-  const change = () => {
-    setLanguage(other);
-    client.render();
-  };
-  return button(other.toUpperCase(), change, { class: 'square', lang: other, 'aria-label': t('language.other') });
-}
-
-/**
  * @param {Playing} client
  * @returns {Tag}
  */
@@ -104,7 +92,7 @@ function topBar(client) {
     byTurns && (game.active !== null && game.active !== me
       ? h('span.tag.warn', null, t('top.waiting', { player: playerState.playerName(game.active) }))
       : client.canAct && button(t('top.end_turn'), endTurn, { class: 'primary', disabled: isEnding })),
-    languageSwitch(client),
+    languageSwitch(() => client.render()),
     !client.credentials?.local && iconButton('exit', t('top.sign_out'), signOut));
 }
 
@@ -147,7 +135,7 @@ export function page(client) {
   noteFocus();
   document.documentElement.lang = language();
   // Between two views the host's bar stays as it is, and keeps the focus.
-  if (!isPlaying(client)) return client.isHost ? [document.querySelector('.host-bar'), h('.game')] : client.lobby.screen(client, languageSwitch(client));
+  if (!isPlaying(client)) return client.isHost ? [document.querySelector('.host-bar'), h('.game')] : client.lobby.screen(client, languageSwitch(() => client.render()));
   const shown = screens(client);
   if (!shown.includes(client.screen)) client.screen = shown[0];
   const dialog = currentDialog(client);
