@@ -216,6 +216,12 @@ pub struct MarkPosted {
     pub role: Option<String>,
     /// Its distance at the latest sighting.
     pub distance_m: u32,
+    /// The sector of that sighting, if the mark was posted `with_position`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sector: Option<String>,
+    /// Where the target stood then, on the same condition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<FieldPoint>,
     #[serde(skip)]
     pub(crate) readers: Vec<PlayerId>,
 }

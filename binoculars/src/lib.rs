@@ -28,10 +28,11 @@ pub use events::{
     Identities, LootGranted, MarkPosted, PointsAwarded, Shared,
 };
 pub use fixation::{FixationDue, Overlay};
-pub use journal::{Post, Search, Trophy};
+pub use journal::{Post, Search, SearchedCrate, Trophy};
 pub use module::BinocularsModule;
 pub use queries::{
-    GetBoard, GetJournal, GetJournalText, GetMarks, GetRecord, GetScouts, GetSilhouette, GetState,
+    GetBinocularsRules, GetBoard, GetJournal, GetJournalText, GetMarks, GetRecord, GetScouts,
+    GetSilhouette, GetState,
 };
 pub use radio::{Mark, Scout};
 pub use rules::{BinocularsRules, Detail, Loot, Tier};

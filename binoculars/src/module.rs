@@ -16,7 +16,7 @@ use crate::{
     events::*,
     fixation::{self, Fixations, SightLine},
     journal::{self, Journals},
-    queries::{self, GetMarks, GetRecord},
+    queries::{self, GetBinocularsRules, GetMarks, GetRecord},
     radio::{self, Radio},
     rules::{BinocularsRules, MODULE_ID},
     save,
@@ -226,6 +226,7 @@ fn declare_queries(module: &mut Declaration<'_, BinocularsModule>) {
         .query(|m, caller: &Actor, query, ctx| {
             queries::state(&m.equipment, &m.fixations, &m.rules, caller, query, ctx)
         })
+        .query(|m, _: &Actor, _: GetBinocularsRules, _| Ok(m.rules.clone()))
         .query(|_, _: &Host, query, ctx| queries::silhouette(query, ctx))
         .query(|m, player: &PlayerId, query, ctx| queries::journal(&m.journals, player, query, ctx))
         .query(|m, player: &PlayerId, query, ctx| {

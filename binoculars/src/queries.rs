@@ -25,6 +25,12 @@ warfog_core::requests! {
     Query "binoculars.marks": GetMarks => Vec<Mark>;
     Query "binoculars.scouts": GetScouts => Vec<Scout>;
     Query "binoculars.silhouette": GetSilhouette => String;
+    Query "binoculars.rules": GetBinocularsRules => BinocularsRules;
+}
+
+warfog_core::plain_requests! {
+    /// The rules in force, with the tiers, the recipes and the roles. They are no secret.
+    GetBinocularsRules;
 }
 
 /// Asks for a soldier's binoculars, its progress and its overlay.

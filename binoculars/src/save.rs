@@ -19,7 +19,7 @@ use warfog_core::{
 use crate::{
     equipment::{self, Binoculars, Equipment},
     fixation::{self, Fixations, HeldAim, Overlay},
-    journal::{Journals, PlayerRecord, Post, Trophy},
+    journal::{Journals, PlayerRecord, Post, SearchedCrate, Trophy},
     radio::{self, Channel, Mark},
     rules::BinocularsRules,
 };
@@ -81,6 +81,8 @@ struct Papers<'a> {
     recon_points: u64,
     trophies: Cow<'a, [Trophy]>,
     briefing: Option<Cow<'a, Post>>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    searched_crates: Cow<'a, [SearchedCrate]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -205,6 +207,7 @@ fn write_record(record: &PlayerRecord) -> Papers<'_> {
         recon_points: record.recon_points,
         trophies: Cow::Borrowed(&record.trophies),
         briefing: record.briefing.as_ref().map(Cow::Borrowed),
+        searched_crates: Cow::Borrowed(&record.searched_crates),
     }
 }
 
@@ -216,6 +219,7 @@ fn read_record(saved: Papers<'_>) -> PlayerRecord {
         recon_points: saved.recon_points,
         trophies: saved.trophies.into_owned(),
         briefing: saved.briefing.map(Cow::into_owned),
+        searched_crates: saved.searched_crates.into_owned(),
     }
 }
 

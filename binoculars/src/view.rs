@@ -12,7 +12,7 @@ use warfog_core::{
 use crate::{
     equipment::Equipment,
     fixation::{Fixations, HeldAim, Overlay, SightLine, range_mm},
-    journal::{Journals, Post, Trophy},
+    journal::{Journals, Post, SearchedCrate, Trophy},
     radio::{Mark, Radio},
     rules::BinocularsRules,
 };
@@ -94,6 +94,9 @@ pub struct ServiceRecord {
     pub trophies: Vec<Trophy>,
     /// The answer to its commanders' latest request.
     pub briefing: Option<Post>,
+    /// The last 1000 crates that it has searched, oldest first. Left out while there is none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searched_crates: Vec<SearchedCrate>,
 }
 
 pub(crate) fn view(
@@ -169,6 +172,7 @@ pub(crate) fn record(journals: &Journals, player: &PlayerId) -> ServiceRecord {
         recon_points: record.recon_points,
         trophies: record.trophies.clone(),
         briefing: record.briefing.clone(),
+        searched_crates: record.searched_crates.clone(),
     })
 }
 

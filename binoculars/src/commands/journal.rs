@@ -141,18 +141,23 @@ pub struct PostMark {
     /// Which of the caller's soldiers, if it has several.
     #[new(default)]
     pub soldier: Option<SoldierId>,
+    /// Whether to tell the side where the target was seen, too.
+    #[new(default)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub with_position: bool,
 }
 
 pub(crate) fn check_mark(
     journals: &Journals,
     rules: &BinocularsRules,
     player: &PlayerId,
-    PostMark { soldier, entry: id }: PostMark,
+    PostMark { soldier, entry: id, with_position }: PostMark,
     ctx: &Context<'_>,
 ) -> Result<Mark, Refusal> {
     own_commander(player, soldier, rules, ctx)?;
     let entry = journals.entries(player).find(|entry| entry.entry == id);
     let entry = entry.ok_or_else(|| Refusal::not_found("entry", &id))?;
     let (role, distance_m) = (entry.role.clone(), entry.distance_m);
-    Ok(Mark { time_ms: ctx.now(), player: player.clone(), role, distance_m })
+    let (sector, at) = with_position.then(|| (entry.sector.clone(), entry.at)).unzip();
+    Ok(Mark { time_ms: ctx.now(), player: player.clone(), role, distance_m, sector, at })
 }

@@ -9,7 +9,7 @@ use warfog_core::{
 
 use super::{
     entry::new_entry,
-    store::{Journals, Trophy},
+    store::{Journals, SearchedCrate, Trophy},
 };
 use crate::{events::CrateSearched, rules::BinocularsRules};
 
@@ -72,8 +72,11 @@ pub(crate) fn search_crate(
     let entry = journals.write(&searcher.player, entry, rules, fx);
     if takes_tag {
         let (time_ms, sector) = (entry.time_ms, entry.sector.clone());
-        let trophy = Trophy { time_ms, sector, nickname, formation, role, weapon };
-        journals.take_tag(searcher.player, found.id.clone(), trophy);
+        let trophy =
+            Trophy { time_ms, sector, nickname: nickname.clone(), formation, role, weapon };
+        journals.take_tag(searcher.player.clone(), found.id.clone(), trophy);
     }
-    Search { entry, tag_taken: takes_tag, tag_left: journals.has_tag(&found.id) }
+    let tag_left = journals.has_tag(&found.id);
+    journals.note_search(searcher.player, SearchedCrate { id: found.id, nickname, tag_left });
+    Search { entry, tag_taken: takes_tag, tag_left }
 }

@@ -8,4 +8,4 @@ pub use crates::Search;
 pub(crate) use crates::{SearchPlan, nearest_crate, search_crate};
 pub(crate) use entry::{new_entry, print};
 pub(crate) use store::{Journals, PlayerRecord};
-pub use store::{Post, Trophy};
+pub use store::{Post, SearchedCrate, Trophy};

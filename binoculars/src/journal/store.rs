@@ -12,6 +12,21 @@ use warfog_core::{
 
 use crate::{events::PointsAwarded, rules::BinocularsRules};
 
+/// How many of the crates that it has searched a player remembers.
+const SEARCHED_CRATES: usize = 1000;
+
+/// A crate as the player's latest search left it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct SearchedCrate {
+    /// Its id on the battlefield.
+    pub id: String,
+    /// The dead soldier's nickname.
+    pub nickname: String,
+    /// Whether the dog tag was still there. Another player may have taken it since.
+    pub tag_left: bool,
+}
+
 /// A dog tag.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -59,6 +74,8 @@ pub(crate) struct PlayerRecord {
     pub identified: BTreeSet<String>,
     pub recon_points: u64,
     pub trophies: Vec<Trophy>,
+    /// Oldest first.
+    pub searched_crates: Vec<SearchedCrate>,
     /// The answer to its commanders' latest request.
     pub briefing: Option<Post>,
     /// It grows with each change, and is not saved.
@@ -143,6 +160,13 @@ impl Journals {
     pub(super) fn take_tag(&mut self, player: PlayerId, crate_id: String, trophy: Trophy) {
         self.record_mut(player).trophies.push(trophy);
         self.crates_without_tag.insert(crate_id);
+    }
+
+    pub(super) fn note_search(&mut self, player: PlayerId, searched: SearchedCrate) {
+        let crates = &mut self.record_mut(player).searched_crates;
+        crates.retain(|old| old.id != searched.id);
+        crates.push(searched);
+        crates.drain(..crates.len().saturating_sub(SEARCHED_CRATES));
     }
 
     pub fn set_briefing(&mut self, player: PlayerId, briefing: Post) {

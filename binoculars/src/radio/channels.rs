@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use warfog_core::{
-    Effects, Millis, PlayerId, Roster,
+    Effects, FieldPoint, Millis, PlayerId, Roster,
     contracts::{Battlefield, Soldier},
 };
 
@@ -31,6 +31,12 @@ pub struct Mark {
     pub role: Option<String>,
     /// Its distance at the latest sighting.
     pub distance_m: u32,
+    /// The sector of that sighting, if the mark was posted `with_position`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sector: Option<String>,
+    /// Where the target stood then, on the same condition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<FieldPoint>,
 }
 
 /// What one side has posted, newest first.
@@ -105,9 +111,9 @@ impl Radio {
         let marks = &mut self.channel_mut(&mark.player, fx.roster()).marks;
         marks.push_front(mark.clone());
         marks.truncate(rules.board_size as usize);
-        let Mark { player, role, distance_m, .. } = mark;
+        let Mark { player, role, distance_m, sector, at, .. } = mark;
         let readers = fx.roster().allies(&player).cloned().collect();
-        fx.publish(MarkPosted { player, role, distance_m, readers });
+        fx.publish(MarkPosted { player, role, distance_m, sector, at, readers });
     }
 
     /// A value that changes whenever the boards or the marks of `player`'s side do.

@@ -85,3 +85,13 @@ fn materials_are_bounded_in_amount_and_in_kinds() {
     assert_eq!(grant([("", 1)].into()).unwrap_err().code.as_str(), "bad_request");
     testing::assert_reloads(&mut fixture.game);
 }
+
+#[test]
+fn a_player_can_read_what_crafting_needs() {
+    Fixture::new("basic").play(json!([
+        {"as": "host", "do": "game.set_rules", "rules": {"binoculars": {"recipes": {"basic": {"lenses": 1}}}}},
+        {"as": "red", "get": "binoculars.rules", "expect": {
+            "recipes": {"basic": {"lenses": 1}, "staff": {"lenses": 2}}, "craft_roles": ["engineer", "rear"],
+        }},
+    ]));
+}

@@ -125,6 +125,23 @@ fn a_crate_gives_the_full_card_within_two_metres_and_its_tag_once() {
 }
 
 #[test]
+fn a_player_remembers_a_crate_as_its_own_last_search_left_it() {
+    let mut fixture = Fixture::new("basic");
+    fixture.facts().add("dove", "pink", "scout", HAWK);
+    fixture.facts().drop_crate("box", "wolf", HAWK);
+    let known = |tag_left| json!({"searched_crates": [{"id": "box", "nickname": "WOLF", "tag_left": tag_left}]});
+    fixture.play(json!([
+        {"as": "red", "do": "binoculars.search_crate"},
+        {"as": "pink", "do": "binoculars.search_crate", "take_tag": true},
+        {"as": "host", "do": "game.reload"},
+        {"as": "pink", "get": "binoculars.record", "expect": known(false)},
+        {"as": "red", "get": "binoculars.record", "expect": known(true)},
+        {"as": "red", "do": "binoculars.search_crate"},
+        {"as": "red", "get": "binoculars.record", "expect": known(false)},
+    ]));
+}
+
+#[test]
 fn every_crate_of_a_heap_can_be_reached() {
     let mut fixture = Fixture::new("basic");
     for (id, x) in [("a", 330_500), ("b", 330_500), ("c", 331_000)] {

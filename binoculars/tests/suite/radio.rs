@@ -113,3 +113,19 @@ fn a_mark_tells_the_side_the_role_if_known_and_the_distance_but_no_name() {
         assert!(fixture.event_kinds("blue").is_empty());
     }
 }
+
+#[test]
+fn a_mark_with_a_position_tells_where_the_target_was_seen() {
+    let mut fixture = Fixture::new("basic");
+    fixture.identify("wolf");
+    let id = fixture.journal()[0].entry.clone();
+    fixture.facts().add("hawk", "red", "commander", HAWK);
+    fixture.facts().add("wolf", "blue", "assault", [90_000, 90_000, 0]);
+    let place = json!([{"sector": "D2", "at": [50_000, 20_000, 0]}]);
+    fixture.play(json!([
+        {"as": "red", "do": "binoculars.mark", "entry": id, "with_position": true},
+        {"as": "pink", "get": "binoculars.marks", "expect": place},
+        {"as": "pink", "get": "game.events", "expect": place},
+        {"as": "blue", "get": "binoculars.marks", "expect": []},
+    ]));
+}
