@@ -95,3 +95,15 @@ fn metrics_count_and_take_a_token_of_their_own() {
     assert!(server.call("GET", "/metrics", "for-the-scraper-alone", "").text.ends_with("# EOF\n"));
     assert_eq!(server.call("GET", "/v1/worlds", "for-the-scraper-alone", "").status, 401);
 }
+
+#[test]
+fn the_host_gets_the_schema_of_the_rules_that_its_world_has() {
+    let deployment = Deployment::sqlite();
+    let server = deployment.serve(&["--paused"]);
+    let route = "/v1/worlds/main/rules/schema";
+    let modules = server.call("GET", route, HOST, "").ok()["properties"].take();
+    let names = Vec::from_iter(modules.as_object().unwrap().keys());
+    assert_eq!(names, ["game", "intelligence", "world"]);
+    assert_eq!(modules["world"]["properties"]["patrols_enabled"]["type"], "boolean");
+    assert_eq!(server.call("GET", route, &server.token("red"), "").refusal(), (403, "forbidden"));
+}

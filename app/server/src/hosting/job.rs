@@ -32,6 +32,7 @@ pub enum Task {
     /// The snapshot may be used once the answer has come, since its state is then durable.
     Snapshot(oneshot::Sender<GameSnapshot>),
     Describe,
+    RulesSchema,
     SetClock(SetClock),
     Issue(IssueToken),
     Revoke(String),

@@ -62,6 +62,7 @@ impl OpenGame<'_> {
             },
             (Task::MarkRead { reader, seq }, _) => self.mark_read(&reader, seq),
             (Task::Describe, _) => self.welcome(&caller, &caller.actor(), None),
+            (Task::RulesSchema, _) => Ok(json(&self.game.scenario_schema()["properties"]["rules"])),
             (Task::SetClock(change), _) => self.set_clock(&change),
             (Task::Issue(token), _) => self.issue(token),
             (Task::Revoke(id), _) => self.revoke(id),

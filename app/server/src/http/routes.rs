@@ -44,6 +44,7 @@ pub fn router(app: &Arc<App>) -> Router {
         .route("/v1/worlds/{world}/read", post(mark_read))
         .route("/v1/worlds/{world}/clock", patch(set_clock))
         .route("/v1/worlds/{world}/restart", post(restart))
+        .route("/v1/worlds/{world}/rules/schema", get(rules_schema))
         .route("/v1/worlds/{world}/save", get(export))
         .route("/v1/worlds/{world}/snapshot", get(snapshot))
         .route("/v1/worlds/{world}/tokens", get(list_tokens).post(issue_token))
@@ -94,6 +95,10 @@ async fn set_clock(
 ) -> ReplyResult {
     let change = body::parse(&host_text(&app, body).await?)?;
     Ok(authorized.ask(Task::SetClock(change)).await.into())
+}
+
+async fn rules_schema(HostRequest(authorized): HostRequest) -> Reply {
+    authorized.ask(Task::RulesSchema).await.into()
 }
 
 async fn export(HostRequest(authorized): HostRequest) -> ReplyResult<Response> {
