@@ -1,13 +1,5 @@
-import { expect, passiveGame, quietFords, test } from './harness.js';
-
-/** Only these enemies stay, so that the next figure is known. */
-function facing(...enemies) {
-  const scenario = quietFords();
-  const { field } = scenario.world;
-  field.soldiers = field.soldiers.filter(({ id, player }) => player === 'amber' || id === 'crow' || enemies.includes(id));
-  field.firing = field.firing.filter((id) => enemies.includes(id));
-  return scenario;
-}
+import { facing } from './field-harness.js';
+import { expect, passiveGame, test } from './harness.js';
 
 test('a fixation earns a name, an overlay and an entry in the history', async ({ harness, page }) => {
   let received = '';
@@ -77,8 +69,6 @@ test('the history is filtered and shared; crates, tags, the request and marks', 
     await expect(rows).toHaveCount(count);
   }
   await harness.button('Kit').click();
-  await harness.button('Search').click();
-  await expect(page.getByText('This soldier cannot reach the crate.')).toBeVisible();
   await harness.button('Mole · engineer').click();
   await harness.button('Take the tag').click();
   await expect(harness.region('Dog tags')).toContainText('Crow');
@@ -95,7 +85,6 @@ test('the history is filtered and shared; crates, tags, the request and marks', 
   await expect(rows).toHaveCount(2);
   await page.getByLabel('Any time').selectOption('');
   for (const name of ['Lynx', 'Wolf', 'Viper']) await page.getByLabel(`Pick ${name}`).check();
-  await expect(page.getByLabel('Pick Crow')).toBeDisabled();
   await harness.button('Share 3 rows').click();
   await expect(page.getByLabel('Pick Lynx')).not.toBeChecked();
 

@@ -2,22 +2,41 @@
 // The client only asks. Whether a fixation starts, lasts or completes is the server's word.
 
 import { clamp } from '../ui/surface.js';
-import { along, angleBetween, centre, gazeAt, turn } from './projection.js';
+import { Interruption, latestEvent } from './interruption.js';
+import { along, centre, gazeAt, turn } from './projection.js';
+import { Sight } from './sight.js';
 
 /** @import {Client} from '../client.js' */
-/** @import {FieldPoint, Kit, Refusal, Silhouette, Soldier} from '../net/protocol.js' */
+/** @import {FieldPoint, Kit, Refusal, Soldier} from '../net/protocol.js' */
 /** @import {Gaze} from './projection.js' */
+/** @import {Figure, Obstacle} from './sight.js' */
 
 const AIM_MM = 1_000_000;
 /** Between commands, which keeps a drag well within the server's rate limit. */
 const PAUSE_MS = 80;
 const RETRY_MS = 1000;
 
+/**
+ * An aim that works stays where it is, and one at a hidden figure has no better point to try.
+ * @param {{points: FieldPoint[], obstacle: Obstacle?}} aims
+ * @param {number} misses
+ * @param {Kit} kit
+ * @returns {FieldPoint}
+ */
+function aimPoint({ points, obstacle }, misses, { aim, progress_percent, overlay }) {
+  const held = (progress_percent !== null || overlay !== null) && points.find((point) => String(point) === String(aim));
+  return held || points[obstacle ? 0 : misses % points.length];
+}
+
 export class Controls {
   /** @type {Gaze} */
   gaze = { yaw: 0, pitch: 0 };
   /** @type {Refusal?} Why the last start was refused. */
   refusal = null;
+  /** @type {Obstacle?} What hides the figure in the circle. */
+  obstacle = null;
+  /** @type {Interruption?} */
+  interruption = null;
   #isHeld = false;
   #isLatched = false;
   #isBusy = false;
@@ -27,7 +46,7 @@ export class Controls {
   #chosen = null;
   /** @type {string?} The soldier for which `gaze` and the latch were set up. */
   #known = null;
-  /** @type {{handle: string, part: 'head' | 'body', retryAt: number}?} */
+  /** @type {{handle: string, misses: number, retryAt: number}?} */
   #attempt = null;
   #client;
 
@@ -49,7 +68,7 @@ export class Controls {
 
   /** @returns {boolean} */
   get canRaise() {
-    return Boolean(this.#client.canAct && this.soldier?.alive && this.kit?.binoculars);
+    return Boolean(!this.#client.whyNotNow && this.soldier?.alive && this.kit?.binoculars);
   }
 
   /** @returns {number?} The field of view in radians, while the binoculars are up. */
@@ -58,9 +77,20 @@ export class Controls {
     return millidegrees ? (millidegrees / 180_000) * Math.PI : null;
   }
 
-  /** @returns {Silhouette[]} */
-  get figures() {
-    return this.#client.playerState?.view.world?.field.silhouettes.filter(({ in_sight }) => in_sight) ?? [];
+  /** @returns {Sight | undefined} */
+  get sight() {
+    const [{ soldier }, world] = [this, this.#client.playerState?.view.world];
+    return soldier && world && new Sight(soldier, world);
+  }
+
+  /** @returns {Figure[]} Those that are not the player's own. */
+  get strangers() {
+    return this.sight?.figures.filter(({ side }) => side !== 'own') ?? [];
+  }
+
+  /** @returns {number} The radius of the identification circle, in radians. */
+  get #circle() {
+    return ((this.fov ?? 0) * (this.kit?.binoculars?.centre_percent ?? 0)) / 100;
   }
 
   /** @param {boolean} isHeld */
@@ -88,7 +118,7 @@ export class Controls {
     [this.#chosen, this.#known] = [id, null];
     this.follow();
     this.#client.render();
-    if (kit?.raised && soldier?.id !== id && this.#client.canAct) await this.#client.act('binoculars.lower', { soldier: soldier?.id });
+    if (kit?.raised && soldier?.id !== id && !this.#client.whyNotNow) await this.#client.act('binoculars.lower', { soldier: soldier?.id });
   }
 
   /** @param {Gaze} gaze */
@@ -108,23 +138,25 @@ export class Controls {
   lookAtNext() {
     const eyes = this.soldier?.eyes;
     if (!eyes) return;
-    const rightward = (/** @type {Silhouette} */ { at }) => (turn(this.gaze.yaw, gazeAt(eyes, at).yaw) - 1e-4 + 2 * Math.PI) % (2 * Math.PI);
-    const [next] = this.figures.toSorted((a, b) => rightward(a) - rightward(b));
+    const rightward = (/** @type {Figure} */ { at }) => (turn(this.gaze.yaw, gazeAt(eyes, at).yaw) - 1e-4 + 2 * Math.PI) % (2 * Math.PI);
+    const [next] = this.strangers.sort((a, b) => rightward(a) - rightward(b));
     if (next) this.lookAt(centre(next.head));
   }
 
   /** Sends commands, one at a time, until the server's soldier does what the player has asked for. */
   async follow() {
-    const { soldier, kit } = this;
-    const { session } = this.#client;
-    if (!soldier || !kit || !session) return;
-    if (this.#known !== soldier.id) this.#takeOver(soldier, kit);
+    const { soldier, kit, sight } = this;
+    const { session, playerState } = this.#client;
+    if (!soldier || !kit || !sight || !session || !playerState) return;
+    if (this.#known !== soldier.id) this.#takeOver(soldier, kit, playerState.view.game.last_seq);
     if (!this.#isBusy && !kit.raised && !this.#isHeld && !this.#isLatched) this.#isSteering = false;
     if (!this.#isSteering) {
       this.#isLatched = kit.raised;
       if (kit.raised && kit.aim) this.gaze = gazeAt(soldier.eyes, kit.aim);
     }
-    const step = this.#isSteering && !this.#isBusy && this.canRaise && this.#nextStep(soldier, kit);
+    const cancelled = latestEvent({ session, playerState }, soldier.id, 'binoculars.fixate_cancelled');
+    this.interruption?.observe(cancelled, kit, { sight, gaze: this.gaze, circle: this.#circle });
+    const step = this.#isSteering && !this.#isBusy && this.canRaise && this.#nextStep(sight, kit);
     if (!step) return;
     this.#isBusy = true;
     const { error = null } = await session.command(step.name, { soldier: soldier.id, ...step.args });
@@ -148,22 +180,21 @@ export class Controls {
   /**
    * @param {Soldier} soldier
    * @param {Kit} kit
+   * @param {number} seq Of the newest event.
    */
-  #takeOver({ id, eyes }, { raised, aim }) {
+  #takeOver({ id, eyes }, { raised, aim }, seq) {
+    this.interruption = new Interruption(seq);
     [this.#known, this.#isLatched, this.#attempt, this.refusal] = [id, raised, null, null];
-    const bearings = this.figures.map(({ at }) => gazeAt(eyes, at).yaw).sort((a, b) => a - b);
+    const bearings = this.strangers.map(({ at }) => gazeAt(eyes, at).yaw).sort((a, b) => a - b);
     this.gaze = aim ? gazeAt(eyes, aim) : { yaw: (bearings[bearings.length >> 1] ?? 0) - 0.04, pitch: 0 };
   }
 
   /**
-   * @param {Soldier} soldier
+   * @param {Sight} sight
    * @param {Kit} kit
    * @returns {{name: string, args?: object}?}
    */
-  #nextStep({ eyes }, kit) {
-    // Nothing is sent while it is somebody else's turn.
-    const active = this.#client.playerState?.view.game.active;
-    if (active && active !== this.#client.playerState?.me) return null;
+  #nextStep(sight, kit) {
     const isUp = this.#isHeld || this.#isLatched;
     if (isUp !== kit.raised) {
       this.#attempt = this.refusal = null;
@@ -172,17 +203,16 @@ export class Controls {
     if (!isUp || this.#client.screen !== 'field') return null;
 
     // A figure in the circle draws the aim onto itself, which a finger could not do at 300 m.
-    const circle = ((this.fov ?? 0) * (kit.binoculars?.centre_percent ?? 0)) / 100;
-    const offset = (/** @type {Silhouette} */ { head, body }) => Math.min(...[head, body].map((box) => angleBetween(this.gaze, gazeAt(eyes, centre(box)))));
-    const [figure] = this.figures.filter((it) => offset(it) <= circle).sort((a, b) => offset(a) - offset(b));
-    if (figure?.handle !== this.#attempt?.handle) {
-      this.#attempt = figure ? { handle: figure.handle, part: 'head', retryAt: 0 } : null;
+    const found = sight.inCircle(this.gaze, this.#circle);
+    this.obstacle = found?.obstacle ?? null;
+    if (found?.figure.handle !== this.#attempt?.handle) {
+      this.#attempt = found ? { handle: found.figure.handle, misses: 0, retryAt: 0 } : null;
       this.refusal = null;
     }
     const attempt = this.#attempt;
-    const at = attempt ? centre(figure[attempt.part]) : along(eyes, this.gaze, AIM_MM);
+    const at = found && attempt ? aimPoint(found, attempt.misses, kit) : along(sight.eyes, this.gaze, AIM_MM);
     if (String(at) !== String(kit.aim)) return { name: 'binoculars.aim', args: { at } };
-    const isDue = attempt && kit.progress_percent === null && !kit.overlay && performance.now() >= attempt.retryAt;
+    const isDue = attempt && found?.figure.side === 'enemy' && kit.progress_percent === null && !kit.overlay && performance.now() >= attempt.retryAt;
     return isDue ? { name: 'binoculars.fixate_start', args: { target: attempt.handle } } : null;
   }
 
@@ -191,8 +221,9 @@ export class Controls {
     this.refusal = refusal;
     if (!refusal || !this.#attempt) return;
     this.#attempt.retryAt = performance.now() + RETRY_MS;
-    // Cover may hide one part of a soldier and not the other.
-    if (refusal.code === 'no_target') this.#attempt.part = this.#attempt.part === 'head' ? 'body' : 'head';
+    setTimeout(() => this.follow(), RETRY_MS + PAUSE_MS);
+    // Something that the view does not show may hide one part of a soldier and not another.
+    if (refusal.code === 'no_target') this.#attempt.misses++;
   }
 
   /** @param {Refusal} error */

@@ -2,16 +2,19 @@
 
 import { blob, polygon } from '../ui/surface.js';
 
-/** @import {Box, Field, FieldPoint, Point, Sighting} from '../net/protocol.js' */
+/** @import {Box, Field, FieldPoint, Point} from '../net/protocol.js' */
+
+/** @typedef {{at: FieldPoint, label: string}} Pin */
 
 const REACH_MM = 150_000;
 
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {number} side In pixels.
- * @param {{field: Field, walls: Box[], eyes: FieldPoint, yaw: number, fov: number, marker: Sighting?}} scene
+ * @param {{field: Field, walls: Box[], searched: Set<string>, eyes: FieldPoint, yaw: number, fov: number,
+ *   marker: Pin?}} scene
  */
-export function drawMinimap(pen, side, { field, walls, eyes, yaw, fov, marker }) {
+export function drawMinimap(pen, side, { field, walls, searched, eyes, yaw, fov, marker }) {
   const reach = Math.max(REACH_MM, marker ? Math.hypot(marker.at[0] - eyes[0], marker.at[1] - eyes[1]) * 1.3 : 0);
   const [half, scale] = [side / 2, side / 2 / reach];
   /** @type {(at: FieldPoint) => Point} */
@@ -23,7 +26,7 @@ export function drawMinimap(pen, side, { field, walls, eyes, yaw, fov, marker })
   pen.fillStyle = '#b9ab90';
   for (const { min, max } of walls) pen.fillRect(...place(min), Math.max(1, (max[0] - min[0]) * scale), Math.max(1, (max[1] - min[1]) * scale));
   for (const { at, radius_mm } of field.smoke) blob(pen, '#cfd2d377', ...place(at), radius_mm * scale);
-  for (const { at } of field.crates) blob(pen, '#c08a4a', ...place(at), 2);
+  for (const { id, at } of field.crates) blob(pen, searched.has(id) ? '#5d5346' : '#c08a4a', ...place(at), 2);
   for (const { at, alive } of field.soldiers) blob(pen, alive ? '#f0c55a' : '#777', ...place(at), 3);
   for (const { at, side: camp, on_minimap } of field.silhouettes) {
     if (on_minimap) blob(pen, camp === 'ally' ? '#5aa9f7' : '#ee4b45', ...place(at), 2.5);

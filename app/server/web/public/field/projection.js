@@ -17,15 +17,6 @@ export function gazeAt(from, to) {
 }
 
 /**
- * @param {Gaze} a
- * @param {Gaze} b
- * @returns {number} Good for small angles.
- */
-export function angleBetween(a, b) {
-  return Math.hypot(turn(a.yaw, b.yaw) * Math.cos(a.pitch), a.pitch - b.pitch);
-}
-
-/**
  * @param {number} from
  * @param {number} to
  * @returns {number} The shorter way round, positive to the right.

@@ -1,15 +1,19 @@
-// What a soldier sees: the land, walls, smoke, crates and nameless figures.
+// What a soldier sees: the land, walls, smoke, crates and figures.
 
 import { blob, clamp, polygon, scatter } from '../ui/surface.js';
 import { centre, distance } from './projection.js';
+import { RIFLE, boxOn } from './sight.js';
 
-/** @import {Box, Field, FieldPoint, Silhouette} from '../net/protocol.js' */
+/** @import {Box, Field, FieldPoint} from '../net/protocol.js' */
 /** @import {Projection} from './projection.js' */
+/** @import {Figure} from './sight.js' */
 
 const WALLS_DRAWN = 400;
 const STOREY_MM = 3200;
 /** Farther walls are plain boxes. */
 const DRESSED_MM = 300_000;
+/** @type {Record<string, string | undefined>} */
+const UNIFORMS = { own: '#7a5c17', ally: '#33587c' };
 
 /**
  * @param {CanvasRenderingContext2D} pen
@@ -111,21 +115,22 @@ function drawBox(pen, projection, { min, max }, shades, isDressed = false) {
  * A figure fills its two hitboxes, so that what is seen is what can be aimed at.
  * @param {CanvasRenderingContext2D} pen
  * @param {Projection} projection
- * @param {Silhouette} figure
+ * @param {Figure} figure
  * @param {boolean} isFlashing
  */
-function drawFigure(pen, projection, { at, body, head, side }, isFlashing) {
+function drawFigure(pen, projection, { at, body, head, side, nickname }, isFlashing) {
   const spot = projection.project(at);
   if (!spot) return;
   const [half, tall, skull] = [(body.max[0] - body.min[0]) / 2, body.max[2] - at[2], (head.max[2] - head.min[2]) / 2];
-  const colour = side === 'ally' ? '#33587c' : '#1d2126';
+  const colour = UNIFORMS[side] ?? '#1d2126';
+  const { butt, muzzle, low, high } = RIFLE;
   pen.save();
   pen.translate(spot.x, spot.y);
   pen.scale(spot.scale, -spot.scale);
   blob(pen, '#0003', 0, 0, half * 1.8, half * 0.25);
   const flank = [[0, 0.42], [0.28, 0], [0.8, 0], [0.68, 0.5], [1, 0.55], [1.05, 0.9], [0.8, 0.98], [0.25, 1.01]];
   polygon(pen, colour, [...flank, ...flank.map(([x, y]) => [-x, y]).reverse()].map(([x, y]) => [x * half, y * tall]));
-  polygon(pen, colour, [[-half * 1.1, tall * 0.55], [half * 2.1, tall * 0.86], [half * 2.1, tall * 0.89], [-half * 1.1, tall * 0.64]]);
+  polygon(pen, colour, [[butt, low], [muzzle, high - 0.03], [muzzle, high], [butt, low + 0.09]].map(([x, y]) => [x * half, y * tall]));
   blob(pen, colour, 0, tall + skull, skull * 0.78, skull);
   blob(pen, colour, 0, tall + skull * 1.2, skull * 1.15, skull * 0.42);
   if (isFlashing) {
@@ -137,6 +142,33 @@ function drawFigure(pen, projection, { at, body, head, side }, isFlashing) {
     }));
   }
   pen.restore();
+  if (nickname) drawName(pen, nickname, spot.x, spot.y - (head.max[2] - at[2]) * spot.scale - 6);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {string} nickname
+ * @param {number} x
+ * @param {number} y
+ */
+function drawName(pen, nickname, x, y) {
+  Object.assign(pen, { font: '600 13px system-ui, sans-serif', textAlign: 'center', lineJoin: 'round', lineWidth: 3, strokeStyle: '#0e141c', fillStyle: '#f0c55a' });
+  pen.strokeText(nickname, x, y);
+  pen.fillText(nickname, x, y);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Projection} projection
+ * @param {FieldPoint} at
+ * @param {boolean} isSearched It then stands open, with its lid up.
+ */
+function drawCrate(pen, projection, at, isSearched) {
+  const [x, y, z] = at;
+  if (!isSearched) return drawBox(pen, projection, boxOn(at, 300, 450), ['#8a6236', '#6e4c28', '#a87b47']);
+  const box = () => drawBox(pen, projection, boxOn(at, 300, 400), ['#6b5a48', '#55473a', '#17130f']);
+  const lid = () => drawBox(pen, projection, { min: [x + 300, y - 300, z + 400], max: [x + 350, y + 300, z + 1000] }, ['#85715a', '#55473a', '#85715a']);
+  for (const draw of projection.eyes[0] < x + 300 ? [lid, box] : [box, lid]) draw();
 }
 
 /**
@@ -158,26 +190,23 @@ function drawSmoke(pen, projection, { at, radius_mm }) {
 /**
  * @param {CanvasRenderingContext2D} pen
  * @param {Projection} projection
- * @param {Field} field
- * @param {Box[]} walls
+ * @param {{field: Field, walls: Box[], figures: Figure[], searched: Set<string>}} scene With the
+ *   ids of the crates that the player has searched.
  * @param {boolean} isFlashing Whether those who fire show their muzzle flash in this frame.
  */
-export function drawScene(pen, projection, field, walls, isFlashing) {
+export function drawScene(pen, projection, { field, walls, figures, searched }, isFlashing) {
   drawLand(pen, projection);
   const { eyes } = projection;
   const nearestOf = (/** @type {Box} */ { min, max }) => /** @type {FieldPoint} */ (eyes.map((part, axis) => clamp(part, min[axis], max[axis])));
   /** @type {(at: FieldPoint, draw: () => void) => {depth: number, draw: () => void}} */
   const thing = (at, draw) => ({ depth: distance(eyes, at), draw });
-  /** @type {(at: FieldPoint, half: number, tall: number) => Box} */
-  const standing = ([x, y, z], half, tall) => ({ min: [x - half, y - half, z], max: [x + half, y + half, z + tall] });
   const things = [
     ...walls.map((wall) => thing(nearestOf(wall), () => drawBox(pen, projection, wall, ['#cdbb9b', '#9f8f78', '#e2d5b8'], distance(eyes, wall.min) < DRESSED_MM)))
       .sort((a, b) => a.depth - b.depth).slice(0, WALLS_DRAWN),
-    ...field.crates.map(({ at }) => thing(at, () => drawBox(pen, projection, standing(at, 300, 450), ['#8a6236', '#6e4c28', '#a87b47']))),
-    ...field.masts.map(({ at }) => thing(at, () => drawBox(pen, projection, standing(at, 90, 9000), ['#4a4f55', '#383c41', '#666']))),
+    ...field.crates.map(({ id, at }) => thing(at, () => drawCrate(pen, projection, at, searched.has(id)))),
+    ...field.masts.map(({ at }) => thing(at, () => drawBox(pen, projection, boxOn(at, 90, 9000), ['#4a4f55', '#383c41', '#666']))),
     ...field.smoke.map((cloud) => thing(cloud.at, () => drawSmoke(pen, projection, cloud))),
-    ...field.silhouettes.filter(({ in_sight }) => in_sight)
-      .map((figure) => thing(centre(figure.head), () => drawFigure(pen, projection, figure, figure.firing && isFlashing))),
+    ...figures.map((figure) => thing(centre(figure.head), () => drawFigure(pen, projection, figure, figure.firing && isFlashing))),
   ];
   for (const { draw } of things.sort((a, b) => b.depth - a.depth)) draw();
   if (field.weather === 'fog') blob(pen, '#d5dadca0', 0, 0, projection.width + projection.height);

@@ -1,21 +1,23 @@
 // The battlefield on the screen: the view, what the binoculars show over it, and their controls.
 
-import { explain } from '../text/events.js';
-import { clock, particulars } from '../text/format.js';
 import { t } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { ARROWS, TAP_PIXELS, listen } from '../ui/gestures.js';
 import { icon } from '../ui/icons.js';
 import { Surface } from '../ui/surface.js';
-import { bar, button } from '../ui/widgets.js';
+import { button } from '../ui/widgets.js';
 import { Controls } from './controls.js';
-import { Projection, angleBetween, centre, gazeAt } from './projection.js';
+import { Projection, centre } from './projection.js';
 import { drawMinimap } from './minimap.js';
+import { interruptionNote, readout } from './readout.js';
+import { lifeReason } from './requirements.js';
 import { drawScene } from './scene.js';
 
 /** @import {Client, Playing} from '../client.js' */
-/** @import {Overlay, Point, Sighting, Silhouette} from '../net/protocol.js' */
+/** @import {Kit, Point, Soldier} from '../net/protocol.js' */
 /** @import {Content, Tag} from '../ui/dom.js' */
+/** @import {Pin} from './minimap.js' */
+/** @import {Figure} from './sight.js' */
 
 const NAKED_FOV = 0.75;
 /** The share of the stage's shorter side that the field of view spans. field.css draws it so. */
@@ -24,20 +26,9 @@ const FLASH_MS = 350;
 const TAP_MS = 250;
 const REACH_PIXELS = 30;
 
-/**
- * @param {Overlay} overlay
- * @returns {Tag}
- */
-function overlayCard(overlay) {
-  const { nickname, ally, distance_m, sector, time_ms } = overlay;
-  const where = [distance_m !== null && t('metres', { n: distance_m }), sector, time_ms !== null && clock(time_ms)];
-  return h('.overlay', { role: 'status', 'aria-label': t('field.overlay'), class: ally && 'ally' },
-    h('b', null, nickname), h('span', null, particulars(overlay)), h('span', null, where.filter(Boolean).join(' · ')));
-}
-
 export class FieldStage {
-  /** @type {Sighting?} The history's entry that is marked on the minimap. */
-  marker = null;
+  /** @type {Pin?} */
+  #marker = null;
   #view = new Surface('field', (pen) => this.#paint(pen));
   #minimap = new Surface('minimap', (pen) => this.#paintMinimap(pen));
   /** @type {{since: number, travelled: number, x: number, y: number}?} The press on the quick slot. */
@@ -57,15 +48,21 @@ export class FieldStage {
 
   reset() {
     this.controls = new Controls(this.#client);
-    this.marker = null;
+    this.#marker = null;
+  }
+
+  /** @param {Pin} pin Shown on the minimap. The one that is there already is taken off. */
+  pin(pin) {
+    this.#marker = JSON.stringify(pin) === JSON.stringify(this.#marker) ? null : pin;
+    this.#client.render();
   }
 
   /**
    * @param {Playing} client
    * @returns {Content}
    */
-  render({ playerState, session }) {
-    const { soldier, kit, refusal, canRaise, figures } = this.controls;
+  render(client) {
+    const { soldier, kit, refusal, canRaise, strangers } = this.controls;
     if (!soldier || !kit) return h('p.vacant', null, t('field.no_soldier'));
     this.#view.canvas.setAttribute('aria-label', t('field.help'));
     this.#view.canvas.classList.toggle('blurred', kit.raised && refusal?.code === 'too_close');
@@ -73,19 +70,15 @@ export class FieldStage {
     this.#view.redraw();
     this.#minimap.redraw();
     const isFixating = kit.progress_percent !== null;
-    const standstill = playerState.view.game.pacing === 'turns' ? t('field.next_turn') : !session.isRunning && t('top.paused');
-    const status = isFixating ? standstill || t('field.fixating') : refusal ? explain(refusal, playerState) : t('field.aim');
     return [
       this.#view.canvas,
       kit.raised && h('.eyepiece', null,
         h('.circle', { class: (isFixating || kit.overlay) && 'locked', style: { '--centre': String(kit.binoculars?.centre_percent) } }),
-        h('.readout', null,
-          isFixating && bar(t('field.fixating'), (kit.progress_percent ?? 0) / 100),
-          kit.overlay ? overlayCard(kit.overlay) : h('p', null, status))),
-      h('figure.inset', null, this.#minimap.canvas, this.marker && h('figcaption', null, `${this.marker.nickname} · ${this.marker.sector}`)),
-      !kit.raised && h('p.caption', null, t(!soldier.alive ? 'refusal.soldier_dead' : kit.binoculars ? 'field.help' : 'refusal.no_binoculars')),
+        h('.readout', null, readout(client, kit))),
+      h('figure.inset', null, this.#minimap.canvas, this.#marker && h('figcaption', null, this.#marker.label)),
+      !kit.raised && this.#caption(client, soldier, kit),
       h('.field-tools', null,
-        button([icon('next'), h('span.wide', null, t('field.next'))], () => this.controls.lookAtNext(), { 'aria-label': t('field.next'), disabled: figures.length === 0 }),
+        button([icon('next'), h('span.wide', null, t('field.next'))], () => this.controls.lookAtNext(), { 'aria-label': t('field.next'), blocked: strangers.length === 0 && t('field.nobody') }),
         this.#quickSlot(kit.raised, canRaise)),
     ];
   }
@@ -106,6 +99,20 @@ export class FieldStage {
   /** @param {KeyboardEvent} event */
   release({ code }) {
     if (code === 'KeyB') this.controls.hold(false);
+  }
+
+  /**
+   * Why the binoculars are down, or else how to use them.
+   * @param {Playing} client
+   * @param {Soldier} soldier
+   * @param {Kit} kit
+   * @returns {Tag}
+   */
+  #caption(client, soldier, kit) {
+    const blocked = lifeReason(soldier) || (!kit.binoculars && t('field.no_binoculars')) || client.whyNotNow;
+    const cause = this.controls.interruption?.cause;
+    if (blocked) return h('p.caption', null, blocked);
+    return cause ? h('.caption', null, interruptionNote(cause)) : h('p.caption.help', null, t('field.help'));
   }
 
   /**
@@ -145,6 +152,13 @@ export class FieldStage {
     }, icon('field'), h('kbd', null, 'B'));
   }
 
+  /** @returns {Parameters<typeof drawScene>[2] | undefined} */
+  #scene() {
+    const [{ sight }, view] = [this.controls, this.#client.playerState?.view];
+    const searched = new Set(view?.binoculars?.record.searched_crates?.map(({ id }) => id));
+    return sight && view?.world && { field: view.world.field, walls: sight.walls, figures: sight.figures, searched };
+  }
+
   /** @returns {Projection?} */
   #projection() {
     const [{ soldier, gaze, fov }, { width, height }] = [this.controls, this.#view];
@@ -163,11 +177,11 @@ export class FieldStage {
 
   /** @param {Point} pixel */
   #turnTo(pixel) {
-    const projection = this.#projection();
-    if (!projection) return;
+    const [projection, { sight }] = [this.#projection(), this.controls];
+    if (!projection || !sight) return;
     const gaze = projection.gazeThrough(pixel);
-    const offset = (/** @type {Silhouette} */ { body }) => angleBetween(gaze, gazeAt(projection.eyes, centre(body))) * projection.focus;
-    const [figure] = this.controls.figures.filter((it) => offset(it) < REACH_PIXELS).sort((a, b) => offset(a) - offset(b));
+    const offset = (/** @type {Figure} */ figure) => sight.offset(gaze, figure) * projection.focus;
+    const [figure] = sight.figures.filter((it) => offset(it) < REACH_PIXELS).sort((a, b) => offset(a) - offset(b));
     if (figure) this.controls.lookAt(centre(figure.head));
     else this.controls.look(gaze);
   }
@@ -177,12 +191,12 @@ export class FieldStage {
    * @returns {boolean}
    */
   #paint(pen) {
-    const [projection, world] = [this.#projection(), this.#client.playerState?.view.world];
-    if (!projection || !world) return false;
+    const [projection, scene] = [this.#projection(), this.#scene()];
+    if (!projection || !scene) return false;
     // The view holds what any of the player's soldiers sees. Walls hide the rest from this one.
-    drawScene(pen, projection, world.field, world.field_walls, Math.floor(performance.now() / FLASH_MS) % 2 === 0);
+    drawScene(pen, projection, scene, Math.floor(performance.now() / FLASH_MS) % 2 === 0);
     clearTimeout(this.#flashTimer);
-    if (this.controls.figures.some(({ firing }) => firing)) {
+    if (scene.figures.some(({ firing }) => firing)) {
       this.#flashTimer = setTimeout(() => this.#view.redraw(), FLASH_MS - (performance.now() % FLASH_MS));
     }
     return false;
@@ -193,10 +207,9 @@ export class FieldStage {
    * @returns {boolean}
    */
   #paintMinimap(pen) {
-    const [{ soldier, gaze, fov }, world] = [this.controls, this.#client.playerState?.view.world];
-    if (!soldier || !world) return false;
-    const scene = { field: world.field, walls: world.field_walls, eyes: soldier.eyes, yaw: gaze.yaw, fov: fov ?? NAKED_FOV, marker: this.marker };
-    drawMinimap(pen, this.#minimap.width, scene);
+    const [{ soldier, gaze, fov }, scene] = [this.controls, this.#scene()];
+    if (!soldier || !scene) return false;
+    drawMinimap(pen, this.#minimap.width, { ...scene, eyes: soldier.eyes, yaw: gaze.yaw, fov: fov ?? NAKED_FOV, marker: this.#marker });
     return false;
   }
 }

@@ -13,18 +13,39 @@ import { recall, remember } from '../ui/storage.js';
  */
 
 /**
+ * @param {string} fragment Of a link, after the `#`.
+ * @returns {Credentials?}
+ */
+function fromFragment(fragment) {
+  const fields = new URLSearchParams(fragment);
+  const token = fields.get('token');
+  return token ? { world: fields.get('world') ?? 'main', token } : null;
+}
+
+/**
+ * Finds a link in pasted text, which may be a whole line of what the server has printed.
+ * @param {string} text
+ * @returns {{credentials: Credentials?, otherServer: string?}?} Null if it is no link. The address
+ *   of another server is only for telling the player.
+ */
+export function readLink(text) {
+  const link = text.split(/[\s<>"]+/).find((word) => /#|:\/\//.test(word));
+  if (!link) return null;
+  const [address, fragment = ''] = link.split('#');
+  const bare = (/** @type {string} */ url) => url.replace(/^https?:\/\/|\/?(\?.*)?$/gi, '').toLowerCase();
+  const isHere = ['', bare(location.origin + location.pathname)].includes(bare(address));
+  return { credentials: fromFragment(fragment), otherServer: isHere ? null : bare(address) };
+}
+
+/**
  * The link's, or else this tab's, or else the last one used. A token does not stay in the address
  * bar, from where it would be copied by mistake.
  * @returns {Credentials?}
  */
 export function findCredentials() {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  const token = fragment.get('token');
-  if (token) {
-    history.replaceState(null, '', location.pathname);
-    return { world: fragment.get('world') ?? 'main', token };
-  }
-  return recall('pass', 'sessionStorage') ?? recall('pass');
+  const linked = fromFragment(location.hash.slice(1));
+  if (linked) history.replaceState(null, '', location.pathname);
+  return linked ?? recall('pass', 'sessionStorage') ?? recall('pass');
 }
 
 /**

@@ -1,5 +1,6 @@
 // What shows before there is a game.
 
+import { readLink } from '../net/credentials.js';
 import { explain } from '../text/events.js';
 import { t } from '../text/words.js';
 import { h } from '../ui/dom.js';
@@ -15,10 +16,17 @@ import { button, input, notice } from '../ui/widgets.js';
  */
 export function signIn(client, languageSwitch) {
   const [[world, setWorld], [token, setToken]] = [client.form('world', 'main'), client.form('token', '')];
+  const link = readLink(token);
+  const credentials = link ? link.credentials : { world: world.trim(), token: token.trim() };
+  const elsewhere = credentials && link?.otherServer;
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
-    client.signIn({ world: world.trim(), token: token.trim() });
+    if (credentials && !elsewhere) client.signIn(credentials);
   };
+  // One server may have several addresses, but another's token is sent here only on purpose.
+  const play = elsewhere
+    ? button(t('sign_in.try_here'), () => client.signIn(credentials))
+    : h('button.primary', { type: 'submit', disabled: !credentials }, t('sign_in.play'));
   return h('main.welcome', null,
     h('form.dialog', { onsubmit },
       h('img', { src: 'client/icon.svg', alt: '' }),
@@ -28,8 +36,10 @@ export function signIn(client, languageSwitch) {
         : [
             h('p.muted', null, t('sign_in.help')),
             client.refusal && notice('bad', explain(client.refusal, null)),
-            h('label', null, t('sign_in.world'), input(t('sign_in.world'), world, setWorld, { required: true })),
             h('label', null, t('sign_in.token'), input(t('sign_in.token'), token, setToken, { required: true, type: 'password', autocomplete: 'off' })),
-            h('.buttons', null, languageSwitch, h('button.primary', { type: 'submit' }, t('sign_in.play'))),
+            !link && h('label', null, t('sign_in.world'), input(t('sign_in.world'), world, setWorld, { required: true })),
+            !credentials && h('div', { role: 'alert' }, notice('bad', t('sign_in.no_token'))),
+            elsewhere && h('div', { role: 'alert' }, notice('warn', t('sign_in.other_server', { server: elsewhere }))),
+            h('.buttons', null, languageSwitch, play),
           ]));
 }
