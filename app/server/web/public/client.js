@@ -90,7 +90,7 @@ export class Client {
     this.session?.close();
     this.session = this.playerState = this.target = this.refusal = null;
     this.dialogs = [];
-    this.notices.remove(() => true);
+    this.notices.clear();
     this.#forms.clear();
     this.#sent = new Set();
     this.map.reset();
@@ -119,6 +119,7 @@ export class Client {
   get whyNotNow() {
     const { playerState } = this;
     if (!playerState || !this.canAct) return t('wait.watching');
+    if (playerState.player(playerState.me)?.standing === 'eliminated') return t('wait.eliminated');
     const { active } = playerState.view.game;
     return active === null || active === playerState.me ? null : t('wait.turn', { player: playerState.playerName(active) });
   }

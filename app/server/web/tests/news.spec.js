@@ -86,6 +86,7 @@ test('an event names its subject and its place, and a click goes there', async (
   await harness.button('Accept').click();
   for (const [line, title] of [
     ['Our army from Lyubech is recalled from Eyrie', 'Eyrie'],
+    ['1 soldier leaves for a point near Kiev', /Plains|Forest|Hills/],
     ['Our army from Kiev arrives near Kiev', /Plains|Forest|Hills/],
     ['Kiev drafts a citizen', 'City'],
     ['Blue and Amber sign a treaty: the map', 'Diplomacy'],
@@ -116,6 +117,11 @@ test("a warning, a soldier's death and an ally's radio message stay until they a
   await expect(notices(page)).toContainText(all);
   await page.clock.fastForward(8000);
   await expect(notices(page)).toContainText(all);
+  // They make room for fresh news, and come back.
+  await harness.ask({ do: 'world.set_owner', site: 'murom', owner: 'amber' });
+  await expect(notices(page)).toContainText('Murom passes to Amber');
+  await page.clock.fastForward(7000);
+  await expect(notices(page)).toContainText(all);
 
   await harness.button('Dismiss').first().click();
   await notices(page).getByRole('button', { name: 'On the radio' }).click();
@@ -137,8 +143,9 @@ test("the start of one's turn is announced, in the title of a hidden tab too", a
     await harness.ask({ as: 'amber', do: 'game.end_turn' });
     await harness.ask({ as: 'blue', do: 'game.end_turn' });
   };
+  await harness.ask({ do: 'world.kill', soldier: 'owl' });
   await round();
-  await expect(notices(page)).toContainText('Your turn begins: turn 2');
+  await expect(notices(page)).toContainText(/Owl is killed.*Your turn begins: turn 2/);
   await hide(true);
   await round();
   await expect(page).toHaveTitle('Your turn · Warfog');

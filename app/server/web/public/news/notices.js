@@ -3,7 +3,7 @@
 import { isUrgent } from './kinds.js';
 
 /** @import {GameEvent} from '../net/protocol.js' */
-/** @typedef {{tone: string, text?: string, event?: GameEvent}} Notice An event is put into words when it is drawn. */
+/** @typedef {{tone: string, text?: string, event?: GameEvent, isOld?: boolean}} Notice An event is put into words when it is drawn. */
 
 const SHOWN_MS = 6000;
 const KEPT = 50;
@@ -11,11 +11,20 @@ const KEPT = 50;
 /** @type {(notice: Notice) => boolean} */
 export const stays = ({ event }) => Boolean(event && isUrgent(event));
 
+/** @type {(notice: Notice) => boolean} */
+const isWarning = ({ event }) => event?.kind === 'intelligence.attack_warning';
+
 /**
- * An answer to the player's own click comes first, and then what is worst.
- * @type {(notice: Notice) => number}
+ * An answer to the player's own click comes first, and then what is worst. One that has stayed makes
+ * room for fresh news, and comes back after it.
+ * @param {Notice} notice
+ * @returns {number}
  */
-const rank = (notice) => (!notice.event ? 4 : stays(notice) ? 3 : notice.event.kind === 'game.turn_started' ? 2 : Number(notice.tone === 'bad'));
+function rank(notice) {
+  if (!notice.event) return 6;
+  if (stays(notice)) return (notice.isOld ? -1 : 4) + Number(isWarning(notice));
+  return notice.event.kind === 'game.turn_started' ? 3 : 1 + Number(notice.tone === 'bad');
+}
 
 /** @type {(notice: Notice) => string} A newer notice with the same key replaces the older. */
 const keyOf = ({ text = '', event }) => (event ? `${event.kind} ${event.kind === 'game.turn_started' ? '' : event.seq}` : text);
@@ -23,6 +32,8 @@ const keyOf = ({ text = '', event }) => (event ? `${event.kind} ${event.kind ===
 export class Notices {
   /** @type {Notice[]} Oldest first. */
   #all = [];
+  /** The number of the event with which the player's last turn began. */
+  #turnStart = 0;
   #changed;
 
   /** @param {() => void} changed */
@@ -33,8 +44,21 @@ export class Notices {
   /** @param {Notice} notice */
   add(notice) {
     this.#all = [...this.#all.filter((old) => keyOf(old) !== keyOf(notice)), notice].slice(-KEPT);
-    if (!stays(notice)) setTimeout(() => this.remove((old) => old === notice), SHOWN_MS);
+    if (notice.event?.kind === 'game.turn_started') {
+      // What was on the screen throughout the player's last turn has been seen.
+      this.remove((old) => old.event && old.event.seq < this.#turnStart && !isWarning(old));
+      this.#turnStart = notice.event.seq;
+    }
+    setTimeout(() => {
+      notice.isOld = true;
+      this.remove((old) => old === notice && !stays(old));
+    }, SHOWN_MS);
     this.#changed();
+  }
+
+  clear() {
+    this.#turnStart = 0;
+    this.remove(() => true);
   }
 
   /** @param {(notice: Notice) => unknown} isOver */
@@ -49,7 +73,7 @@ export class Notices {
    * @returns {{shown: Notice[], more: number}} Those that there is room for, and how many others there are.
    */
   current(now, room) {
-    const all = this.#all.filter(({ event }) => event?.kind !== 'intelligence.attack_warning' || (event.arrives_ms ?? Infinity) > now);
+    const all = this.#all.filter((notice) => !isWarning(notice) || (notice.event?.arrives_ms ?? Infinity) > now);
     const first = all.toSorted((a, b) => rank(a) - rank(b)).slice(-room);
     return { shown: all.filter((notice) => first.includes(notice)), more: all.length - first.length };
   }

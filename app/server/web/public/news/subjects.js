@@ -6,6 +6,7 @@
 /**
  * @typedef {object} Subject
  * @property {string} [home] The site that an own army came from.
+ * @property {string} [purpose] Of an own army.
  * @property {string} [site] The site where it happened, or to which an own army was sent.
  * @property {Point} [at] Where on the map it happened.
  * @property {string} [owner] Of a foreign army, if that is known.
@@ -22,8 +23,8 @@ const indexes = new WeakMap();
 function index(log) {
   const known = indexes.get(log) ?? new Map();
   if (indexes.has(log)) return known;
-  for (const { kind, march, from, to, event_id, at, min, max, owner } of log) {
-    if (kind === 'world.march_started') known.set(march, typeof to === 'string' ? { home: from, site: to } : { home: from, at: to });
+  for (const { kind, march, purpose, from, to, event_id, at, min, max, owner } of log) {
+    if (kind === 'world.march_started') known.set(march, { home: from, purpose, [typeof to === 'string' ? 'site' : 'at']: to });
     if (kind === 'intelligence.army_spotted') known.set(event_id, { at, size: { min, max } });
     if (kind === 'intelligence.army_identified') known.set(event_id, { ...known.get(event_id), owner });
   }
@@ -40,7 +41,7 @@ function index(log) {
 export function subjectOf(event, playerState, log) {
   const march = event.march && playerState.marches.find(({ march }) => march === event.march);
   /** @type {Subject} */
-  const earlier = index(log).get(event.march ?? event.event_id) ?? (march ? { home: march.home, site: march.target ?? undefined } : {});
+  const earlier = index(log).get(event.march ?? event.event_id) ?? (march ? { home: march.home, purpose: march.purpose, site: march.target ?? undefined } : {});
   const landmark = typeof event.site === 'object' ? event.site : undefined;
   // A point with a height is on the battlefield.
   const at = event.at?.length === 2 ? event.at : landmark?.at;

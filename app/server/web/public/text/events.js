@@ -74,13 +74,14 @@ function place({ at, site }, playerState) {
  * @returns {Values} The words for an event's army, own or foreign, and for its place.
  */
 function described(subject, playerState) {
-  const { home, site, owner, size } = subject;
+  const { home, purpose, site, at, owner, size } = subject;
+  const where = place(subject, playerState);
   const known = [owner && playerState.playerName(owner), size && roughly(size)].filter(Boolean).join(', ');
   return {
     army: home ? t('army.from', { home: playerState.siteName(home) }) : t('army.own'),
     contact: known ? t('army.known', { known }) : t('army.foreign'),
-    goal: site ? playerState.targetName(site) : t('target.open'),
-    place: place(subject, playerState),
+    goal: site ? playerState.targetName(site) : purpose === 'intercept' ? t('goal_of.army') : at ? t('goal_of.point', { place: where }) : t('goal_of.unknown'),
+    place: where,
   };
 }
 
@@ -94,6 +95,8 @@ function variant(event, me) {
   if ('won' in event) return event.won ? 'won' : 'lost';
   if (kind === 'world.march_lost') return event.troops ? 'counted' : '';
   if (kind === 'intelligence.attack_warning') return event.arrives_ms === null ? '' : 'timed';
+  if (kind === 'intelligence.site_changed') return event.site.owner === event.was.owner ? '' : 'owner';
+  if (kind === 'diplomacy.level_changed') return event.level < 0 ? 'rally' : '';
   if (kind === 'intelligence.ally_attacked') return event.attacker_won ? 'lost' : '';
   if (kind === 'binoculars.fixate_completed') return event.nickname || event.identities ? '' : 'jammed';
   if (kind === 'binoculars.shared' || kind === 'binoculars.mark_posted') return event.player === me ? '' : 'ally';
@@ -113,7 +116,7 @@ export function tell(event, playerState, log = []) {
     Object.assign(values, { from: playerState.playerName(from), to: playerState.playerName(to ?? null) });
   } else if (kind === 'diplomacy.charged') {
     Object.assign(values, { cause: term('charge', event.cause), points: signed(event.points) });
-  } else if (kind === 'world.site_owner_changed') {
+  } else if (kind === 'world.site_owner_changed' || kind === 'intelligence.site_changed') {
     values.owner = playerState.playerName(event.site.owner);
   } else if (kind === 'world.march_started') {
     values.from = playerState.siteName(from);
