@@ -300,7 +300,7 @@ pub struct Simulate {
     /// Where to write the scenario that reproduces a failure
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     pub failures: PathBuf,
-    /// Write each game there too, as a scenario whose script ends by checking its hash
+    /// Write each game into this folder, as a scenario whose script ends by checking its hash
     #[arg(long, value_name = "FOLDER")]
     pub keep: Option<PathBuf>,
     /// Print the result as JSON

@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use warfog::Checker;
@@ -30,6 +30,10 @@ pub fn simulate(args: &args::Simulate) -> Verdict {
     let range = args.seeds.range()?;
     let (scenario, seeds) = (given.as_ref().map(|given| &given.scenario), range.end - range.start);
     let mut simulation = Simulation::new(scenario, rules, args.steps);
+    if let Some(folder) = &args.keep {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+    }
     let bar = ProgressBar::new(seeds);
     for seed in range {
         let games = match simulation.play(seed) {

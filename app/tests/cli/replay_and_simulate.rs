@@ -27,6 +27,15 @@ fn a_recording_replays_and_a_difference_is_traced_to_its_step_and_module() {
 }
 
 #[test]
+fn a_simulated_game_that_is_kept_plays_to_its_hash() {
+    let sandbox = Sandbox::new();
+    sandbox.run("simulate --seed 3 --steps 10 --keep .", 0);
+    let name = "warfog-seed-3-game-1.json";
+    sandbox.run(&format!("run {name}"), 0);
+    assert_has(&sandbox.run(&format!("run {name} --seed other"), 1).err, &["failed"]);
+}
+
+#[test]
 fn a_short_simulation_passes_and_gets_somewhere() {
     let result = Sandbox::new().json("simulate --seeds 8 --json");
     for counter in [

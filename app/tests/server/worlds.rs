@@ -85,6 +85,23 @@ fn the_description_is_whole_and_names_only_routes_that_exist() {
 }
 
 #[test]
+fn a_restart_is_a_new_game_with_a_new_seed_for_the_same_tokens() {
+    let deployment = Deployment::sqlite();
+    let server = deployment.serve(&["--paused"]);
+    let red = server.token("red");
+    let seed = || server.call("GET", "/v1/worlds/main/save", HOST, "").json["seed"].take();
+    let first = seed();
+    server.ask(&red, march("red")).ok();
+    server.call("POST", "/v1/worlds/main/restart", HOST, "").ok();
+    assert_eq!(server.ask(&red, json!({"get": "world.marches"})).ok(), json!([]));
+    assert!(first.is_string() && seed() != first);
+
+    let other = json!({"world": "b", "scenario": scenario(&["red"])});
+    server.call("POST", "/v1/worlds", HOST, other).ok();
+    assert_eq!(server.call("POST", "/v1/worlds/b/restart", HOST, "").status, 409);
+}
+
+#[test]
 fn metrics_count_and_take_a_token_of_their_own() {
     let deployment = Deployment::sqlite();
     let server = deployment.serve(&["--paused", "--metrics-token", "for-the-scraper-alone"]);

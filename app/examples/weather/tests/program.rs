@@ -52,6 +52,10 @@ fn its_rules_are_listed_and_checked() {
 
 #[test]
 fn it_is_in_the_schemas() {
+    let parts = ["\"weather.set_sky\": { arguments: SetSky; reply: null }", "  weather?: "];
+    expect(&["schema", "typescript"], 0, &parts);
+    expect(&["schema", "csharp"], 0, &["class WeatherSkyChangedEvent : GameEvent"]);
+    expect(&["schema", "csharp", "--namespace", "a b"], 2, &["such as MyGame.Protocol"]);
     expect(&["schema", "scenario"], 0, &["rain_sight_percent", "The sky of the first spell."]);
     expect(
         &["schema", "protocol"],

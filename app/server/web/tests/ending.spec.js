@@ -16,5 +16,6 @@ test('the player gets a summary, and the host starts a new game for the same lin
   await harness.button('New game', host).click();
   await harness.button('New game', host.getByRole('dialog', { name: 'Start a new game?' })).click();
   await expect(page.getByText('Turn 1', { exact: true })).toBeVisible();
-  await harness.endTurn();
+  await harness.button('End turn').click();
+  await expect(page.getByRole('alertdialog', { name: 'Blue offers peace' })).toBeVisible();
 });

@@ -61,7 +61,7 @@ test('a replay says why each army is seen or not, at any moment and through any 
   await expect(harness.panel).toContainText('Red does not see it.');
 
   await pick('<b>Green</b>');
-  await expect(harness.panel.locator('[lang=en]')).toContainText(/explor|look/);
+  await expect(harness.panel.locator('[lang=en]')).toContainText('nothing is known of the garrison of tver');
   await harness.button('Play').click();
   await expect(page.locator('output')).toContainText('0:11');
 });

@@ -6,6 +6,9 @@ import { test } from './site.js';
 
 const saved = (page, name) => page.evaluate((name) => JSON.parse(localStorage.getItem(`warfog.solo.${name}`)), name);
 
+// The page draws its seed from these, and a test must not depend on luck.
+test.beforeEach(({ context }) => context.addInitScript(() => (crypto.getRandomValues = (numbers) => numbers.fill(7))));
+
 async function start(harness, site, game) {
   await harness.page.goto(site);
   await harness.button('New game', harness.region(game)).click();
@@ -16,11 +19,10 @@ test('a game in real time runs, pauses, and is where it was after a reload', asy
   await page.goto(site);
   await harness.button('hard').click();
   await harness.button('New game', harness.region('Two fords')).click();
-  await harness.target('Pinsk');
-  await harness.button('Recon II').click();
-  await page.getByLabel('Speed').selectOption('10');
-  await expect(page.getByRole('dialog', { name: 'Report on Pinsk' })).toBeVisible();
-  await harness.button('Show on the map').click();
+  await harness.target('Old Mine');
+  await harness.button('Gather').click();
+  await page.getByLabel('Speed').selectOption('5');
+  await expect(harness.region('On the march')).toContainText('gathering');
   await harness.button('Pause').click();
   await expect(page.getByText('Paused')).toBeVisible();
 
@@ -29,15 +31,15 @@ test('a game in real time runs, pauses, and is where it was after a reload', asy
   expect(JSON.stringify(before)).toContain('"bot":"hard"');
   await page.getByRole('button', { name: /Continue: turn \d+, hard/ }).click();
   await expect(page.getByText('Paused')).toBeVisible();
-  await harness.tab('Reports');
-  await expect(harness.panel).toContainText('Pinsk');
+  await harness.tab('Log');
+  await expect(harness.panel).toContainText('Old Mine');
   await harness.button('Menu').click();
   expect(JSON.parse((await saved(page, 'two-fords')).save)).toEqual(before);
 
   await harness.button('New game', harness.region('Two fords')).click();
   await harness.button('Replace the saved game').click();
-  await harness.tab('Reports');
-  await expect(harness.panel).toContainText('No reports yet');
+  await harness.tab('Armies');
+  await expect(harness.panel).toContainText('Nobody is out');
 });
 
 test.describe('on a phone', () => {
@@ -50,6 +52,7 @@ test.describe('on a phone', () => {
       if (turn === 3) {
         await page.reload();
         await page.getByRole('button', { name: 'Continue: turn 3' }).tap();
+        await expect(page.getByRole('navigation')).toBeVisible();
       }
       await expect(async () => {
         if (await defeat.isVisible()) return;
