@@ -117,3 +117,17 @@ test('at 320 px the help is in the panel, and an empty field says so', async ({ 
   await expect(page.getByRole('main').getByText('Drag or use the arrows')).toBeHidden();
   await expectBlocked(harness.button('Next figure'), 'Nobody is in sight');
 });
+
+test('the reason for one figure is not shown over the next', async ({ harness, page }) => {
+  const scenario = duel(60);
+  scenario.world.field.soldiers.push({ id: 'near', player: 'blue', nickname: 'Near', at: [120_000, 203_000, 0] });
+  await harness.serve(scenario);
+  await harness.ask({ as: 'amber', do: 'binoculars.aim', soldier: 'hawk', at: [170_000, 190_000, 1650] });
+  await harness.signIn();
+  await startFixation(harness);
+  await page.keyboard.press('Shift+ArrowUp');
+  await expect(page.getByText('Broken off: you looked away')).toBeVisible();
+  await page.keyboard.press('n');
+  await expect(page.getByText('Too close to focus: it takes 25 m or more')).toBeVisible();
+  await expect(page.getByText('Broken off')).toBeHidden();
+});

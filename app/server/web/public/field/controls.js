@@ -35,6 +35,8 @@ export class Controls {
   refusal = null;
   /** @type {Obstacle?} What hides the figure in the circle. */
   obstacle = null;
+  /** Whether that figure has moved since the circle found it. */
+  isTargetMoving = false;
   /** @type {Interruption?} */
   interruption = null;
   #isHeld = false;
@@ -46,7 +48,7 @@ export class Controls {
   #chosen = null;
   /** @type {string?} The soldier for which `gaze` and the latch were set up. */
   #known = null;
-  /** @type {{handle: string, misses: number, retryAt: number}?} */
+  /** @type {{handle: string, foundAt: FieldPoint, misses: number, retryAt: number}?} */
   #attempt = null;
   #client;
 
@@ -206,10 +208,11 @@ export class Controls {
     const found = sight.inCircle(this.gaze, this.#circle);
     this.obstacle = found?.obstacle ?? null;
     if (found?.figure.handle !== this.#attempt?.handle) {
-      this.#attempt = found ? { handle: found.figure.handle, misses: 0, retryAt: 0 } : null;
+      this.#attempt = found ? { handle: found.figure.handle, foundAt: found.figure.at, misses: 0, retryAt: 0 } : null;
       this.refusal = null;
     }
     const attempt = this.#attempt;
+    this.isTargetMoving = String(found?.figure.at) !== String(attempt?.foundAt);
     const at = found && attempt ? aimPoint(found, attempt.misses, kit) : along(sight.eyes, this.gaze, AIM_MM);
     if (String(at) !== String(kit.aim)) return { name: 'binoculars.aim', args: { at } };
     const isDue = attempt && found?.figure.side === 'enemy' && kit.progress_percent === null && !kit.overlay && performance.now() >= attempt.retryAt;

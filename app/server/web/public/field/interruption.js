@@ -45,10 +45,12 @@ export class Interruption {
       this.cause = cancelled.reason === 'no_target' ? this.#explain(sight, gaze, circle) : { kind: cancelled.reason };
     }
     if (overlay && !overlay.ally) this.cause = null;
-    const target = progress_percent === null ? null : sight.inCircle(gaze, circle)?.figure;
-    if (!target) return;
-    if (target.handle !== this.#target?.handle) this.cause = null;
-    this.#target = target;
+    const figure = sight.inCircle(gaze, circle)?.figure;
+    if (!raised || !figure) return;
+    const isFixating = progress_percent !== null;
+    const hasTurnedTo = this.#target && figure.handle !== this.#target.handle && (isFixating || sight.offset(gaze, this.#target) > circle);
+    if (hasTurnedTo) this.cause = null;
+    if (isFixating) this.#target = figure;
   }
 
   /**

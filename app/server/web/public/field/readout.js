@@ -46,7 +46,7 @@ function overlayCard(overlay) {
  * @returns {string | false} What the player should do or know next.
  */
 function advice(client, { progress_percent, binoculars }) {
-  const { playerState, session, field: { controls: { refusal, obstacle, interruption } } } = client;
+  const { playerState, session, field: { controls: { refusal, obstacle, isTargetMoving, interruption } } } = client;
   if (progress_percent !== null) {
     if (playerState.view.game.pacing === 'turns') return client.whyNotNow ? t('field.after_round') : t('field.next_turn');
     return !session.online ? t('field.offline') : session.isRunning ? t('field.fixating') : t('field.paused');
@@ -56,7 +56,8 @@ function advice(client, { progress_percent, binoculars }) {
   if (binoculars && refusal.code === 'too_close') return t('field.too_close', { n: binoculars.min_range_mm / 1000 });
   if (binoculars && refusal.code === 'too_far') return t('field.too_far', { n: Math.floor(binoculars.max_range_mm / 1000) });
   if (refusal.code === 'worn_out') return t('field.worn_out');
-  if (refusal.code !== 'no_target' || !obstacle) return explain(refusal, playerState);
+  if (refusal.code !== 'no_target') return explain(refusal, playerState);
+  if (!obstacle) return isTargetMoving ? t('field.moving') : t('refusal.no_target');
   return obstacle.kind !== interruption?.cause?.kind && t('field.blocked', { cause: describe(obstacle) });
 }
 

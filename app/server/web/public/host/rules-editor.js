@@ -77,7 +77,7 @@ export function rulesEditor(client) {
     (edits.all.length > 0 || problem) && h('.pending', null,
       problem && h('div', { role: 'alert' }, notice('bad', problem)),
       edits.all.length > 0 && [
-        h('p.muted', null, t('rules.pending', { settings: names(edits.all) })),
+        edits.invalid.length === 0 && h('p.muted', null, t('rules.pending', { settings: names(edits.all) })),
         h('.buttons', null, button(t('rules.discard'), () => keep(new RuleEdits())), button(t('rules.apply'), send, { class: 'primary', blocked })),
       ]));
 }

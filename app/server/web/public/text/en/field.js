@@ -35,6 +35,7 @@ export const field = {
   'field.cause.cancelled': 'you gave it up',
   'field.cause.died': 'the observer was killed',
   'field.cause.interrupted': 'the battlefield changed',
+  'field.moving': 'Wait until the figure stands still',
   'squad.history': 'History',
   'squad.radio': 'Radio',
   'squad.kit': 'Kit',

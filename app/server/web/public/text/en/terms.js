@@ -36,6 +36,8 @@ export const terms = {
   'weapon.rifle': 'rifle',
   'weapon.carbine': 'carbine',
   'weapon.pistol': 'pistol',
+  'weapon.bow': 'bow',
+  'weapon.spear': 'spear',
   'weapon.machine gun': 'machine gun',
   'tier.basic': 'Basic binoculars',
   'tier.staff': 'Staff binoculars',

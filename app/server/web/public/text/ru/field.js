@@ -36,6 +36,7 @@ export const field = {
   'field.cause.cancelled': 'вы его отменили',
   'field.cause.died': 'наблюдатель убит',
   'field.cause.interrupted': 'поле боя изменилось',
+  'field.moving': 'Дождитесь, пока фигура остановится',
   'squad.history': 'История',
   'squad.radio': 'Связь',
   'squad.kit': 'Снаряжение',

@@ -37,6 +37,8 @@ export const terms = {
   'weapon.rifle': 'винтовка',
   'weapon.carbine': 'карабин',
   'weapon.pistol': 'пистолет',
+  'weapon.bow': 'лук',
+  'weapon.spear': 'копьё',
   'weapon.machine gun': 'пулемёт',
   'tier.basic': 'Простой бинокль',
   'tier.staff': 'Штабной бинокль',
