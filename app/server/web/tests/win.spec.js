@@ -24,7 +24,8 @@ test('the real-time game is won by conquest', async ({ harness, page }) => {
       if (owner !== 'amber') await harness.skip(70);
       expect(owner).toBe('amber');
     }).toPass({ timeout: 60_000 });
-    await expect(page.getByText(`${place} is captured`)).toBeVisible();
+    // Only an own site's label has its garrison.
+    await harness.label(`${place} · `);
   }
   await expect(page.getByRole('dialog', { name: 'Victory' })).toContainText('No rival holds a place any more.');
   expect((await harness.ask({ get: 'game.clock' })).time_ms).toBeLessThan(600_000);

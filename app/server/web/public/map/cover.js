@@ -2,7 +2,7 @@
 // only when they change or the screen leaves that.
 
 import { DETAIL_FROM_ZOOM } from './camera.js';
-import { size } from './grid.js';
+import { byAxis, size } from './grid.js';
 import { cellsOf, sketch, trace } from './regions.js';
 
 /** @import {Area, Point} from '../net/protocol.js' */
@@ -32,7 +32,8 @@ const MARGIN_PIXELS = 256;
  */
 function fogLayer(grid, area, fogAt, asHexagons) {
   if (asHexagons) {
-    const cells = cellsOf(area);
+    // With a ring of cells more, no light shows along the edge of the map.
+    const cells = cellsOf({ min: byAxis((axis) => area.min[axis] - 1), max: byAxis((axis) => area.max[axis] + 1) });
     const coats = FOG_COATS.map(([letters, colour]) => ({ colour, shape: trace(grid, cells.filter(([x, y]) => letters.includes(fogAt(x, y) ?? '#'))) }));
     return (pen) => coats.forEach(({ colour, shape }) => Object.assign(pen, { fillStyle: colour }).fill(shape));
   }

@@ -29,8 +29,6 @@ import { button, iconButton } from './widgets.js';
 /** @type {Record<Screen, (client: Playing) => Content>} */
 const PANELS = { map: places, armies, reports, city, diplomacy, field: squad, log, host };
 
-export { placeFocus } from './focus.js';
-
 /**
  * @param {Client} client
  * @returns {client is Playing}
