@@ -50,7 +50,7 @@ test("an AI's offer must be answered, outlasts a reload, and hands control back"
   expect(await harness.ask({ get: 'game.clock' })).toMatchObject({ turn: 3, active: 'amber' });
 });
 
-test('a treaty is broken only by its own button, at a price', async ({ harness, page }) => {
+test('a treaty is broken only by its own button, at a price', async ({ harness }) => {
   await harness.play(passiveGame('golden-age'));
   await harness.tab('Diplomacy');
   await harness.button('Offer peace').click();
@@ -58,8 +58,7 @@ test('a treaty is broken only by its own button, at a price', async ({ harness, 
   await harness.button('Keep the peace').click();
   await expect(harness.region('Blue')).toContainText('At peace');
   await harness.target('Rzhev');
-  await harness.button('Attack').click();
-  await expect(page.getByText('You are not at war with them.')).toBeVisible();
+  await expect(harness.button('Attack')).toBeDisabled();
 
   await harness.tab('Diplomacy');
   await harness.button('Break the treaty').click();

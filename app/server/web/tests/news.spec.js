@@ -160,6 +160,7 @@ test('news that there is no room for is counted, and leads to the Log', async ({
   await harness.ask(march('amber', 'kiev', 'tver', { spearman: 1 }));
   await harness.skip(100);
   await notices(page).getByRole('button', { name: /\d more in the Log/ }).click();
-  await expect(harness.panel).toContainText('Hawk is killed');
   await expect(notices(page)).toBeEmpty();
+  await harness.panel.getByRole('button', { name: 'Owl is killed' }).click();
+  await expect(page.getByRole('figure')).toContainText('Owl');
 });

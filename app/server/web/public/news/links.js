@@ -1,7 +1,7 @@
 // Where a click on an event leads.
 
-import { subjectOf } from './subjects.js';
 import { topicOf } from './kinds.js';
+import { subjectOf } from './subjects.js';
 
 /** @import {Playing} from '../client.js' */
 /** @import {GameEvent} from '../net/protocol.js' */
@@ -21,9 +21,11 @@ export function openCity(client, city) {
  * @param {Playing} client
  * @param {GameEvent} event
  */
-function openField(client, { kind }) {
+function openField(client, { kind, at, soldier, sector }) {
   client.form('squad', 'history')[1](RADIO.includes(kind) ? 'radio' : kind === 'binoculars.loot_granted' ? 'kit' : 'history');
   client.show('field');
+  const nickname = client.playerState.view.world?.field.soldiers.find(({ id }) => id === soldier)?.nickname;
+  if (at) client.field.pin({ at, label: nickname ?? sector ?? '' });
 }
 
 /**

@@ -1,6 +1,6 @@
 // The notices that are on the screen, and for how long.
 
-import { isUrgent } from './kinds.js';
+import { isUrgent, topicOf } from './kinds.js';
 
 /** @import {GameEvent} from '../net/protocol.js' */
 /** @typedef {{tone: string, text?: string, event?: GameEvent, isOld?: boolean}} Notice An event is put into words when it is drawn. */
@@ -15,15 +15,15 @@ export const stays = ({ event }) => Boolean(event && isUrgent(event));
 const isWarning = ({ event }) => event?.kind === 'intelligence.attack_warning';
 
 /**
- * An answer to the player's own click comes first, and then what is worst. One that has stayed makes
- * room for fresh news, and comes back after it.
+ * An answer to the player's own click comes first, and then battles and bad news. One that has stayed
+ * makes room for fresh news, and comes back after it.
  * @param {Notice} notice
  * @returns {number}
  */
 function rank(notice) {
   if (!notice.event) return 6;
   if (stays(notice)) return (notice.isOld ? -1 : 4) + Number(isWarning(notice));
-  return notice.event.kind === 'game.turn_started' ? 3 : 1 + Number(notice.tone === 'bad');
+  return notice.event.kind === 'game.turn_started' ? 3 : 1 + Number(notice.tone === 'bad' || topicOf(notice.event.kind) === 'battles');
 }
 
 /** @type {(notice: Notice) => string} A newer notice with the same key replaces the older. */

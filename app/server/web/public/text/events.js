@@ -122,6 +122,8 @@ export function tell(event, playerState, log = []) {
     values.from = playerState.siteName(from);
   } else if (kind === 'intelligence.army_spotted') {
     values.size = roughly({ min: event.min, max: event.max });
+  } else if (kind === 'binoculars.mark_posted') {
+    values.where = event.sector ? t('place.sector', { sector: event.sector, n: event.distance_m }) : t('metres', { n: event.distance_m });
   } else if (event.identities) {
     values.nickname = event.identities.target_nickname;
   }
