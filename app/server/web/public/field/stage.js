@@ -51,10 +51,15 @@ export class FieldStage {
     this.#marker = null;
   }
 
-  /** @param {Pin} pin Shown on the minimap. The one that is there already is taken off. */
+  /** @param {Pin?} pin Shown on the minimap. */
   pin(pin) {
-    this.#marker = JSON.stringify(pin) === JSON.stringify(this.#marker) ? null : pin;
+    this.#marker = pin;
     this.#client.render();
+  }
+
+  /** @param {Pin} pin Taken off if it is the one on show. */
+  togglePin(pin) {
+    this.pin(JSON.stringify(pin) === JSON.stringify(this.#marker) ? null : pin);
   }
 
   /**

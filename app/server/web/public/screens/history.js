@@ -22,7 +22,7 @@ const PERIOD_MINUTES = [1, 10, 60];
 export function sightingRow(client, entry, end) {
   const { nickname, time_ms, sector, distance_m, source, sightings } = entry;
   const where = [clock(time_ms), sector, source === 'crate' ? t('history.crate') : t('metres', { n: distance_m }), sightings > 1 && t('history.sightings', { n: sightings })];
-  const pin = () => client.field.pin({ at: entry.at, label: `${nickname} · ${sector}` });
+  const pin = () => client.field.togglePin({ at: entry.at, label: `${nickname} · ${sector}` });
   return row({ key: entry.entry, title: [nickname, h('small', null, ' ', particulars(entry))], remark: where.filter(Boolean).join(' · '), onclick: pin, end });
 }
 

@@ -33,7 +33,7 @@ function markRow(client, { time_ms, role, distance_m, sector, at }) {
     lead: at && icon('pin'),
     title: t('radio.mark', { role: who, distance_m }),
     remark: `${clock(time_ms)} · ${sector ? t('radio.sector', { sector }) : t('radio.no_position')}`,
-    onclick: at && (() => client.field.pin({ at, label: `${who} · ${sector}` })),
+    onclick: at && (() => client.field.togglePin({ at, label: `${who} · ${sector}` })),
   });
 }
 
