@@ -31,7 +31,6 @@ export const map = {
   'target.refills': 'Refills in',
   'target.report': 'Report, {ago}',
   'target.city': 'Manage the city',
-  'target.open': 'open country',
   'target.remembered': 'This is the place as we saw it {ago}. Anything may have changed since, even its owner.',
   'target.protected': 'Safe from attack for',
   'target.armies': 'Armies here',

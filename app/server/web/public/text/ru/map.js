@@ -32,7 +32,6 @@ export const map = {
   'target.refills': 'Восстановится через',
   'target.report': 'Донесение, {ago}',
   'target.city': 'Управлять городом',
-  'target.open': 'местность',
   'target.remembered': 'Таким мы видели это место {ago}. С тех пор могло измениться всё, даже владелец.',
   'target.protected': 'Под защитой ещё',
   'target.armies': 'Армии здесь',
