@@ -28,7 +28,7 @@ function suffersFromWar({ mood: { unrest, causes } }) {
  * The hints that apply now, in the order of a first game.
  * @param {Playing} client
  * @param {boolean} byCulture
- * @returns {('recon' | 'attack' | 'mood' | 'peace' | 'build' | 'turn' | 'binoculars')[]}
+ * @returns {('recon' | 'attack' | 'mood' | 'peace' | 'build' | 'turn' | 'race' | 'binoculars')[]}
  */
 function hints({ playerState, session }, byCulture) {
   const { view, culture } = playerState;
@@ -41,6 +41,7 @@ function hints({ playerState, session }, byCulture) {
     build: byCulture && culture?.cities.every(({ construction }) => !construction),
     recon: !byCulture && isAtWar && view.intelligence && !hasMarched('recon') && !hasMarched('attack'),
     turn: view.game.pacing === 'turns' && view.game.turn === 1,
+    race: byCulture && view.intelligence && playerState.rivals.length > 0,
     attack: !byCulture && playerState.reports.some(({ target }) => isEnemy(playerState.site(target)?.owner ?? null)) && !hasMarched('attack'),
     binoculars: view.binoculars?.journal.length === 0 && view.binoculars.soldiers.some(({ binoculars }) => binoculars),
   };
@@ -112,5 +113,5 @@ export function goal(client) {
   };
   return h('section.goal', { 'aria-label': t('goal'), class: client.isPanelOpen && 'aside' },
     rules?.cultural_victory ? cultureRace(client, rules) : conquest(playerState),
-    hint && h('p', null, t(`hint.${hint}`), ' ', button(t('hint.read'), putAway, { class: 'link' })));
+    hint && h('p', null, t(`hint.${hint}`, rules && { first: rules.level_base, second: rules.level_base ** 2 }), ' ', button(t('hint.read'), putAway, { class: 'link' })));
 }

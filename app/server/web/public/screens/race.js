@@ -86,13 +86,12 @@ export function rivalsCulture(client, { level_base, victory_city_culture }) {
   const proven = leaders.flatMap(([, signs]) => signs.find(holds) ?? []);
   const lines = proven.map(({ site, level }) => {
     const [least, player] = [level_base ** (level - 1), playerState.playerName(site.owner)];
-    const next = least * level_base;
-    const text = t(next < victory_city_culture ? 'race.known' : 'race.close', { player, n: least, next, site: playerState.siteName(site.id) });
+    const text = t('race.known', { player, n: least, site: playerState.siteName(site.id) });
     return h('.rival', { style: { '--gold': playerState.colour(site.owner) } },
       button(text, () => client.choose({ kind: 'site', id: site.id }, site.at), { class: 'sentence' }),
       bar(player, least / victory_city_culture));
   });
   const unknown = playerState.rivals.filter(({ id }) => !proven.some(({ site }) => site.owner === id));
   const rivals = unknown.length > RIVALS_SHOWN ? t('goal.rivals', { n: unknown.length }) : unknown.map(({ id }) => playerState.playerName(id)).join(', ');
-  return [lines, unknown.length > 0 && h('p.muted', null, t('race.unknown', { rivals, first: level_base, second: level_base ** 2 }))];
+  return [lines, unknown.length > 0 && h('p.muted', null, t('race.unknown', { rivals }))];
 }

@@ -15,7 +15,7 @@ export const goal = {
   'hint.build': 'Buildings bring culture. Choose one on the City screen; a library is a cheap start.',
   'hint.turn': 'Armies move and cities work when you end your turn.',
   'hint.binoculars': 'Your scout is on the battlefield. Open Binoculars and find out who faces you.',
-  'race.known': '{player}: {n} or more, by the border of {site}. Scout its cities: a border grows at {next}',
-  'race.unknown': 'Also in the race: {rivals}, with culture unknown. Scout the borders, which grow at {first} and at {second}.',
-  'race.close': '{player}: {n} or more, by the border of {site}. It will not grow again before the end',
+  'hint.race': "A rival's culture shows only in its borders, which grow at {first}, {second} and so on. Keep scouts near its cities.",
+  'race.known': '{player}: {n} or more, by the border of {site}',
+  'race.unknown': 'Also in the race: {rivals}, with culture unknown',
 };
