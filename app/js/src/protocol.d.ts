@@ -180,6 +180,8 @@ export interface Queries {
   "binoculars.marks": { arguments: GetMarks; reply: Mark[] };
   /** Asks for the caller's recon points, trophies and latest briefing. */
   "binoculars.record": { arguments: GetRecord; reply: ServiceRecord };
+  /** The rules in force, with the tiers, the recipes and the roles. They are no secret. */
+  "binoculars.rules": { arguments: GetBinocularsRules; reply: BinocularsRules };
   /** A commander asks which scouts it can reach by radio. */
   "binoculars.scouts": { arguments: GetScouts; reply: Scout[] };
   /** The host asks for the handle by which a player knows a soldier's silhouette. A host with a battlefield of its own sends these to its clients in place of its own ids. Only the host may send it. */
@@ -412,7 +414,7 @@ export interface Events {
   "world.march_arrived": MarchArrived;
   /** What an army's owner learns of an attack on it. */
   "world.march_intercepted": MarchIntercepted;
-  /** A march is wiped out, or disbanded because its owner is out of the game. Nobody came back to tell more. */
+  /** A march is wiped out, or disbanded because its owner is out of the game. Nobody came back to tell more, so it has only what its owner knew already. An event in an old save has only `player` and `march`. */
   "world.march_lost": MarchLost;
   /** A march is home, and has left the map. */
   "world.march_returned": MarchReturned;
@@ -765,6 +767,58 @@ export interface BattleFought {
   site: SiteId;
 }
 
+/** The module's settings, under `binoculars` in a scenario's `rules`. */
+export interface BinocularsRules {
+  /** How many distinct enemies a player identifies for each award. */
+  award_every?: number;
+  /** The recon points of one award. */
+  award_points?: number;
+  /** How many posts a squad's board keeps, and how many marks a side's channel. */
+  board_size?: number;
+  /** How far the centre of the target's hitbox may be from the aim, as a share of that field. */
+  centre_percent?: number;
+  /** Running fixations are checked on each multiple of this. */
+  check_step_ms?: number;
+  /** The roles that can request entries and post marks. */
+  commander_roles?: string[];
+  /** The roles that can craft. */
+  craft_roles?: string[];
+  /** How near a crate must be to be searched. */
+  crate_reach_mm?: number;
+  /** The calendar date at time 0, as `YYYY-MM-DD HH:MM` or `YYYY-MM-DDTHH:MM`. */
+  epoch?: string;
+  /** How long the aim must be held. */
+  fixation_ms?: number;
+  /** The field of view through raised binoculars. */
+  fov_millidegrees?: number;
+  /** How many entries a journal keeps, or null for all. */
+  journal_size?: number | null;
+  /** What the host can grant by name. */
+  loot?: { [key: string]: Loot };
+  /** How far a commander's request reaches. */
+  radio_range_m?: number;
+  /** The materials that crafting takes, for each tier that can be crafted. */
+  recipes?: { [key: string]: Counts };
+  /** The materials that a repair takes. */
+  repair_cost?: Counts;
+  /** How many entries a scout sends in answer. */
+  request_size?: number;
+  /** The roles that can be asked for entries. */
+  scout_roles?: string[];
+  /** The side of a sector. */
+  sector_m?: number;
+  /** How many entries can be shared at once, without binoculars that export. */
+  share_limit?: number;
+  /** The kinds of binoculars. */
+  tiers?: { [key: string]: Tier };
+  /** The walking speed that is left with raised binoculars, for the host to apply. */
+  walk_percent?: number;
+  /** How many completed fixations wear a pair out. */
+  wear_limit?: number;
+  /** How much longer for a target in a window, unless the tier has a figure of its own. */
+  window_extra_ms?: number;
+}
+
 /** The module's part of `game.view`. The host gets the state of every soldier, and reads the rest by asking as a player. */
 export interface BinocularsView {
   /** The board of each squad in which it has a soldier, newest first. */
@@ -890,6 +944,16 @@ export interface CancelTraining {
 export interface CancelTreaties {
   /** The other player. */
   with: PlayerId;
+}
+
+/** Faces of two causes that cancel each other, and so move nobody. */
+export interface Cancellation {
+  /** How many faces each of them loses. */
+  faces: number;
+  /** The cause whose faces are below 0. */
+  negative: MoodCause;
+  /** The cause whose faces are above 0. */
+  positive: MoodCause;
 }
 
 /** A cell of the map, counted from its centre, `[i, j]` on the wire. */
@@ -1298,6 +1362,8 @@ export interface DefenceEnded {
   enemy_losses: Counts;
   /** The fallen of the allies who were stationed there. Left out if there are none. */
   guest_losses?: Counts;
+  /** Whether the garrison had a hero, who fell with it. Left out when false. */
+  hero_lost?: boolean;
   /** What was carried away. */
   loot: Counts;
   /** The garrison's fallen. */
@@ -1320,6 +1386,9 @@ export interface Deposit {
 
 /** Where a march goes. */
 export type Destination = SiteId | MapPoint;
+
+/** Something that an overlay can show beside the nickname. */
+export type Detail = "formation" | "role" | "weapon" | "distance" | "sector" | "time";
 
 /** A row of `difficulties`. */
 export interface Difficulty {
@@ -1648,6 +1717,9 @@ export interface GatherEnded {
   site: SiteId;
 }
 
+/** The rules in force, with the tiers, the recipes and the roles. They are no secret. */
+export interface GetBinocularsRules { [key: string]: never }
+
 /** Asks for the board of a soldier's squad, newest first. */
 export interface GetBoard {
   /** Which of the caller's soldiers, if it has several. */
@@ -1949,6 +2021,14 @@ export interface GrantTech {
   tech: string;
 }
 
+/** A corner of a march's way. */
+export interface HostMapWaypoint {
+  /** Where. */
+  at: MapPoint;
+  /** When the march is there. */
+  time_ms: number;
+}
+
 /** Completes a city's building at once, for citizens or for gold, depending on the government. */
 export interface Hurry {
   /** The city. */
@@ -2015,6 +2095,8 @@ export interface IntelligenceView {
 
 /** What the survivors of an interception report. */
 export interface InterceptionEnded {
+  /** Where the attacker stood. An event in an old save lacks it. */
+  at?: MapPoint | null;
   /** The army that it attacked, by the id that the attacker knows. */
   contact: ArmyId;
   /** The other army's. */
@@ -2176,6 +2258,14 @@ export interface Load {
   save: Save;
 }
 
+/** Equipment that the host can grant. */
+export interface Loot {
+  /** The materials in it. */
+  materials?: Counts;
+  /** The tier of the binoculars in it, if there are any. */
+  tier?: string | null;
+}
+
 /** The host has granted loot to one of the player's soldiers. */
 export interface LootGranted {
   /** The row of the `loot` table, if it was one. */
@@ -2254,7 +2344,7 @@ export interface March {
   /** The detection that it takes to see it. */
   stealth?: number;
   /** It appears at the first, goes straight from each to the next by the shorter way, and stands at the last. */
-  way: Waypoint2[];
+  way: HostMapWaypoint[];
 }
 
 /** A march has reached its target to stand, gather or join the garrison. */
@@ -2285,12 +2375,24 @@ export interface MarchIntercepted {
   won: boolean;
 }
 
-/** A march is wiped out, or disbanded because its owner is out of the game. Nobody came back to tell more. */
+/** A march is wiped out, or disbanded because its owner is out of the game. Nobody came back to tell more, so it has only what its owner knew already. An event in an old save has only `player` and `march`. */
 export interface MarchLost {
+  /** Where it was lost. */
+  at?: MapPoint | null;
+  /** Whether a hero is lost with it. Left out when false. */
+  hero_lost?: boolean;
+  /** The site that it would have returned to. */
+  home?: SiteId | null;
   /** The march. */
   march: ArmyId;
   /** Its owner. */
   player: PlayerId;
+  /** What it was for. */
+  purpose?: Purpose | null;
+  /** The site that it was sent to. Left out if it was sent to a point or after an army. */
+  target?: SiteId | null;
+  /** The soldiers that are lost with it, those of its last battle included. */
+  troops?: Counts;
 }
 
 /** A march that has been ordered. */
@@ -2384,24 +2486,32 @@ export interface MarchView {
 
 /** A commander's notice of a target. It has no name. */
 export interface Mark {
+  /** Where the target stood then, on the same condition. */
+  at?: FieldPoint | null;
   /** Its distance at the latest sighting. */
   distance_m: number;
   /** The commander's player. */
   player: PlayerId;
   /** The target's role, if the commander knows it. */
   role?: string | null;
+  /** The sector of that sighting, if the mark was posted `with_position`. */
+  sector?: string | null;
   /** When it was posted. */
   time_ms: number;
 }
 
 /** A commander has posted a mark. It goes to the whole side. */
 export interface MarkPosted {
+  /** Where the target stood then, on the same condition. */
+  at?: FieldPoint | null;
   /** Its distance at the latest sighting. */
   distance_m: number;
   /** The commander's player. */
   player: PlayerId;
   /** The target's role, if the commander knows it. */
   role?: string | null;
+  /** The sector of that sighting, if the mark was posted `with_position`. */
+  sector?: string | null;
 }
 
 /** A radio mast. */
@@ -2436,6 +2546,8 @@ export interface Member {
 export interface Mood {
   /** The labourers before any cause is counted. */
   born: Labourers;
+  /** The faces that cancel each other before anybody moves. */
+  cancellations?: Cancellation[];
   /** Each cause whose faces are not 0. */
   causes: Influence[];
   /** Content labourers. */
@@ -2735,6 +2847,8 @@ export interface PostMark {
   entry: string;
   /** Which of the caller's soldiers, if it has several. */
   soldier?: SoldierId | null;
+  /** Whether to tell the side where the target was seen, too. */
+  with_position?: boolean;
 }
 
 /** What hurrying costs. */
@@ -3101,6 +3215,16 @@ export interface SearchCrate {
   take_tag?: boolean;
 }
 
+/** A crate as the player's latest search left it. */
+export interface SearchedCrate {
+  /** Its id on the battlefield. */
+  id: string;
+  /** The dead soldier's nickname. */
+  nickname: string;
+  /** Whether the dog tag was still there. Another player may have taken it since. */
+  tag_left: boolean;
+}
+
 /** What a player has earned beside its journal. */
 export interface ServiceRecord {
   /** The answer to its commanders' latest request. */
@@ -3109,6 +3233,8 @@ export interface ServiceRecord {
   identified: number;
   /** Its recon points. */
   recon_points: number;
+  /** The last 1000 crates that it has searched, oldest first. Left out while there is none. */
+  searched_crates?: SearchedCrate[];
   /** Every dog tag that it has taken, oldest first. */
   trophies: Trophy[];
 }
@@ -3618,6 +3744,26 @@ export interface TerritoryView {
   rival?: SiteId | null;
 }
 
+/** A kind of binoculars. What a new row leaves out is as for `basic`. */
+export interface Tier {
+  /** Whether its bearer can share more entries at once than `share_limit`. */
+  exports?: boolean;
+  /** How much of the greatest distance fog takes away. */
+  fog_percent?: number;
+  /** Loot never replaces a pair of a higher grade. */
+  grade?: number;
+  /** The greatest, in clear weather. */
+  max_range_m?: number;
+  /** The least distance of a fixation. */
+  min_range_m?: number;
+  /** What its overlay shows beside the nickname. Formation, role and weapon also reach the journal. */
+  shows?: Detail[];
+  /** Whether smoke blocks it. */
+  smoke_blocks?: boolean;
+  /** The extra time for a target in a window, or null for the general `window_extra_ms`. */
+  window_extra_ms?: number | null;
+}
+
 /** Pays for troops from the stores of one of the caller's sites, and queues them there. */
 export interface Train {
   /** The site. */
@@ -3907,14 +4053,6 @@ export interface Waypoint {
   /** Where. */
   at: MapPoint;
   /** When the march will be there. */
-  time_ms: number;
-}
-
-/** A corner of a march's way. */
-export interface Waypoint2 {
-  /** Where. */
-  at: MapPoint;
-  /** When the march is there. */
   time_ms: number;
 }
 

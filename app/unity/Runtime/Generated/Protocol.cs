@@ -292,17 +292,22 @@ namespace Warfog.Protocol
         /// <summary>`soldier`. Which of the caller's soldiers, if it has several.</summary>
         public string Soldier { get; set; }
 
+        /// <summary>`with_position`. Whether to tell the side where the target was seen, too.</summary>
+        public bool? WithPosition { get; set; }
+
         /// <summary>Reads it from the protocol's form.</summary>
         public static BinocularsMarkRequest FromJson(Json json) => new BinocularsMarkRequest
         {
             Entry = json["entry"].AsString(),
             Soldier = json["soldier"].AsString(),
+            WithPosition = (json["with_position"].IsNull ? (bool?)null : json["with_position"].AsBoolean()),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
             .With("entry", (Json)Entry)
-            .With("soldier", (Json)Soldier);
+            .With("soldier", (Json)Soldier)
+            .With("with_position", (WithPosition == null ? null : (Json)WithPosition.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<Json> ToRequest() => Package::Requests.Command("binoculars.mark", ToJson()).ReadAs(reply => reply);
@@ -401,6 +406,21 @@ namespace Warfog.Protocol
 
         /// <summary>The request, to send.</summary>
         public Request<Post> ToRequest() => Package::Requests.Command("binoculars.request_entries", ToJson()).ReadAs(reply => (reply.IsNull ? null : This::Post.FromJson(reply)));
+    }
+
+    /// <summary>`binoculars.rules`. The rules in force, with the tiers, the recipes and the roles. They are no secret.</summary>
+    public sealed class BinocularsRulesRequest : IRequest<BinocularsRules>
+    {
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static BinocularsRulesRequest FromJson(Json json) => new BinocularsRulesRequest
+        {
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object();
+
+        /// <summary>The request, to send.</summary>
+        public Request<BinocularsRules> ToRequest() => Package::Requests.Query("binoculars.rules", ToJson()).ReadAs(reply => (reply.IsNull ? null : This::BinocularsRules.FromJson(reply)));
     }
 
     /// <summary>`binoculars.scouts`. A commander asks which scouts it can reach by radio.</summary>
@@ -3291,6 +3311,9 @@ namespace Warfog.Protocol
     /// <summary>`binoculars.mark_posted`. A commander has posted a mark. It goes to the whole side.</summary>
     public sealed class BinocularsMarkPostedEvent : GameEvent
     {
+        /// <summary>`at`. Where the target stood then, on the same condition.</summary>
+        public FieldPoint? At { get; private set; }
+
         /// <summary>`distance_m`. Its distance at the latest sighting.</summary>
         public long DistanceM { get; private set; }
 
@@ -3300,13 +3323,18 @@ namespace Warfog.Protocol
         /// <summary>`role`. The target's role, if the commander knows it.</summary>
         public string Role { get; private set; }
 
+        /// <summary>`sector`. The sector of that sighting, if the mark was posted `with_position`.</summary>
+        public string Sector { get; private set; }
+
         private BinocularsMarkPostedEvent(Json json) : base(json) { }
 
         internal static new BinocularsMarkPostedEvent FromJson(Json json) => new BinocularsMarkPostedEvent(json)
         {
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
             DistanceM = json["distance_m"].AsInt64(),
             Player = json["player"].AsString(),
             Role = json["role"].AsString(),
+            Sector = json["sector"].AsString(),
         };
     }
 
@@ -5453,6 +5481,138 @@ namespace Warfog.Protocol
             .With("min", (Json)Min);
     }
 
+    /// <summary>The module's settings, under `binoculars` in a scenario's `rules`.</summary>
+    public sealed class BinocularsRules
+    {
+        /// <summary>`award_every`. How many distinct enemies a player identifies for each award.</summary>
+        public long? AwardEvery { get; set; }
+
+        /// <summary>`award_points`. The recon points of one award.</summary>
+        public long? AwardPoints { get; set; }
+
+        /// <summary>`board_size`. How many posts a squad's board keeps, and how many marks a side's channel.</summary>
+        public long? BoardSize { get; set; }
+
+        /// <summary>`centre_percent`. How far the centre of the target's hitbox may be from the aim, as a share of that field.</summary>
+        public long? CentrePercent { get; set; }
+
+        /// <summary>`check_step_ms`. Running fixations are checked on each multiple of this.</summary>
+        public long? CheckStepMs { get; set; }
+
+        /// <summary>`commander_roles`. The roles that can request entries and post marks.</summary>
+        public List<string> CommanderRoles { get; set; } = new List<string>();
+
+        /// <summary>`craft_roles`. The roles that can craft.</summary>
+        public List<string> CraftRoles { get; set; } = new List<string>();
+
+        /// <summary>`crate_reach_mm`. How near a crate must be to be searched.</summary>
+        public long? CrateReachMm { get; set; }
+
+        /// <summary>`epoch`. The calendar date at time 0, as `YYYY-MM-DD HH:MM` or `YYYY-MM-DDTHH:MM`.</summary>
+        public string Epoch { get; set; }
+
+        /// <summary>`fixation_ms`. How long the aim must be held.</summary>
+        public long? FixationMs { get; set; }
+
+        /// <summary>`fov_millidegrees`. The field of view through raised binoculars.</summary>
+        public long? FovMillidegrees { get; set; }
+
+        /// <summary>`journal_size`. How many entries a journal keeps, or null for all.</summary>
+        public long? JournalSize { get; set; }
+
+        /// <summary>`loot`. What the host can grant by name.</summary>
+        public Dictionary<string, Loot> Loot { get; set; } = new Dictionary<string, Loot>();
+
+        /// <summary>`radio_range_m`. How far a commander's request reaches.</summary>
+        public long? RadioRangeM { get; set; }
+
+        /// <summary>`recipes`. The materials that crafting takes, for each tier that can be crafted.</summary>
+        public Dictionary<string, Dictionary<string, long>> Recipes { get; set; } = new Dictionary<string, Dictionary<string, long>>();
+
+        /// <summary>`repair_cost`. The materials that a repair takes.</summary>
+        public Dictionary<string, long> RepairCost { get; set; } = new Dictionary<string, long>();
+
+        /// <summary>`request_size`. How many entries a scout sends in answer.</summary>
+        public long? RequestSize { get; set; }
+
+        /// <summary>`scout_roles`. The roles that can be asked for entries.</summary>
+        public List<string> ScoutRoles { get; set; } = new List<string>();
+
+        /// <summary>`sector_m`. The side of a sector.</summary>
+        public long? SectorM { get; set; }
+
+        /// <summary>`share_limit`. How many entries can be shared at once, without binoculars that export.</summary>
+        public long? ShareLimit { get; set; }
+
+        /// <summary>`tiers`. The kinds of binoculars.</summary>
+        public Dictionary<string, Tier> Tiers { get; set; } = new Dictionary<string, Tier>();
+
+        /// <summary>`walk_percent`. The walking speed that is left with raised binoculars, for the host to apply.</summary>
+        public long? WalkPercent { get; set; }
+
+        /// <summary>`wear_limit`. How many completed fixations wear a pair out.</summary>
+        public long? WearLimit { get; set; }
+
+        /// <summary>`window_extra_ms`. How much longer for a target in a window, unless the tier has a figure of its own.</summary>
+        public long? WindowExtraMs { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static BinocularsRules FromJson(Json json) => new BinocularsRules
+        {
+            AwardEvery = (json["award_every"].IsNull ? (long?)null : json["award_every"].AsInt64()),
+            AwardPoints = (json["award_points"].IsNull ? (long?)null : json["award_points"].AsInt64()),
+            BoardSize = (json["board_size"].IsNull ? (long?)null : json["board_size"].AsInt64()),
+            CentrePercent = (json["centre_percent"].IsNull ? (long?)null : json["centre_percent"].AsInt64()),
+            CheckStepMs = (json["check_step_ms"].IsNull ? (long?)null : json["check_step_ms"].AsInt64()),
+            CommanderRoles = Codec.ReadList(json["commander_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            CraftRoles = Codec.ReadList(json["craft_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            CrateReachMm = (json["crate_reach_mm"].IsNull ? (long?)null : json["crate_reach_mm"].AsInt64()),
+            Epoch = json["epoch"].AsString(),
+            FixationMs = (json["fixation_ms"].IsNull ? (long?)null : json["fixation_ms"].AsInt64()),
+            FovMillidegrees = (json["fov_millidegrees"].IsNull ? (long?)null : json["fov_millidegrees"].AsInt64()),
+            JournalSize = (json["journal_size"].IsNull ? (long?)null : json["journal_size"].AsInt64()),
+            Loot = Codec.ReadMap(json["loot"], item0 => (item0.IsNull ? null : This::Loot.FromJson(item0))) ?? new Dictionary<string, Loot>(),
+            RadioRangeM = (json["radio_range_m"].IsNull ? (long?)null : json["radio_range_m"].AsInt64()),
+            Recipes = Codec.ReadMap(json["recipes"], item1 => Codec.ReadMap(item1, item0 => item0.AsInt64())) ?? new Dictionary<string, Dictionary<string, long>>(),
+            RepairCost = Codec.ReadMap(json["repair_cost"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
+            RequestSize = (json["request_size"].IsNull ? (long?)null : json["request_size"].AsInt64()),
+            ScoutRoles = Codec.ReadList(json["scout_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            SectorM = (json["sector_m"].IsNull ? (long?)null : json["sector_m"].AsInt64()),
+            ShareLimit = (json["share_limit"].IsNull ? (long?)null : json["share_limit"].AsInt64()),
+            Tiers = Codec.ReadMap(json["tiers"], item0 => (item0.IsNull ? null : This::Tier.FromJson(item0))) ?? new Dictionary<string, Tier>(),
+            WalkPercent = (json["walk_percent"].IsNull ? (long?)null : json["walk_percent"].AsInt64()),
+            WearLimit = (json["wear_limit"].IsNull ? (long?)null : json["wear_limit"].AsInt64()),
+            WindowExtraMs = (json["window_extra_ms"].IsNull ? (long?)null : json["window_extra_ms"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("award_every", (AwardEvery == null ? null : (Json)AwardEvery.Value))
+            .With("award_points", (AwardPoints == null ? null : (Json)AwardPoints.Value))
+            .With("board_size", (BoardSize == null ? null : (Json)BoardSize.Value))
+            .With("centre_percent", (CentrePercent == null ? null : (Json)CentrePercent.Value))
+            .With("check_step_ms", (CheckStepMs == null ? null : (Json)CheckStepMs.Value))
+            .With("commander_roles", CommanderRoles?.Count == 0 ? null : Codec.WriteList(CommanderRoles, item0 => (Json)item0))
+            .With("craft_roles", CraftRoles?.Count == 0 ? null : Codec.WriteList(CraftRoles, item0 => (Json)item0))
+            .With("crate_reach_mm", (CrateReachMm == null ? null : (Json)CrateReachMm.Value))
+            .With("epoch", (Json)Epoch)
+            .With("fixation_ms", (FixationMs == null ? null : (Json)FixationMs.Value))
+            .With("fov_millidegrees", (FovMillidegrees == null ? null : (Json)FovMillidegrees.Value))
+            .With("journal_size", (JournalSize == null ? null : (Json)JournalSize.Value))
+            .With("loot", Loot?.Count == 0 ? null : Codec.WriteMap(Loot, item0 => item0?.ToJson()))
+            .With("radio_range_m", (RadioRangeM == null ? null : (Json)RadioRangeM.Value))
+            .With("recipes", Recipes?.Count == 0 ? null : Codec.WriteMap(Recipes, item1 => Codec.WriteMap(item1, item0 => (Json)item0)))
+            .With("repair_cost", RepairCost?.Count == 0 ? null : Codec.WriteMap(RepairCost, item0 => (Json)item0))
+            .With("request_size", (RequestSize == null ? null : (Json)RequestSize.Value))
+            .With("scout_roles", ScoutRoles?.Count == 0 ? null : Codec.WriteList(ScoutRoles, item0 => (Json)item0))
+            .With("sector_m", (SectorM == null ? null : (Json)SectorM.Value))
+            .With("share_limit", (ShareLimit == null ? null : (Json)ShareLimit.Value))
+            .With("tiers", Tiers?.Count == 0 ? null : Codec.WriteMap(Tiers, item0 => item0?.ToJson()))
+            .With("walk_percent", (WalkPercent == null ? null : (Json)WalkPercent.Value))
+            .With("wear_limit", (WearLimit == null ? null : (Json)WearLimit.Value))
+            .With("window_extra_ms", (WindowExtraMs == null ? null : (Json)WindowExtraMs.Value));
+    }
+
     /// <summary>The module's part of `game.view`. The host gets the state of every soldier, and reads the rest by asking as a player.</summary>
     public sealed class BinocularsView
     {
@@ -6414,6 +6574,25 @@ namespace Warfog.Protocol
         public Json ToJson() => Json.Object()
             .With("at", (Json)At)
             .With("luxury", (Json)Luxury);
+    }
+
+    /// <summary>Something that an overlay can show beside the nickname.</summary>
+    public enum Detail
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`formation`. The target's formation.</summary>
+        Formation,
+        /// <summary>`role`. Its role.</summary>
+        Role,
+        /// <summary>`weapon`. Its weapon.</summary>
+        Weapon,
+        /// <summary>`distance`. Its distance.</summary>
+        Distance,
+        /// <summary>`sector`. Its sector.</summary>
+        Sector,
+        /// <summary>`time`. The time of the identification.</summary>
+        Time,
     }
 
     /// <summary>A row of `difficulties`.</summary>
@@ -7566,6 +7745,28 @@ namespace Warfog.Protocol
             .With("radius_mm", (Json)RadiusMm);
     }
 
+    /// <summary>Equipment that the host can grant.</summary>
+    public sealed class Loot
+    {
+        /// <summary>`materials`. The materials in it.</summary>
+        public Dictionary<string, long> Materials { get; set; } = new Dictionary<string, long>();
+
+        /// <summary>`tier`. The tier of the binoculars in it, if there are any.</summary>
+        public string Tier { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static Loot FromJson(Json json) => new Loot
+        {
+            Materials = Codec.ReadMap(json["materials"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
+            Tier = json["tier"].AsString(),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("materials", Materials?.Count == 0 ? null : Codec.WriteMap(Materials, item0 => (Json)item0))
+            .With("tier", (Json)Tier);
+    }
+
     /// <summary>What one side lost in a battle.</summary>
     public sealed class Losses
     {
@@ -7846,6 +8047,9 @@ namespace Warfog.Protocol
     /// <summary>A commander's notice of a target. It has no name.</summary>
     public sealed class Mark
     {
+        /// <summary>`at`. Where the target stood then, on the same condition.</summary>
+        public FieldPoint? At { get; set; }
+
         /// <summary>`distance_m`. Its distance at the latest sighting. Required.</summary>
         public long DistanceM { get; set; }
 
@@ -7855,23 +8059,30 @@ namespace Warfog.Protocol
         /// <summary>`role`. The target's role, if the commander knows it.</summary>
         public string Role { get; set; }
 
+        /// <summary>`sector`. The sector of that sighting, if the mark was posted `with_position`.</summary>
+        public string Sector { get; set; }
+
         /// <summary>`time_ms`. When it was posted. Required.</summary>
         public long TimeMs { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static Mark FromJson(Json json) => new Mark
         {
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
             DistanceM = json["distance_m"].AsInt64(),
             Player = json["player"].AsString(),
             Role = json["role"].AsString(),
+            Sector = json["sector"].AsString(),
             TimeMs = json["time_ms"].AsInt64(),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
+            .With("at", (At == null ? null : (Json)At.Value))
             .With("distance_m", (Json)DistanceM)
             .With("player", (Json)Player)
             .With("role", (Json)Role)
+            .With("sector", (Json)Sector)
             .With("time_ms", (Json)TimeMs);
     }
 
@@ -8875,6 +9086,33 @@ namespace Warfog.Protocol
             .With("tag_taken", (Json)TagTaken);
     }
 
+    /// <summary>A crate as the player's latest search left it.</summary>
+    public sealed class SearchedCrate
+    {
+        /// <summary>`id`. Its id on the battlefield. Required.</summary>
+        public string Id { get; set; }
+
+        /// <summary>`nickname`. The dead soldier's nickname. Required.</summary>
+        public string Nickname { get; set; }
+
+        /// <summary>`tag_left`. Whether the dog tag was still there. Another player may have taken it since. Required.</summary>
+        public bool TagLeft { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static SearchedCrate FromJson(Json json) => new SearchedCrate
+        {
+            Id = json["id"].AsString(),
+            Nickname = json["nickname"].AsString(),
+            TagLeft = json["tag_left"].AsBoolean(),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("id", (Json)Id)
+            .With("nickname", (Json)Nickname)
+            .With("tag_left", (Json)TagLeft);
+    }
+
     /// <summary>What a player has earned beside its journal.</summary>
     public sealed class ServiceRecord
     {
@@ -8887,6 +9125,9 @@ namespace Warfog.Protocol
         /// <summary>`recon_points`. Its recon points. Required.</summary>
         public long ReconPoints { get; set; }
 
+        /// <summary>`searched_crates`. The last 1000 crates that it has searched, oldest first. Left out while there is none.</summary>
+        public List<SearchedCrate> SearchedCrates { get; set; } = new List<SearchedCrate>();
+
         /// <summary>`trophies`. Every dog tag that it has taken, oldest first. Required.</summary>
         public List<Trophy> Trophies { get; set; } = new List<Trophy>();
 
@@ -8896,6 +9137,7 @@ namespace Warfog.Protocol
             Briefing = (json["briefing"].IsNull ? null : This::Post.FromJson(json["briefing"])),
             Identified = json["identified"].AsInt64(),
             ReconPoints = json["recon_points"].AsInt64(),
+            SearchedCrates = Codec.ReadList(json["searched_crates"], item0 => (item0.IsNull ? null : This::SearchedCrate.FromJson(item0))) ?? new List<SearchedCrate>(),
             Trophies = Codec.ReadList(json["trophies"], item0 => (item0.IsNull ? null : This::Trophy.FromJson(item0))) ?? new List<Trophy>(),
         };
 
@@ -8904,6 +9146,7 @@ namespace Warfog.Protocol
             .With("briefing", Briefing?.ToJson())
             .With("identified", (Json)Identified)
             .With("recon_points", (Json)ReconPoints)
+            .With("searched_crates", SearchedCrates?.Count == 0 ? null : Codec.WriteList(SearchedCrates, item0 => item0?.ToJson()))
             .With("trophies", Codec.WriteList(Trophies, item0 => item0?.ToJson()));
     }
 
@@ -9503,6 +9746,58 @@ namespace Warfog.Protocol
             .With("rival", (Json)Rival);
     }
 
+    /// <summary>A kind of binoculars. What a new row leaves out is as for `basic`.</summary>
+    public sealed class Tier
+    {
+        /// <summary>`exports`. Whether its bearer can share more entries at once than `share_limit`.</summary>
+        public bool? Exports { get; set; }
+
+        /// <summary>`fog_percent`. How much of the greatest distance fog takes away.</summary>
+        public long? FogPercent { get; set; }
+
+        /// <summary>`grade`. Loot never replaces a pair of a higher grade.</summary>
+        public long? Grade { get; set; }
+
+        /// <summary>`max_range_m`. The greatest, in clear weather.</summary>
+        public long? MaxRangeM { get; set; }
+
+        /// <summary>`min_range_m`. The least distance of a fixation.</summary>
+        public long? MinRangeM { get; set; }
+
+        /// <summary>`shows`. What its overlay shows beside the nickname. Formation, role and weapon also reach the journal.</summary>
+        public List<Detail> Shows { get; set; } = new List<Detail>();
+
+        /// <summary>`smoke_blocks`. Whether smoke blocks it.</summary>
+        public bool? SmokeBlocks { get; set; }
+
+        /// <summary>`window_extra_ms`. The extra time for a target in a window, or null for the general `window_extra_ms`.</summary>
+        public long? WindowExtraMs { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static Tier FromJson(Json json) => new Tier
+        {
+            Exports = (json["exports"].IsNull ? (bool?)null : json["exports"].AsBoolean()),
+            FogPercent = (json["fog_percent"].IsNull ? (long?)null : json["fog_percent"].AsInt64()),
+            Grade = (json["grade"].IsNull ? (long?)null : json["grade"].AsInt64()),
+            MaxRangeM = (json["max_range_m"].IsNull ? (long?)null : json["max_range_m"].AsInt64()),
+            MinRangeM = (json["min_range_m"].IsNull ? (long?)null : json["min_range_m"].AsInt64()),
+            Shows = Codec.ReadList(json["shows"], item0 => (This::Detail)Codec.ReadWord(item0, Codec.DetailWords)) ?? new List<Detail>(),
+            SmokeBlocks = (json["smoke_blocks"].IsNull ? (bool?)null : json["smoke_blocks"].AsBoolean()),
+            WindowExtraMs = (json["window_extra_ms"].IsNull ? (long?)null : json["window_extra_ms"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("exports", (Exports == null ? null : (Json)Exports.Value))
+            .With("fog_percent", (FogPercent == null ? null : (Json)FogPercent.Value))
+            .With("grade", (Grade == null ? null : (Json)Grade.Value))
+            .With("max_range_m", (MaxRangeM == null ? null : (Json)MaxRangeM.Value))
+            .With("min_range_m", (MinRangeM == null ? null : (Json)MinRangeM.Value))
+            .With("shows", Shows?.Count == 0 ? null : Codec.WriteList(Shows, item0 => Codec.WriteWord((int)item0, Codec.DetailWords)))
+            .With("smoke_blocks", (SmokeBlocks == null ? null : (Json)SmokeBlocks.Value))
+            .With("window_extra_ms", (WindowExtraMs == null ? null : (Json)WindowExtraMs.Value));
+    }
+
     /// <summary>What one soldier of a type takes to train.</summary>
     public sealed class Training
     {
@@ -10003,6 +10298,7 @@ namespace Warfog.Protocol
         public static readonly string[] CellShapeWords = { "square", "hex_rows", "hex_columns" };
         public static readonly string[] ClaimReasonWords = { "nearest", "most_culture", "founded_first", "won_tie", "gap_fill" };
         public static readonly string[] ClauseKindWords = { "peace", "alliance", "vision", "map", "report", "gold", "luxury", "site" };
+        public static readonly string[] DetailWords = { "formation", "role", "weapon", "distance", "sector", "time" };
         public static readonly string[] FeelingWords = { "happy", "content", "unhappy" };
         public static readonly string[] FlipCauseWords = { "land", "nationals", "resisters", "disorder", "culture" };
         public static readonly string[] FlipRemedyWords = { "garrison", "order", "end_resistance", "culture" };

@@ -47,6 +47,8 @@ pub fn describe(engine: &dyn Engine) -> Value {
     api.add("patch", &at("clock"), "setClock", "Host: speed and pause", ok)["requestBody"] = body;
     let ok = api.ok::<()>();
     api.add("post", &at("restart"), "restartWorld", "Host: a new game of the scenario", ok);
+    let ok = envelope("ok", json!({"type": "object", "additionalProperties": true}));
+    api.add("get", &at("rules/schema"), "describeRules", "Host: the schema of the rules", ok);
     api.add("get", &at("save"), "exportWorld", "Host: the world as a save", save.clone());
     api.add("get", &at("snapshot"), "getSnapshot", "Host: the last stored snapshot", save);
     let ok = api.ok::<Vec<Token>>();
