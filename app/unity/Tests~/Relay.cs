@@ -57,7 +57,7 @@ namespace Warfog.Tests
             {
                 work();
             }
-            catch (Exception lost) when (lost is SocketException || lost is ObjectDisposedException)
+            catch (Exception lost) when (lost is SocketException || lost is InvalidOperationException)
             {
             }
             foreach (var socket in held) socket.Close();

@@ -1,3 +1,4 @@
+using System;
 using System.Linq;
 using System.Reflection;
 using UnityEngine;
@@ -11,14 +12,14 @@ namespace Warfog.Tests
         {
             var scout = new Transform { position = new Vector3(-1.5f, 9, -1.5f) };
             var sample = new FogTexture { Scouts = new[] { scout, null }, Radius = 0.4f, HalfSize = 2 };
-            void Call(string message) => typeof(FogTexture).GetMethod(message, BindingFlags.NonPublic | BindingFlags.Instance).Invoke(sample, null);
-            Call("Start");
-            Call("LateUpdate");
+            Action<string> call = message => typeof(FogTexture).GetMethod(message, BindingFlags.NonPublic | BindingFlags.Instance).Invoke(sample, null);
+            call("Start");
+            call("LateUpdate");
             scout.position = new Vector3(0.5f, 9, 1.5f);
-            Call("LateUpdate");
+            call("LateUpdate");
             var texture = sample.GetComponent<Renderer>().material.mainTexture;
             Expect.Items("127 255 255 255 255 255 255 255 255 255 255 255 255 255 0 255", texture.Applied.Where((_, index) => index % 4 == 3));
-            Call("OnDestroy");
+            call("OnDestroy");
             Expect.True(texture.IsDestroyed, "the texture is freed");
         }
     }
