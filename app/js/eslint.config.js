@@ -5,5 +5,5 @@ export default [
   { ignores: ['built', 'types'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser }, rules: { eqeqeq: 'error', 'prefer-const': 'error' } },
-  { files: ['test/**', 'src/node.js'], languageOptions: { globals: globals.node } },
+  { files: ['test/**', 'src/node/**'], languageOptions: { globals: globals.node } },
 ];

@@ -1,7 +1,12 @@
-// What differs between browsers and Node. These are the browser's ways, and node.js replaces them.
+// What differs between browsers and Node. These are the browser's ways, and node/platform.js replaces them.
 
-/** @type {{readWasm: () => Promise<Response | BufferSource>, openSocket: (url: URL) => WebSocket}} */
 export const platform = {
-  readWasm: () => fetch(new URL('../built/engine_bg.wasm', import.meta.url)),
+  /** @type {(url: URL) => Promise<Response | BufferSource>} */
+  readWasm: (url) => fetch(url),
+  /** @type {(url: URL) => WebSocket} */
   openSocket: (url) => new WebSocket(url),
+  /** @type {(socket: WebSocket) => void} */
+  closeSocket: (socket) => socket.close(),
+  /** A browser does not tell a page that the server has refused its origin. */
+  hint: "; is the server up, and this page's origin in its --allow-origin?",
 };

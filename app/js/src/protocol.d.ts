@@ -171,19 +171,19 @@ export interface Commands {
 /** Each request that goes with `get`. */
 export interface Queries {
   /** Asks for the board of a soldier's squad, newest first. */
-  "binoculars.board": { arguments: GetBoard; reply: Post[] };
+  "binoculars.board": { arguments: GetBoard; reply: readonly Post[] };
   /** Asks for the caller's journal, newest first. */
-  "binoculars.journal": { arguments: GetJournal; reply: JournalEntry[] };
+  "binoculars.journal": { arguments: GetJournal; reply: readonly JournalEntry[] };
   /** Asks for the same entries as [`GetJournal`], each printed as three lines. */
-  "binoculars.journal_text": { arguments: GetJournalText; reply: string[] };
+  "binoculars.journal_text": { arguments: GetJournalText; reply: readonly string[] };
   /** Asks for the marks on the channel of the caller's side, newest first. */
-  "binoculars.marks": { arguments: GetMarks; reply: Mark[] };
+  "binoculars.marks": { arguments: GetMarks; reply: readonly Mark[] };
   /** Asks for the caller's recon points, trophies and latest briefing. */
   "binoculars.record": { arguments: GetRecord; reply: ServiceRecord };
   /** The rules in force, with the tiers, the recipes and the roles. They are no secret. */
   "binoculars.rules": { arguments: GetBinocularsRules; reply: BinocularsRules };
   /** A commander asks which scouts it can reach by radio. */
-  "binoculars.scouts": { arguments: GetScouts; reply: Scout[] };
+  "binoculars.scouts": { arguments: GetScouts; reply: readonly Scout[] };
   /** The host asks for the handle by which a player knows a soldier's silhouette. A host with a battlefield of its own sends these to its clients in place of its own ids. Only the host may send it. */
   "binoculars.silhouette": { arguments: GetSilhouette; reply: string };
   /** Asks for a soldier's binoculars, its progress and its overlay. */
@@ -191,7 +191,7 @@ export interface Queries {
   /** The held cells as far as the caller knows them. */
   "city-culture.borders": { arguments: GetBorders; reply: BordersView };
   /** The buildings that one of the caller's cities can start, by name. */
-  "city-culture.buildable": { arguments: GetBuildable; reply: string[] };
+  "city-culture.buildable": { arguments: GetBuildable; reply: readonly string[] };
   /** The lowest luxury rate at which none of the caller's cities has unrest, or null if no rate is enough. */
   "city-culture.calming_rate": { arguments: GetCalmingRate; reply: number | null };
   /** One of the caller's cities. The host can ask for any. */
@@ -203,15 +203,15 @@ export interface Queries {
   /** Who holds the cell under a point as far as the caller knows, and why. */
   "city-culture.territory": { arguments: GetTerritory; reply: TerritoryView };
   /** The players that the caller is at war with, by id. */
-  "diplomacy.enemies": { arguments: GetEnemies; reply: PlayerId[] };
+  "diplomacy.enemies": { arguments: GetEnemies; reply: readonly PlayerId[] };
   /** The open offers from or to the caller, oldest first. The host gets all of them. */
-  "diplomacy.offers": { arguments: GetOffers; reply: Offer[] };
+  "diplomacy.offers": { arguments: GetOffers; reply: readonly Offer[] };
   /** How the caller stands with another player. */
   "diplomacy.relation": { arguments: GetRelation; reply: Relation };
   /** The host asks how the AI would answer an offer of peace just now, and why. Only the host may send it. */
   "diplomacy.stance": { arguments: GetStance; reply: AiStance };
   /** The caller's treaties that are in force, oldest first. The host gets all of them. */
-  "diplomacy.treaties": { arguments: GetTreaties; reply: Agreement[] };
+  "diplomacy.treaties": { arguments: GetTreaties; reply: readonly Agreement[] };
   /** What has changed in the caller's `game.view` since an earlier reply. ``` # use warfog_core::{requests::*, *}; # let mut game = Game::builder().start(&Scenario::new([Player::new("red")]))?; let whole = game.query("red", GetChanges::new())?; game.advance_to(500)?; let changes = game.query("red", GetChanges::new().since(whole.cursor))?; assert_eq!(changes.patch(), r#"[{"op":"replace","path":"/game/time_ms","value":500}]"#); # Ok::<(), Box<dyn std::error::Error>>(()) ``` */
   "game.changes": { arguments: GetChanges; reply: Changes };
   /** The time, the turn, and who must act. */
@@ -219,21 +219,21 @@ export interface Queries {
   /** What the caller has missed: its notable events, and a count of the rest. */
   "game.digest": { arguments: GetDigest; reply: Digest };
   /** The caller's inbox, or the host's log, oldest first. */
-  "game.events": { arguments: GetEvents; reply: GameEvent[] };
+  "game.events": { arguments: GetEvents; reply: readonly GameEvent[] };
   /** The state hash. Only the host may send it. */
   "game.hash": { arguments: GetHash; reply: StateHash };
   /** One entry of the roster. */
   "game.player": { arguments: GetPlayer; reply: Member };
   /** The roster, without removed players. */
-  "game.players": { arguments: GetPlayers; reply: Member[] };
+  "game.players": { arguments: GetPlayers; reply: readonly Member[] };
   /** The rules in force, by module id. Only the host may send it. */
-  "game.rules": { arguments: GetRules; reply: unknown };
+  "game.rules": { arguments: GetRules; reply: Rules };
   /** The save document. Only the host may send it. */
   "game.save": { arguments: GetSave; reply: Save };
   /** All that every module shows the caller: enough to reconnect. */
   "game.view": { arguments: GetView; reply: GameView };
   /** The foreign armies that the caller sees or remembers, by when the observation began, then id. */
-  "intelligence.contacts": { arguments: GetContacts; reply: Contact[] };
+  "intelligence.contacts": { arguments: GetContacts; reply: readonly Contact[] };
   /** Why a player sees a point or an army, or does not. Only the host may send it. */
   "intelligence.explain": { arguments: ExplainSight; reply: SightExplanation };
   /** A player's level, explored cells and contacts in the line format. Only the host may send it. */
@@ -247,11 +247,11 @@ export interface Queries {
   /** How long scouts must watch, without the way there and back. */
   "intelligence.recon_duration": { arguments: GetReconDuration; reply: number };
   /** The caller's reports, oldest first. */
-  "intelligence.reports": { arguments: GetReports; reply: Report[] };
+  "intelligence.reports": { arguments: GetReports; reply: readonly Report[] };
   /** What the caller knows of one site. */
   "intelligence.site": { arguments: GetSite; reply: KnownSite };
   /** What the caller knows of every site, oldest first. Remembered sites come by id. */
-  "intelligence.sites": { arguments: GetSites; reply: KnownSite[] };
+  "intelligence.sites": { arguments: GetSites; reply: readonly KnownSite[] };
   /** How well the caller knows the cell under a point. */
   "intelligence.visibility": { arguments: GetVisibility; reply: Visibility };
   /** Asks what the caller sees of the field now, apart from the walls. */
@@ -259,7 +259,7 @@ export interface Queries {
   /** The map's size, grid and terrain. */
   "world.map": { arguments: GetMap; reply: MapView };
   /** The caller's marches, oldest first. */
-  "world.marches": { arguments: GetMarches; reply: MarchView[] };
+  "world.marches": { arguments: GetMarches; reply: readonly MarchView[] };
   /** A number that two points share exactly when an army can march from one to the other; null for a point that no army can enter. */
   "world.region": { arguments: GetRegion; reply: number | null };
   /** The statistics of the troops, and the numbers of the battle formula. */
@@ -267,9 +267,9 @@ export interface Queries {
   /** Asks whether a segment is clear of walls and smoke. Soldiers do not count. */
   "world.sight_line": { arguments: GetSightLine; reply: boolean };
   /** The caller's sites, oldest first. */
-  "world.sites": { arguments: GetOwnSites; reply: OwnSite[] };
+  "world.sites": { arguments: GetOwnSites; reply: readonly OwnSite[] };
   /** Asks for the walls, which everybody knows. */
-  "world.walls": { arguments: GetWalls; reply: FieldBox[] };
+  "world.walls": { arguments: GetWalls; reply: readonly FieldBox[] };
 }
 
 /** The fields of each kind of event. */
@@ -780,9 +780,9 @@ export interface BinocularsRules {
   /** Running fixations are checked on each multiple of this. */
   check_step_ms?: number;
   /** The roles that can request entries and post marks. */
-  commander_roles?: string[];
+  commander_roles?: readonly string[];
   /** The roles that can craft. */
-  craft_roles?: string[];
+  craft_roles?: readonly string[];
   /** How near a crate must be to be searched. */
   crate_reach_mm?: number;
   /** The calendar date at time 0, as `YYYY-MM-DD HH:MM` or `YYYY-MM-DDTHH:MM`. */
@@ -804,7 +804,7 @@ export interface BinocularsRules {
   /** How many entries a scout sends in answer. */
   request_size?: number;
   /** The roles that can be asked for entries. */
-  scout_roles?: string[];
+  scout_roles?: readonly string[];
   /** The side of a sector. */
   sector_m?: number;
   /** How many entries can be shared at once, without binoculars that export. */
@@ -822,21 +822,21 @@ export interface BinocularsRules {
 /** The module's part of `game.view`. The host gets the state of every soldier, and reads the rest by asking as a player. */
 export interface BinocularsView {
   /** The board of each squad in which it has a soldier, newest first. */
-  boards: { [key: string]: Post[] };
+  boards: { [key: string]: readonly Post[] };
   /** Its journal, newest first. */
-  journal: JournalEntry[];
+  journal: readonly JournalEntry[];
   /** The marks on its side's channel, newest first. */
-  marks: Mark[];
+  marks: readonly Mark[];
   /** Its points, trophies and latest briefing. */
   record: ServiceRecord;
   /** The caller's soldiers, by id. */
-  soldiers: SoldierState[];
+  soldiers: readonly SoldierState[];
 }
 
 /** The held cells of an area. */
 export interface BordersView {
   /** Each player's cells, row by row from the north. */
-  cells: { [key: string]: Cell[] };
+  cells: { [key: string]: readonly Cell[] };
 }
 
 /** The host has handed a seat to a bot, or taken it back. */
@@ -957,7 +957,7 @@ export interface Cancellation {
 }
 
 /** A cell of the map, counted from its centre, `[i, j]` on the wire. */
-export type Cell = [number, number];
+export type Cell = readonly [number, number];
 
 /** The shape of a map's cells. In JSON it is the map's `grid`. */
 export type CellShape = "square" | "hex_rows" | "hex_columns";
@@ -973,7 +973,7 @@ export interface Changes {
   /** An opaque name for the present view, to send as `since`. */
   cursor: string;
   /** A JSON Patch (RFC 6902), to apply to the view that `since` stood for. */
-  patch: PatchOperation[];
+  patch: readonly PatchOperation[];
 }
 
 /** A citizen has been drafted. World adds the soldiers to the garrison, and a host with its own sites does so on this event. */
@@ -1097,11 +1097,11 @@ export interface CityCultureView {
   /** The borders in the area, as far as the caller knows them. */
   borders: BordersView;
   /** The caller's cities; for the host, all that lie in the area. */
-  cities: CityView[];
+  cities: readonly CityView[];
   /** The deposits in the area, on cells that the caller holds or has explored. */
-  deposits: Deposit[];
+  deposits: readonly Deposit[];
   /** The caller's nation; for the host, all of them. */
-  nations: NationView[];
+  nations: readonly NationView[];
   /** Who has won by culture, if anybody has. */
   winner?: PlayerId | null;
 }
@@ -1137,11 +1137,11 @@ export interface CityGrew {
 /** A city as its owner sees it. */
 export interface CityView {
   /** Its buildings, by name. */
-  buildings: BuildingView[];
+  buildings: readonly BuildingView[];
   /** Where it stands. */
   cell: Cell;
   /** Its citizens by nation, the owner's first. */
-  citizens: Citizens[];
+  citizens: readonly Citizens[];
   /** Its id. */
   city: SiteId;
   /** What it is building. */
@@ -1167,7 +1167,7 @@ export interface CityView {
   /** The level, which is the rank that its border reaches. */
   level: number;
   /** The kinds of luxury that reach it. */
-  luxuries: string[];
+  luxuries: readonly string[];
   /** How its labourers feel, and why. */
   mood: Mood;
   /** The culture at which the next level begins; null at the last. */
@@ -1403,7 +1403,7 @@ export interface Digest {
   /** How many are no longer kept. */
   not_kept: number;
   /** The notable ones, oldest first, whether or not they are still in the inbox. */
-  notable: GameEvent[];
+  notable: readonly GameEvent[];
   /** How many others of each kind are in the inbox. */
   routine: { [key: string]: number };
 }
@@ -1415,19 +1415,19 @@ export interface DiplomacyView {
   /** False if the game was begun without this module, or the module was reset. */
   history_known: boolean;
   /** The open offers from or to the caller, oldest first. */
-  offers: Offer[];
+  offers: readonly Offer[];
   /** Each of the caller's relations that has a war, points or a treaty; for the host, everybody's. */
-  relations: Relation[];
+  relations: readonly Relation[];
   /** The players whose reputation is below that, after a broken treaty. */
   reputations: { [key: string]: number };
   /** The caller's treaties that are in force, oldest first. Left out if there are none. */
-  treaties?: Agreement[];
+  treaties?: readonly Agreement[];
 }
 
 /** A city is calm again. */
 export interface DisorderEnded {
   /** The causes behind those numbers. */
-  causes: Influence[];
+  causes: readonly Influence[];
   /** The city. */
   city: SiteId;
   /** Its happy labourers. */
@@ -1441,7 +1441,7 @@ export interface DisorderEnded {
 /** A city has fallen into disorder. */
 export interface DisorderStarted {
   /** The causes behind those numbers. */
-  causes: Influence[];
+  causes: readonly Influence[];
   /** The city. */
   city: SiteId;
   /** Its happy labourers. */
@@ -1536,7 +1536,7 @@ export interface Export {
 /** An exported section. */
 export interface Exported {
   /** What the format could not hold. */
-  notices: string[];
+  notices: readonly string[];
   /** The lines. */
   text: string;
 }
@@ -1553,22 +1553,22 @@ export interface FieldBox {
 }
 
 /** A position in millimetres from the battlefield's corner, `[x, y, z]` on the wire. */
-export type FieldPoint = [number, number, number];
+export type FieldPoint = readonly [number, number, number];
 
 /** The battlefield as the caller sees it, apart from the walls. The host sees all of it. */
 export interface FieldView {
   /** The crates in sight, by id. */
-  crates: CrateView[];
+  crates: readonly CrateView[];
   /** The jamming zones, by id, which only the host is shown. */
-  jamming: JammingView[];
+  jamming: readonly JammingView[];
   /** The radio masts of the caller's side, by id. */
-  masts: MastView[];
+  masts: readonly MastView[];
   /** The other living soldiers that are in sight or on the minimap, by handle. */
-  silhouettes: Silhouette[];
+  silhouettes: readonly Silhouette[];
   /** All smoke, in the order in which it clears. */
-  smoke: SmokeView[];
+  smoke: readonly SmokeView[];
   /** The caller's own soldiers, by id; for the host, everybody's. */
-  soldiers: SoldierView[];
+  soldiers: readonly SoldierView[];
   /** The weather. */
   weather: Weather;
 }
@@ -1630,11 +1630,11 @@ export interface FlipRisk {
   /** The police units that the garrison lacks to outweigh every rival. */
   police_needed: number;
   /** What would lower the pressure that the garrison leaves. */
-  remedies: FlipRemedy[];
+  remedies: readonly FlipRemedy[];
   /** The coming boundaries at which it cannot flip, after a founding or a change of owner. */
   safe_turns: number;
   /** The rivals that press on it, by id, even if the garrison outweighs them. */
-  threats: FlipThreat[];
+  threats: readonly FlipThreat[];
 }
 
 /** The numbers of culture flips. */
@@ -1650,7 +1650,7 @@ export interface FlipRules {
 /** One rival's pressure on a city. */
 export interface FlipThreat {
   /** What that comes from. */
-  causes: FlipCause[];
+  causes: readonly FlipCause[];
   /** Its pressure before the police. */
   pressure: number;
   /** The rival. */
@@ -1662,7 +1662,7 @@ export interface FogView {
   /** The cells that `rows` covers. */
   area: Area;
   /** North first: `#` unexplored, `-` explored, `.` observed. */
-  rows: string[];
+  rows: readonly string[];
 }
 
 /** How an order would go. */
@@ -2021,6 +2021,12 @@ export interface GrantTech {
   tech: string;
 }
 
+/** Changes rules in a running game: all of them, or none if one is refused. */
+export interface HostMapSetRules {
+  /** As in a scenario, merged over the rules in force. */
+  rules: { [key: string]: unknown };
+}
+
 /** A corner of a march's way. */
 export interface HostMapWaypoint {
   /** Where. */
@@ -2062,7 +2068,7 @@ export interface Import {
 /** How an import went. */
 export interface Imported {
   /** What the game could not use. */
-  notices: string[];
+  notices: readonly string[];
 }
 
 /** The faces of one cause. */
@@ -2074,23 +2080,23 @@ export interface Influence {
   /** The pool that it feeds. */
   pool: Pool;
   /** Its parts, which add up to `faces`. A cause without parts has none. */
-  sources: MoodSource[];
+  sources: readonly MoodSource[];
 }
 
 /** Intelligence's part of `game.view`. */
 export interface IntelligenceView {
   /** Its allies' armies, anywhere on the map, by owner and then id. */
-  allied_armies?: AlliedArmy[];
+  allied_armies?: readonly AlliedArmy[];
   /** Its contacts, anywhere on the map. */
-  contacts: Contact[];
+  contacts: readonly Contact[];
   /** Its fog. */
   fog: FogView;
   /** The caller's observation level. */
   observation_level: number;
   /** Its reports. */
-  reports: Report[];
+  reports: readonly Report[];
   /** The sites in the area. */
-  sites: KnownSite[];
+  sites: readonly KnownSite[];
 }
 
 /** What the survivors of an interception report. */
@@ -2167,7 +2173,7 @@ export interface KernelView {
   /** Who moves the clock. */
   pacing: Pacing;
   /** The roster. */
-  players: Member[];
+  players: readonly Member[];
   /** The present. */
   time_ms: number;
   /** The turn, from 1. */
@@ -2295,7 +2301,7 @@ export interface Lower {
 }
 
 /** A position in milli-cells from the map's centre, `[x, y]` on the wire. */
-export type MapPoint = [number, number];
+export type MapPoint = readonly [number, number];
 
 /** A player has been given another's map. */
 export interface MapReceived {
@@ -2318,7 +2324,7 @@ export interface MapView {
   /** Half the width in cells. */
   half_width: number;
   /** One string for each row, north first, with a space for a cell off the map. */
-  terrain: string[];
+  terrain: readonly string[];
   /** Which edges are joined. It is left out if none are. */
   wrap?: Wrap;
 }
@@ -2344,7 +2350,7 @@ export interface March {
   /** The detection that it takes to see it. */
   stealth?: number;
   /** It appears at the first, goes straight from each to the next by the shorter way, and stands at the last. */
-  way: HostMapWaypoint[];
+  way: readonly HostMapWaypoint[];
 }
 
 /** A march has reached its target to stand, gather or join the garrison. */
@@ -2481,7 +2487,7 @@ export interface MarchView {
   /** When it arrives, ends its hold or will be full. Once it is stationed, when it arrived. */
   until_ms: number;
   /** The rest of its way, for drawing it between two requests. */
-  way: Waypoint[];
+  way: readonly Waypoint[];
 }
 
 /** A commander's notice of a target. It has no name. */
@@ -2547,15 +2553,15 @@ export interface Mood {
   /** The labourers before any cause is counted. */
   born: Labourers;
   /** The faces that cancel each other before anybody moves. */
-  cancellations?: Cancellation[];
+  cancellations?: readonly Cancellation[];
   /** Each cause whose faces are not 0. */
-  causes: Influence[];
+  causes: readonly Influence[];
   /** Content labourers. */
   content: number;
   /** Happy labourers. */
   happy: number;
   /** The moves that lead from `born` to the result. */
-  transitions: Transition[];
+  transitions: readonly Transition[];
   /** Unhappy labourers. */
   unhappy: number;
   /** Whether the unhappy outnumber the happy, which is disorder at the next turn boundary. */
@@ -2598,7 +2604,7 @@ export interface NationView {
   /** The boundaries until it does, or 0. */
   anarchy_turns_left: number;
   /** Its cities, in the order of founding. */
-  cities: SiteId[];
+  cities: readonly SiteId[];
   /** Its culture in all of its cities. */
   culture: number;
   /** Its difficulty. */
@@ -2606,7 +2612,7 @@ export interface NationView {
   /** The government in force. */
   government: string;
   /** The luxuries that the host has granted it. */
-  luxuries: string[];
+  luxuries: readonly string[];
   /** The share of commerce that goes to luxury, out of `max_luxury_rate`. */
   luxury_rate: number;
   /** The government that follows the present anarchy. */
@@ -2614,7 +2620,7 @@ export interface NationView {
   /** The player. */
   player: PlayerId;
   /** Its technologies. */
-  techs: string[];
+  techs: readonly string[];
   /** Its gold. */
   treasury: number;
 }
@@ -2717,7 +2723,7 @@ export interface OwnSite {
   /** Its stores. */
   resources: Counts;
   /** What it trains, the next to be ready first. */
-  training?: TrainingOrder[];
+  training?: readonly TrainingOrder[];
 }
 
 /** Who moves the clock. */
@@ -2832,7 +2838,7 @@ export type Pool = "content" | "happy";
 /** Entries that an ally has passed on, as they stood then. */
 export interface Post {
   /** The entries. */
-  entries: JournalEntry[];
+  entries: readonly JournalEntry[];
   /** The nickname of the soldier who sent them. */
   from: string;
   /** From whose journal they are. */
@@ -2868,9 +2874,9 @@ export interface ProposePeace {
 /** Offers a treaty, which the other side must answer. */
 export interface ProposeTreaty {
   /** What the caller gives. */
-  give?: Clause[];
+  give?: readonly Clause[];
   /** What it asks for. */
-  take?: Clause[];
+  take?: readonly Clause[];
   /** To whom. */
   to: PlayerId;
   /** The turns for which the lasting clauses hold; `treaty_turns` by default. */
@@ -3006,7 +3012,7 @@ export interface Relation {
   /** False if the game was begun without this module, or it was reset: earlier wars then count for nothing. */
   history_known: boolean;
   /** Why its points are what they are, oldest first. */
-  journal: WearinessEntry[];
+  journal: readonly WearinessEntry[];
   /** The level of those points, from -1 for enthusiasm. */
   level: number;
   /** Whether it is at war, has no offer open, and has made none in this turn. */
@@ -3020,7 +3026,7 @@ export interface Relation {
   /** Its weariness points against the opponent. The opponent's are the opponent's secret. */
   points: number;
   /** Their treaties, oldest first. */
-  treaties: Treaty[];
+  treaties: readonly Treaty[];
   /** The turns for which a treaty binds them, the present one included; 0 if none does. */
   treaty_turns_left: number;
 }
@@ -3182,6 +3188,1104 @@ export interface RouteStop {
   wait_ms?: number;
 }
 
+/** The settings in force, by module id. */
+export interface Rules {
+  /** The module's settings, under `binoculars` in a scenario's `rules`. */
+  binoculars?: {
+    /** How many distinct enemies a player identifies for each award. */
+    award_every?: number;
+    /** The recon points of one award. */
+    award_points?: number;
+    /** How many posts a squad's board keeps, and how many marks a side's channel. */
+    board_size?: number;
+    /** How far the centre of the target's hitbox may be from the aim, as a share of that field. */
+    centre_percent?: number;
+    /** Running fixations are checked on each multiple of this. */
+    check_step_ms?: number;
+    /** The roles that can request entries and post marks. */
+    commander_roles?: readonly string[];
+    /** The roles that can craft. */
+    craft_roles?: readonly string[];
+    /** How near a crate must be to be searched. */
+    crate_reach_mm?: number;
+    /** The calendar date at time 0, as `YYYY-MM-DD HH:MM` or `YYYY-MM-DDTHH:MM`. */
+    epoch?: string;
+    /** How long the aim must be held. */
+    fixation_ms?: number;
+    /** The field of view through raised binoculars. */
+    fov_millidegrees?: number;
+    /** How many entries a journal keeps, or null for all. */
+    journal_size?: number | null;
+    /** What the host can grant by name. */
+    loot?: { [key: string]: {
+      /** The materials in it. */
+      materials?: { [key: string]: number };
+      /** The tier of the binoculars in it, if there are any. */
+      tier?: string | null;
+    } };
+    /** How far a commander's request reaches. */
+    radio_range_m?: number;
+    /** The materials that crafting takes, for each tier that can be crafted. */
+    recipes?: { [key: string]: { [key: string]: number } };
+    /** The materials that a repair takes. */
+    repair_cost?: { [key: string]: number };
+    /** How many entries a scout sends in answer. */
+    request_size?: number;
+    /** The roles that can be asked for entries. */
+    scout_roles?: readonly string[];
+    /** The side of a sector. */
+    sector_m?: number;
+    /** How many entries can be shared at once, without binoculars that export. */
+    share_limit?: number;
+    /** The kinds of binoculars. */
+    tiers?: { [key: string]: {
+      /** Whether its bearer can share more entries at once than `share_limit`. */
+      exports?: boolean;
+      /** How much of the greatest distance fog takes away. */
+      fog_percent?: number;
+      /** Loot never replaces a pair of a higher grade. */
+      grade?: number;
+      /** The greatest, in clear weather. */
+      max_range_m?: number;
+      /** The least distance of a fixation. */
+      min_range_m?: number;
+      /** What its overlay shows beside the nickname. Formation, role and weapon also reach the journal. */
+      shows?: readonly ("formation" | "role" | "weapon" | "distance" | "sector" | "time")[];
+      /** Whether smoke blocks it. */
+      smoke_blocks?: boolean;
+      /** The extra time for a target in a window, or null for the general `window_extra_ms`. */
+      window_extra_ms?: number | null;
+    } };
+    /** The walking speed that is left with raised binoculars, for the host to apply. */
+    walk_percent?: number;
+    /** How many completed fixations wear a pair out. */
+    wear_limit?: number;
+    /** How much longer for a target in a window, unless the tier has a figure of its own. */
+    window_extra_ms?: number;
+  };
+  /** Every number of culture, borders, mood and city life. */
+  "city-culture"?: {
+    /** How a building's age multiplies its culture. */
+    age_bonus?: "double_once" | "compounding" | "none";
+    /** What the bonus multiplies by. */
+    age_bonus_factor?: number;
+    /** The age, in years, that earns the bonus. */
+    age_bonus_years?: number;
+    /** The government that stands for anarchy. */
+    anarchy_government?: string;
+    /** Whether cities in anarchy pay no taxes and build nothing. */
+    anarchy_stops_taxes_and_building?: boolean;
+    /** Turns of anarchy between two governments. */
+    anarchy_turns?: number;
+    /** Unhappy faces for each citizen of barbarian origin. */
+    barbarian_faces?: number;
+    /** The buildings and wonders, by name. */
+    buildings?: { [key: string]: {
+      /** Under `culture_flips`, whether it makes its city the capital. If null, only `palace` does. */
+      capital?: boolean | null;
+      /** Content faces in its own city. Below 0 it takes faces away. */
+      content?: number;
+      /** Content faces in each of the owner's other cities. */
+      content_all_cities?: number;
+      /** Whether `content_all_cities` applies only on its own continent. */
+      continental?: boolean;
+      /** Shields to build it. */
+      cost?: number;
+      /** Culture each turn, before the age bonus. */
+      culture?: number;
+      /** Whether it makes its city's luxuries count for more. */
+      marketplace?: boolean;
+      /** The technology that ends all of its effects but culture. */
+      obsolete_by?: string | null;
+      /** The only government under which it has any effect. */
+      requires_government?: string | null;
+      /** Where it eases war weariness. */
+      weariness_relief?: "none" | "local" | "global" | null;
+      /** Whether it exists at most once in the world. */
+      wonder?: boolean;
+    } };
+    /** Happy faces that make a content labourer happy. */
+    content_to_happy_faces?: number;
+    /** Whether culture can win the game. */
+    cultural_victory?: boolean;
+    /** Whether cities can pass to a rival whose land, people and culture outweigh their owner's. */
+    culture_flips?: boolean;
+    /** The difficulty that a nation starts with. */
+    default_difficulty?: string;
+    /** The government that a nation starts with, and returns to after a revolution. */
+    default_government?: string;
+    /** The difficulties, by name. */
+    difficulties?: { [key: string]: {
+      /** Labourers in each city who are content before any cause is counted. */
+      born_content?: number;
+    } };
+    /** The smallest city that can draft. */
+    draft_min_population?: number;
+    /** Soldiers that a drafted citizen becomes. */
+    draft_soldiers?: number;
+    /** Turns that each drafted citizen adds to the draft timer. */
+    draft_turns?: number;
+    /** Turns on the draft timer that make one unhappy face. */
+    draft_turns_per_face?: number;
+    /** Happy faces for each entertainer. */
+    entertainer_faces?: number;
+    /** The numbers of those flips. */
+    flips?: {
+      /** The pressure, less the police, from which the owner is shown a high risk. */
+      high_risk_from?: number;
+      /** Turn boundaries without a flip after a founding, a flip or a gift. */
+      safe_turns?: number;
+      /** The same after a conquest. */
+      safe_turns_after_conquest?: number;
+    };
+    /** Food that makes a new citizen. */
+    food_per_citizen?: number;
+    /** Faces of war weariness that each `global` relief building lifts in every city. */
+    global_relief_faces?: number;
+    /** The price of a missing shield when hurrying with gold. */
+    gold_per_shield?: number;
+    /** The governments, by name. */
+    governments?: { [key: string]: {
+      /** Citizens that one city can draft in one turn. */
+      draft_limit?: number;
+      /** What hurrying is paid with. */
+      hurry?: "none" | "population" | "gold" | null;
+      /** The most content faces that a garrison gives. */
+      police_limit?: number;
+      /** The weariness mode, which tells diplomacy how unhappy a war makes the citizens. */
+      weariness?: number;
+    } };
+    /** Unhappy faces for each citizen whose homeland the owner is at war with. */
+    homeland_war_faces?: number;
+    /** The largest share of a city that one hurry may cost. */
+    hurry_max_percent?: number;
+    /** Turns that each hurried citizen adds to the hurry timer. */
+    hurry_turns?: number;
+    /** Turns on the hurry timer that make one unhappy face. */
+    hurry_turns_per_face?: number;
+    /** A city's level is the number of digits of its culture in this base. */
+    level_base?: number;
+    /** The share of a city's citizens whose war weariness a `local` relief building lifts. */
+    local_relief_percent?: number;
+    /** Happy faces for each kind of luxury. */
+    luxury_faces?: number;
+    /** The luxury rate at which all commerce is spent on luxury. */
+    max_luxury_rate?: number;
+    /** The highest rank at which a city holds ocean. */
+    ocean_rank?: number;
+    /** Whether specialists, like resisters, yield no food, shields or commerce. */
+    only_labourers_work?: boolean;
+    /** Resisters that one police unit sends back to work each turn. */
+    quelled_per_police?: number;
+    /** The share that resists a captor with as much culture as the loser. */
+    resistance_even_percent?: number;
+    /** The ratio of cultures beyond which resistance changes no further. */
+    resistance_ratio?: number;
+    /** The share that resists a captor with `resistance_ratio` times the loser's culture. */
+    resistance_strong_percent?: number;
+    /** The share that resists a captor with `resistance_ratio` times less culture than the loser. */
+    resistance_weak_percent?: number;
+    /** Missing shields that one citizen makes up for when hurrying. */
+    shields_per_citizen?: number;
+    /** Soldiers of the garrison that make one police unit. */
+    soldiers_per_police?: number;
+    /** Happy faces that make an unhappy labourer happy. */
+    unhappy_to_happy_faces?: number;
+    /** Culture in one city that wins. */
+    victory_city_culture?: number;
+    /** The lead that such a win needs, as a percentage of the best rival's culture. */
+    victory_lead_percent?: number;
+    /** Culture in all of a nation's cities that wins, given the lead. */
+    victory_total_culture?: number;
+    /** Years that a building ages at each turn boundary. */
+    years_per_turn?: number;
+  };
+  /** Every number of war weariness, treaties and the AI's stance. */
+  diplomacy?: {
+    /** How the AI weighs peace. */
+    ai?: {
+      /** The lowest score at which it accepts an offer. */
+      accept_from?: number;
+      /** The most that it takes off when its own outnumber those it knows of. */
+      advantage_weight?: number;
+      /** What it takes off for an opponent with no reputation left. */
+      distrust_weight?: number;
+      /** The reputation below which a player's treaties get no hearing. */
+      min_reputation?: number;
+      /** The same for `diplomacy.propose_peace`. */
+      min_reputation_for_peace?: number;
+      /** The most that it adds when the forces it knows of outnumber its own. */
+      outnumbered_weight?: number;
+      /** What clauses are worth to it. */
+      prices?: {
+        /** An alliance for the usual term. The first such term is free while it has another enemy. */
+        alliance?: number;
+        /** Each citizen there. */
+        citizen?: number;
+        /** A settlement that it is offered. For one of its own it asks three times as much. */
+        city?: number;
+        /** A luxury, for each turn. */
+        luxury_per_turn?: number;
+        /** Its map. */
+        map?: number;
+        /** The same for a castle or a tower. */
+        outpost?: number;
+        /** Peace, for each point between its score and `accept_from`. */
+        peace_per_point?: number;
+        /** One of its reports. */
+        report?: number;
+        /** Each soldier in a site of its own. */
+        soldier?: number;
+        /** Its vision, for each turn. */
+        vision_per_turn?: number;
+      };
+      /** The level from which it proposes peace, if that level makes its citizens unhappy. */
+      propose_from_level?: number;
+      /** Turns that it waits after a refusal before it proposes peace again in that war. */
+      wait_after_refusal_turns?: number;
+    };
+    /** Reputation lost by breaking a treaty. */
+    breach_penalty?: number;
+    /** The share of a city that each opponent below 0 points makes enthusiastic. */
+    enthusiasm_percent?: number;
+    /** The reputation of a player that has broken no treaty. */
+    full_reputation?: number;
+    /** Entries kept in a player's journal for each opponent. */
+    journal_size?: number;
+    /** The points at which levels 1, 2 and so on begin, rising. */
+    level_thresholds?: readonly number[];
+    /** How war affects governments of weariness mode 0. */
+    mode_0?: {
+      /** The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy. */
+      percent?: readonly number[];
+      /** The level at which the government falls, or null if it never does. */
+      revolution_level?: number | null;
+    };
+    /** How war affects governments of weariness mode 1. */
+    mode_1?: {
+      /** The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy. */
+      percent?: readonly number[];
+      /** The level at which the government falls, or null if it never does. */
+      revolution_level?: number | null;
+    };
+    /** How war affects governments of weariness mode 2. */
+    mode_2?: {
+      /** The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy. */
+      percent?: readonly number[];
+      /** The level at which the government falls, or null if it never does. */
+      revolution_level?: number | null;
+    };
+    /** How long an offer waits in `realtime` pacing before it counts as refused; null for no limit. */
+    offer_timeout_ms?: number | null;
+    /** Treaties that a player can propose to one other in a turn. */
+    offers_per_turn?: number;
+    /** Each turn of peace moves the points toward 0 by the points divided by this, rounded up. */
+    peace_decay_divisor?: number;
+    /** The points for each thing that can happen to a player. */
+    points?: {
+      /** A turn of war ended with an army of its own on the opponent's territory. */
+      army_abroad?: number;
+      /** Its attacker was defeated. */
+      attack_failed?: number;
+      /** A unit of its own was bombarded down to 1 HP. */
+      bombarded?: number;
+      /** It lost a city. */
+      city_lost?: number;
+      /** It lost a civilian unit. */
+      civilian_lost?: number;
+      /** An improvement of its own was pillaged. */
+      pillaged?: number;
+      /** A turn ended with neither side's army on the other's territory. */
+      quiet_front?: number;
+      /** It lost a city of at most `small_city_size` citizens. */
+      small_city_lost?: number;
+      /** A force of its own that can defend was attacked, win or lose. */
+      unit_attacked?: number;
+      /** The opponent declared war on it. */
+      war_declared?: number;
+    };
+    /** The fewest points that a quiet front still lowers. */
+    quiet_front_from?: number;
+    /** Reputation regained at each turn boundary. */
+    reputation_recovery?: number;
+    /** Turns for which a site that a treaty has handed over cannot be traded again. */
+    site_kept_turns?: number;
+    /** The largest city whose loss costs only `points.small_city_lost`. */
+    small_city_size?: number;
+    /** Treaties kept on record for each pair of players. */
+    treaties_kept?: number;
+    /** Turns for which a treaty binds, the turn of its signing included. */
+    treaty_turns?: number;
+  };
+  /** The kernel's settings, under `game` in a scenario's `rules`. */
+  game?: {
+    /** The length of one game hour. */
+    game_hour_ms?: number;
+    /** How many events the host's log keeps. */
+    host_log_size?: number;
+    /** How many events a player's inbox keeps. */
+    inbox_size?: number;
+    /** How many notable events are kept for each player, apart from its inbox. */
+    notable_size?: number;
+    /** Who moves the clock: `realtime` or `turns`. */
+    pacing?: "realtime" | "turns";
+    /** The length of a turn. A boundary falls on each multiple. */
+    turn_ms?: number;
+  };
+  /** Intelligence's settings, under `intelligence` in a scenario's `rules`. */
+  intelligence?: {
+    /** How far an estimate of soldiers reaches to either side, on average. */
+    approx_percent?: number;
+    /** How many cells far an army sees. */
+    army_radius?: number;
+    /** Whether a player is told when a contact is heading for one of its sites. */
+    attack_warnings?: boolean;
+    /** One advance observes at most this much of its end; null lifts the limit. */
+    catch_up_limit_ms?: number | null;
+    /** How much a contact shows of an army's course and identity: `exact` or `bearing`. */
+    contact_detail?: "exact" | "bearing";
+    /** For level II and level III, the chance that a garrison catches scouts who could never beat it. It falls to 0 as their chance to win rises. */
+    counter_recon_percent?: readonly [number, number];
+    /** How a true number is turned into a range: `proportional` or `masked`. */
+    estimate?: "proportional" | "masked";
+    /** How many cells far an army with the hero sees. */
+    hero_scout_radius?: number;
+    /** Whether sites on unexplored cells are left out of a player's list. */
+    hide_unexplored_objects?: boolean;
+    /** The chance that an observation tells whose army it is. */
+    identify_percent?: number;
+    /** How long a last-contact marker stays. */
+    last_contact_ms?: number;
+    /** What observation levels 1, 2 and 3 add to every radius. */
+    observation_percent?: readonly [number, number, number];
+    /** Game hours of watching, by target, for level II and level III. */
+    recon_hours?: {
+      /** With an army. */
+      army?: readonly [number, number];
+      /** At a camp. */
+      camp?: readonly [number, number];
+      /** At a castle. */
+      castle?: readonly [number, number];
+      /** At a settlement. */
+      settlement?: readonly [number, number];
+      /** At a tower. */
+      tower?: readonly [number, number];
+    };
+    /** How many reports a player keeps. */
+    reports_kept?: number;
+    /** The same for resources in a report of level III. */
+    resource_estimate_percent?: number;
+    /** Sight is evaluated on each multiple of this. */
+    sample_step_ms?: number;
+    /** How many cells far a settlement or a castle sees. */
+    settlement_radius?: number;
+    /** Whether team-mates' sources count as a player's own. */
+    share_vision?: boolean;
+    /** Whether an army that covers more than half a cell between two samples also sees, and is seen, along its way. */
+    sight_between_samples?: boolean;
+    /** Which sites a player knows: `public` or `remembered`. */
+    site_knowledge?: "public" | "remembered";
+    /** Whether a player hears when a team-mate's site is attacked. An ally by treaty always does. */
+    team_hears_of_attacks?: boolean;
+    /** Whether terrain hides the cells behind it. By default mountains and forest do. */
+    terrain_blocks_sight?: boolean;
+    /** What terrain does to sight, by its name. One without a row does nothing. */
+    terrain_sight?: { [key: string]: {
+      /** With `terrain_blocks_sight`, it hides what is behind it from a source whose elevation is below this. */
+      blocks?: number;
+      /** The milli-cells that it adds to the sight of a source that stands on it. */
+      bonus?: number;
+      /** What it adds to that source's elevation. */
+      elevation?: number;
+    } };
+    /** How many cells far a tower sees. */
+    tower_radius?: number;
+  };
+  /** World's settings, under `world` in a scenario's `rules`. */
+  world?: {
+    /** An attack cannot be recalled within this many cells of its target; 0 for no limit. */
+    attack_commit_cells?: number;
+    /** Whether a force with no attack strength turns home from its target, and takes nothing. */
+    attack_needs_strength?: boolean;
+    /** How long a beaten camp stands empty. */
+    camp_respawn_ms?: number;
+    /** The plainest type: that of conscripts and patrols, and what a forecast assumes. */
+    default_troop?: string;
+    /** The battlefield's settings. */
+    field?: {
+      /** How long a crate lies, or null for no limit. */
+      crate_ms?: number | null;
+      /** How many crates lie on the field. A new one past that takes the place of the oldest. */
+      crates_kept?: number;
+      /** The hitboxes of a soldier that crouches. */
+      crouching?: {
+        /** The height of the body. */
+        body_height_mm?: number;
+        /** The side of the body. */
+        body_width_mm?: number;
+        /** The height of the eyes above the position. */
+        eyes_mm?: number;
+        /** The height of the head. */
+        head_height_mm?: number;
+        /** The side of the head. */
+        head_width_mm?: number;
+      };
+      /** The hours of each game day, 0 to 23, in which there is fog unless the host has set the weather. A game starts at hour 0. */
+      fog_hours?: readonly number[];
+      /** The hitboxes of a soldier that lies. */
+      lying?: {
+        /** The height of the body. */
+        body_height_mm?: number;
+        /** The side of the body. */
+        body_width_mm?: number;
+        /** The height of the eyes above the position. */
+        eyes_mm?: number;
+        /** The height of the head. */
+        head_height_mm?: number;
+        /** The side of the head. */
+        head_width_mm?: number;
+      };
+      /** How near to a radio mast a soldier is on the minimap of the mast's side, in sight or not. */
+      mast_radius_m?: number;
+      /** How near to one of a player's soldiers a silhouette in sight is also on its minimap. */
+      minimap_radius_m?: number;
+      /** How far one soldier can make out another at all, or null for any distance. */
+      sight_range_m?: number | null;
+      /** The hitboxes of a soldier that stands. */
+      standing?: {
+        /** The height of the body. */
+        body_height_mm?: number;
+        /** The side of the body. */
+        body_width_mm?: number;
+        /** The height of the eyes above the position. */
+        eyes_mm?: number;
+        /** The height of the head. */
+        head_height_mm?: number;
+        /** The side of the head. */
+        head_width_mm?: number;
+      };
+    };
+    /** The time that a march takes to gather one unit. */
+    gather_ms_per_unit?: number;
+    /** What the hero adds to either side's strength. */
+    hero_percent?: number;
+    /** The time that an army takes to cross one cell. */
+    march_ms_per_cell?: number;
+    /** The longest that scouts can be ordered to stand at their target; null for no limit. */
+    max_hold_ms?: number | null;
+    /** A patrol may leave at each multiple of this. */
+    patrol_interval_ms?: number;
+    /** None leaves while this many are out. */
+    patrol_max_active?: number;
+    /** The most. */
+    patrol_soldiers_max?: number;
+    /** The fewest soldiers in a patrol. */
+    patrol_soldiers_min?: number;
+    /** Whether patrols go out, as test traffic for the fog. */
+    patrols_enabled?: boolean;
+    /** Whether the end of a war turns back the armies that stand on the other side's land, or march to attack it. */
+    peace_sends_armies_home?: boolean;
+    /** How long a full resource point lasts before it expires; null for ever. */
+    resource_lifetime_ms?: number | null;
+    /** How long a spent or expired resource point stands empty. */
+    resource_respawn_ms?: number;
+    /** The share of a beaten attacker that gets away. */
+    retreat_percent?: number;
+    /** The home that `world.settle` gives a newcomer. */
+    settling?: {
+      /** The fewest cells between it and any player's site. */
+      min_distance?: number;
+      /** What it adds to its stores in each game hour. */
+      production?: { [key: string]: number };
+      /** How long nobody can attack it, unless its owner attacks first. */
+      protection_ms?: number;
+      /** Its stores. */
+      resources?: { [key: string]: number };
+      /** Its garrison, in soldiers of `default_troop`. */
+      soldiers?: number;
+    };
+    /** What one soldier of a type takes to train. A type without a row cannot be trained. */
+    training?: { [key: string]: {
+      /** The resources, which the site pays from its stores. */
+      cost?: { [key: string]: number };
+      /** The time. */
+      train_ms?: number;
+    } };
+    /** The troop types. */
+    troops?: { [key: string]: {
+      /** Its strength in an attack. */
+      attack?: number;
+      /** The units of resources that it carries. */
+      carry?: number;
+      /** Its strength in a garrison. A type with none is a civilian. */
+      defence?: number;
+      /** The greatest stealth that it sees through. */
+      detect?: number;
+      /** The highest terrain that it looks over. */
+      elevation?: number;
+      /** How far it sees, in milli-cells; null for Intelligence's `army_radius`. */
+      sight?: number | null;
+      /** Its speed, as a share of the usual one. The slowest type of an army sets the pace. */
+      speed_percent?: number;
+      /** The detection that it takes to see it. */
+      stealth?: number;
+    } };
+    /** What each level of walls adds to the defence. */
+    wall_percent?: number;
+    /** The share that a winner loses against an equal; less against a weaker side. */
+    winner_loss_percent?: number;
+  };
+}
+
+/** Settings to change. In a table, null removes a row, and `"replace": true` removes all that are not given. */
+export interface RulesPatch {
+  /** The module's settings, under `binoculars` in a scenario's `rules`. */
+  binoculars?: {
+    /** How many distinct enemies a player identifies for each award. */
+    award_every?: number;
+    /** The recon points of one award. */
+    award_points?: number;
+    /** How many posts a squad's board keeps, and how many marks a side's channel. */
+    board_size?: number;
+    /** How far the centre of the target's hitbox may be from the aim, as a share of that field. */
+    centre_percent?: number;
+    /** Running fixations are checked on each multiple of this. */
+    check_step_ms?: number;
+    /** The roles that can request entries and post marks. */
+    commander_roles?: readonly string[];
+    /** The roles that can craft. */
+    craft_roles?: readonly string[];
+    /** How near a crate must be to be searched. */
+    crate_reach_mm?: number;
+    /** The calendar date at time 0, as `YYYY-MM-DD HH:MM` or `YYYY-MM-DDTHH:MM`. */
+    epoch?: string;
+    /** How long the aim must be held. */
+    fixation_ms?: number;
+    /** The field of view through raised binoculars. */
+    fov_millidegrees?: number;
+    /** How many entries a journal keeps, or null for all. */
+    journal_size?: number | null;
+    /** What the host can grant by name. */
+    loot?: { [key: string]: {
+      /** The materials in it. */
+      materials?: { [key: string]: number | null | boolean };
+      /** The tier of the binoculars in it, if there are any. */
+      tier?: string | null;
+    } | null | boolean };
+    /** How far a commander's request reaches. */
+    radio_range_m?: number;
+    /** The materials that crafting takes, for each tier that can be crafted. */
+    recipes?: { [key: string]: { [key: string]: number | null | boolean } | null | boolean };
+    /** The materials that a repair takes. */
+    repair_cost?: { [key: string]: number | null | boolean };
+    /** How many entries a scout sends in answer. */
+    request_size?: number;
+    /** The roles that can be asked for entries. */
+    scout_roles?: readonly string[];
+    /** The side of a sector. */
+    sector_m?: number;
+    /** How many entries can be shared at once, without binoculars that export. */
+    share_limit?: number;
+    /** The kinds of binoculars. */
+    tiers?: { [key: string]: {
+      /** Whether its bearer can share more entries at once than `share_limit`. */
+      exports?: boolean;
+      /** How much of the greatest distance fog takes away. */
+      fog_percent?: number;
+      /** Loot never replaces a pair of a higher grade. */
+      grade?: number;
+      /** The greatest, in clear weather. */
+      max_range_m?: number;
+      /** The least distance of a fixation. */
+      min_range_m?: number;
+      /** What its overlay shows beside the nickname. Formation, role and weapon also reach the journal. */
+      shows?: readonly ("formation" | "role" | "weapon" | "distance" | "sector" | "time")[];
+      /** Whether smoke blocks it. */
+      smoke_blocks?: boolean;
+      /** The extra time for a target in a window, or null for the general `window_extra_ms`. */
+      window_extra_ms?: number | null;
+    } | null | boolean };
+    /** The walking speed that is left with raised binoculars, for the host to apply. */
+    walk_percent?: number;
+    /** How many completed fixations wear a pair out. */
+    wear_limit?: number;
+    /** How much longer for a target in a window, unless the tier has a figure of its own. */
+    window_extra_ms?: number;
+  };
+  /** Every number of culture, borders, mood and city life. */
+  "city-culture"?: {
+    /** How a building's age multiplies its culture. */
+    age_bonus?: "double_once" | "compounding" | "none";
+    /** What the bonus multiplies by. */
+    age_bonus_factor?: number;
+    /** The age, in years, that earns the bonus. */
+    age_bonus_years?: number;
+    /** The government that stands for anarchy. */
+    anarchy_government?: string;
+    /** Whether cities in anarchy pay no taxes and build nothing. */
+    anarchy_stops_taxes_and_building?: boolean;
+    /** Turns of anarchy between two governments. */
+    anarchy_turns?: number;
+    /** Unhappy faces for each citizen of barbarian origin. */
+    barbarian_faces?: number;
+    /** The buildings and wonders, by name. */
+    buildings?: { [key: string]: {
+      /** Under `culture_flips`, whether it makes its city the capital. If null, only `palace` does. */
+      capital?: boolean | null;
+      /** Content faces in its own city. Below 0 it takes faces away. */
+      content?: number;
+      /** Content faces in each of the owner's other cities. */
+      content_all_cities?: number;
+      /** Whether `content_all_cities` applies only on its own continent. */
+      continental?: boolean;
+      /** Shields to build it. */
+      cost?: number;
+      /** Culture each turn, before the age bonus. */
+      culture?: number;
+      /** Whether it makes its city's luxuries count for more. */
+      marketplace?: boolean;
+      /** The technology that ends all of its effects but culture. */
+      obsolete_by?: string | null;
+      /** The only government under which it has any effect. */
+      requires_government?: string | null;
+      /** Where it eases war weariness. */
+      weariness_relief?: "none" | "local" | "global" | null;
+      /** Whether it exists at most once in the world. */
+      wonder?: boolean;
+    } | null | boolean };
+    /** Happy faces that make a content labourer happy. */
+    content_to_happy_faces?: number;
+    /** Whether culture can win the game. */
+    cultural_victory?: boolean;
+    /** Whether cities can pass to a rival whose land, people and culture outweigh their owner's. */
+    culture_flips?: boolean;
+    /** The difficulty that a nation starts with. */
+    default_difficulty?: string;
+    /** The government that a nation starts with, and returns to after a revolution. */
+    default_government?: string;
+    /** The difficulties, by name. */
+    difficulties?: { [key: string]: {
+      /** Labourers in each city who are content before any cause is counted. */
+      born_content?: number;
+    } | null | boolean };
+    /** The smallest city that can draft. */
+    draft_min_population?: number;
+    /** Soldiers that a drafted citizen becomes. */
+    draft_soldiers?: number;
+    /** Turns that each drafted citizen adds to the draft timer. */
+    draft_turns?: number;
+    /** Turns on the draft timer that make one unhappy face. */
+    draft_turns_per_face?: number;
+    /** Happy faces for each entertainer. */
+    entertainer_faces?: number;
+    /** The numbers of those flips. */
+    flips?: {
+      /** The pressure, less the police, from which the owner is shown a high risk. */
+      high_risk_from?: number;
+      /** Turn boundaries without a flip after a founding, a flip or a gift. */
+      safe_turns?: number;
+      /** The same after a conquest. */
+      safe_turns_after_conquest?: number;
+    };
+    /** Food that makes a new citizen. */
+    food_per_citizen?: number;
+    /** Faces of war weariness that each `global` relief building lifts in every city. */
+    global_relief_faces?: number;
+    /** The price of a missing shield when hurrying with gold. */
+    gold_per_shield?: number;
+    /** The governments, by name. */
+    governments?: { [key: string]: {
+      /** Citizens that one city can draft in one turn. */
+      draft_limit?: number;
+      /** What hurrying is paid with. */
+      hurry?: "none" | "population" | "gold" | null;
+      /** The most content faces that a garrison gives. */
+      police_limit?: number;
+      /** The weariness mode, which tells diplomacy how unhappy a war makes the citizens. */
+      weariness?: number;
+    } | null | boolean };
+    /** Unhappy faces for each citizen whose homeland the owner is at war with. */
+    homeland_war_faces?: number;
+    /** The largest share of a city that one hurry may cost. */
+    hurry_max_percent?: number;
+    /** Turns that each hurried citizen adds to the hurry timer. */
+    hurry_turns?: number;
+    /** Turns on the hurry timer that make one unhappy face. */
+    hurry_turns_per_face?: number;
+    /** A city's level is the number of digits of its culture in this base. */
+    level_base?: number;
+    /** The share of a city's citizens whose war weariness a `local` relief building lifts. */
+    local_relief_percent?: number;
+    /** Happy faces for each kind of luxury. */
+    luxury_faces?: number;
+    /** The luxury rate at which all commerce is spent on luxury. */
+    max_luxury_rate?: number;
+    /** The highest rank at which a city holds ocean. */
+    ocean_rank?: number;
+    /** Whether specialists, like resisters, yield no food, shields or commerce. */
+    only_labourers_work?: boolean;
+    /** Resisters that one police unit sends back to work each turn. */
+    quelled_per_police?: number;
+    /** The share that resists a captor with as much culture as the loser. */
+    resistance_even_percent?: number;
+    /** The ratio of cultures beyond which resistance changes no further. */
+    resistance_ratio?: number;
+    /** The share that resists a captor with `resistance_ratio` times the loser's culture. */
+    resistance_strong_percent?: number;
+    /** The share that resists a captor with `resistance_ratio` times less culture than the loser. */
+    resistance_weak_percent?: number;
+    /** Missing shields that one citizen makes up for when hurrying. */
+    shields_per_citizen?: number;
+    /** Soldiers of the garrison that make one police unit. */
+    soldiers_per_police?: number;
+    /** Happy faces that make an unhappy labourer happy. */
+    unhappy_to_happy_faces?: number;
+    /** Culture in one city that wins. */
+    victory_city_culture?: number;
+    /** The lead that such a win needs, as a percentage of the best rival's culture. */
+    victory_lead_percent?: number;
+    /** Culture in all of a nation's cities that wins, given the lead. */
+    victory_total_culture?: number;
+    /** Years that a building ages at each turn boundary. */
+    years_per_turn?: number;
+  };
+  /** Every number of war weariness, treaties and the AI's stance. */
+  diplomacy?: {
+    /** How the AI weighs peace. */
+    ai?: {
+      /** The lowest score at which it accepts an offer. */
+      accept_from?: number;
+      /** The most that it takes off when its own outnumber those it knows of. */
+      advantage_weight?: number;
+      /** What it takes off for an opponent with no reputation left. */
+      distrust_weight?: number;
+      /** The reputation below which a player's treaties get no hearing. */
+      min_reputation?: number;
+      /** The same for `diplomacy.propose_peace`. */
+      min_reputation_for_peace?: number;
+      /** The most that it adds when the forces it knows of outnumber its own. */
+      outnumbered_weight?: number;
+      /** What clauses are worth to it. */
+      prices?: {
+        /** An alliance for the usual term. The first such term is free while it has another enemy. */
+        alliance?: number;
+        /** Each citizen there. */
+        citizen?: number;
+        /** A settlement that it is offered. For one of its own it asks three times as much. */
+        city?: number;
+        /** A luxury, for each turn. */
+        luxury_per_turn?: number;
+        /** Its map. */
+        map?: number;
+        /** The same for a castle or a tower. */
+        outpost?: number;
+        /** Peace, for each point between its score and `accept_from`. */
+        peace_per_point?: number;
+        /** One of its reports. */
+        report?: number;
+        /** Each soldier in a site of its own. */
+        soldier?: number;
+        /** Its vision, for each turn. */
+        vision_per_turn?: number;
+      };
+      /** The level from which it proposes peace, if that level makes its citizens unhappy. */
+      propose_from_level?: number;
+      /** Turns that it waits after a refusal before it proposes peace again in that war. */
+      wait_after_refusal_turns?: number;
+    };
+    /** Reputation lost by breaking a treaty. */
+    breach_penalty?: number;
+    /** The share of a city that each opponent below 0 points makes enthusiastic. */
+    enthusiasm_percent?: number;
+    /** The reputation of a player that has broken no treaty. */
+    full_reputation?: number;
+    /** Entries kept in a player's journal for each opponent. */
+    journal_size?: number;
+    /** The points at which levels 1, 2 and so on begin, rising. */
+    level_thresholds?: readonly number[];
+    /** How war affects governments of weariness mode 0. */
+    mode_0?: {
+      /** The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy. */
+      percent?: readonly number[];
+      /** The level at which the government falls, or null if it never does. */
+      revolution_level?: number | null;
+    };
+    /** How war affects governments of weariness mode 1. */
+    mode_1?: {
+      /** The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy. */
+      percent?: readonly number[];
+      /** The level at which the government falls, or null if it never does. */
+      revolution_level?: number | null;
+    };
+    /** How war affects governments of weariness mode 2. */
+    mode_2?: {
+      /** The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy. */
+      percent?: readonly number[];
+      /** The level at which the government falls, or null if it never does. */
+      revolution_level?: number | null;
+    };
+    /** How long an offer waits in `realtime` pacing before it counts as refused; null for no limit. */
+    offer_timeout_ms?: number | null;
+    /** Treaties that a player can propose to one other in a turn. */
+    offers_per_turn?: number;
+    /** Each turn of peace moves the points toward 0 by the points divided by this, rounded up. */
+    peace_decay_divisor?: number;
+    /** The points for each thing that can happen to a player. */
+    points?: {
+      /** A turn of war ended with an army of its own on the opponent's territory. */
+      army_abroad?: number;
+      /** Its attacker was defeated. */
+      attack_failed?: number;
+      /** A unit of its own was bombarded down to 1 HP. */
+      bombarded?: number;
+      /** It lost a city. */
+      city_lost?: number;
+      /** It lost a civilian unit. */
+      civilian_lost?: number;
+      /** An improvement of its own was pillaged. */
+      pillaged?: number;
+      /** A turn ended with neither side's army on the other's territory. */
+      quiet_front?: number;
+      /** It lost a city of at most `small_city_size` citizens. */
+      small_city_lost?: number;
+      /** A force of its own that can defend was attacked, win or lose. */
+      unit_attacked?: number;
+      /** The opponent declared war on it. */
+      war_declared?: number;
+    };
+    /** The fewest points that a quiet front still lowers. */
+    quiet_front_from?: number;
+    /** Reputation regained at each turn boundary. */
+    reputation_recovery?: number;
+    /** Turns for which a site that a treaty has handed over cannot be traded again. */
+    site_kept_turns?: number;
+    /** The largest city whose loss costs only `points.small_city_lost`. */
+    small_city_size?: number;
+    /** Treaties kept on record for each pair of players. */
+    treaties_kept?: number;
+    /** Turns for which a treaty binds, the turn of its signing included. */
+    treaty_turns?: number;
+  };
+  /** The kernel's settings, under `game` in a scenario's `rules`. */
+  game?: {
+    /** The length of one game hour. */
+    game_hour_ms?: number;
+    /** How many events the host's log keeps. */
+    host_log_size?: number;
+    /** How many events a player's inbox keeps. */
+    inbox_size?: number;
+    /** How many notable events are kept for each player, apart from its inbox. */
+    notable_size?: number;
+    /** Who moves the clock: `realtime` or `turns`. */
+    pacing?: "realtime" | "turns";
+    /** The length of a turn. A boundary falls on each multiple. */
+    turn_ms?: number;
+  };
+  /** Intelligence's settings, under `intelligence` in a scenario's `rules`. */
+  intelligence?: {
+    /** How far an estimate of soldiers reaches to either side, on average. */
+    approx_percent?: number;
+    /** How many cells far an army sees. */
+    army_radius?: number;
+    /** Whether a player is told when a contact is heading for one of its sites. */
+    attack_warnings?: boolean;
+    /** One advance observes at most this much of its end; null lifts the limit. */
+    catch_up_limit_ms?: number | null;
+    /** How much a contact shows of an army's course and identity: `exact` or `bearing`. */
+    contact_detail?: "exact" | "bearing";
+    /** For level II and level III, the chance that a garrison catches scouts who could never beat it. It falls to 0 as their chance to win rises. */
+    counter_recon_percent?: readonly [number, number];
+    /** How a true number is turned into a range: `proportional` or `masked`. */
+    estimate?: "proportional" | "masked";
+    /** How many cells far an army with the hero sees. */
+    hero_scout_radius?: number;
+    /** Whether sites on unexplored cells are left out of a player's list. */
+    hide_unexplored_objects?: boolean;
+    /** The chance that an observation tells whose army it is. */
+    identify_percent?: number;
+    /** How long a last-contact marker stays. */
+    last_contact_ms?: number;
+    /** What observation levels 1, 2 and 3 add to every radius. */
+    observation_percent?: readonly [number, number, number];
+    /** Game hours of watching, by target, for level II and level III. */
+    recon_hours?: {
+      /** With an army. */
+      army?: readonly [number, number];
+      /** At a camp. */
+      camp?: readonly [number, number];
+      /** At a castle. */
+      castle?: readonly [number, number];
+      /** At a settlement. */
+      settlement?: readonly [number, number];
+      /** At a tower. */
+      tower?: readonly [number, number];
+    };
+    /** How many reports a player keeps. */
+    reports_kept?: number;
+    /** The same for resources in a report of level III. */
+    resource_estimate_percent?: number;
+    /** Sight is evaluated on each multiple of this. */
+    sample_step_ms?: number;
+    /** How many cells far a settlement or a castle sees. */
+    settlement_radius?: number;
+    /** Whether team-mates' sources count as a player's own. */
+    share_vision?: boolean;
+    /** Whether an army that covers more than half a cell between two samples also sees, and is seen, along its way. */
+    sight_between_samples?: boolean;
+    /** Which sites a player knows: `public` or `remembered`. */
+    site_knowledge?: "public" | "remembered";
+    /** Whether a player hears when a team-mate's site is attacked. An ally by treaty always does. */
+    team_hears_of_attacks?: boolean;
+    /** Whether terrain hides the cells behind it. By default mountains and forest do. */
+    terrain_blocks_sight?: boolean;
+    /** What terrain does to sight, by its name. One without a row does nothing. */
+    terrain_sight?: { [key: string]: {
+      /** With `terrain_blocks_sight`, it hides what is behind it from a source whose elevation is below this. */
+      blocks?: number;
+      /** The milli-cells that it adds to the sight of a source that stands on it. */
+      bonus?: number;
+      /** What it adds to that source's elevation. */
+      elevation?: number;
+    } | null | boolean };
+    /** How many cells far a tower sees. */
+    tower_radius?: number;
+  };
+  /** World's settings, under `world` in a scenario's `rules`. */
+  world?: {
+    /** An attack cannot be recalled within this many cells of its target; 0 for no limit. */
+    attack_commit_cells?: number;
+    /** Whether a force with no attack strength turns home from its target, and takes nothing. */
+    attack_needs_strength?: boolean;
+    /** How long a beaten camp stands empty. */
+    camp_respawn_ms?: number;
+    /** The plainest type: that of conscripts and patrols, and what a forecast assumes. */
+    default_troop?: string;
+    /** The battlefield's settings. */
+    field?: {
+      /** How long a crate lies, or null for no limit. */
+      crate_ms?: number | null;
+      /** How many crates lie on the field. A new one past that takes the place of the oldest. */
+      crates_kept?: number;
+      /** The hitboxes of a soldier that crouches. */
+      crouching?: {
+        /** The height of the body. */
+        body_height_mm?: number;
+        /** The side of the body. */
+        body_width_mm?: number;
+        /** The height of the eyes above the position. */
+        eyes_mm?: number;
+        /** The height of the head. */
+        head_height_mm?: number;
+        /** The side of the head. */
+        head_width_mm?: number;
+      };
+      /** The hours of each game day, 0 to 23, in which there is fog unless the host has set the weather. A game starts at hour 0. */
+      fog_hours?: readonly number[];
+      /** The hitboxes of a soldier that lies. */
+      lying?: {
+        /** The height of the body. */
+        body_height_mm?: number;
+        /** The side of the body. */
+        body_width_mm?: number;
+        /** The height of the eyes above the position. */
+        eyes_mm?: number;
+        /** The height of the head. */
+        head_height_mm?: number;
+        /** The side of the head. */
+        head_width_mm?: number;
+      };
+      /** How near to a radio mast a soldier is on the minimap of the mast's side, in sight or not. */
+      mast_radius_m?: number;
+      /** How near to one of a player's soldiers a silhouette in sight is also on its minimap. */
+      minimap_radius_m?: number;
+      /** How far one soldier can make out another at all, or null for any distance. */
+      sight_range_m?: number | null;
+      /** The hitboxes of a soldier that stands. */
+      standing?: {
+        /** The height of the body. */
+        body_height_mm?: number;
+        /** The side of the body. */
+        body_width_mm?: number;
+        /** The height of the eyes above the position. */
+        eyes_mm?: number;
+        /** The height of the head. */
+        head_height_mm?: number;
+        /** The side of the head. */
+        head_width_mm?: number;
+      };
+    };
+    /** The time that a march takes to gather one unit. */
+    gather_ms_per_unit?: number;
+    /** What the hero adds to either side's strength. */
+    hero_percent?: number;
+    /** The time that an army takes to cross one cell. */
+    march_ms_per_cell?: number;
+    /** The longest that scouts can be ordered to stand at their target; null for no limit. */
+    max_hold_ms?: number | null;
+    /** A patrol may leave at each multiple of this. */
+    patrol_interval_ms?: number;
+    /** None leaves while this many are out. */
+    patrol_max_active?: number;
+    /** The most. */
+    patrol_soldiers_max?: number;
+    /** The fewest soldiers in a patrol. */
+    patrol_soldiers_min?: number;
+    /** Whether patrols go out, as test traffic for the fog. */
+    patrols_enabled?: boolean;
+    /** Whether the end of a war turns back the armies that stand on the other side's land, or march to attack it. */
+    peace_sends_armies_home?: boolean;
+    /** How long a full resource point lasts before it expires; null for ever. */
+    resource_lifetime_ms?: number | null;
+    /** How long a spent or expired resource point stands empty. */
+    resource_respawn_ms?: number;
+    /** The share of a beaten attacker that gets away. */
+    retreat_percent?: number;
+    /** The home that `world.settle` gives a newcomer. */
+    settling?: {
+      /** The fewest cells between it and any player's site. */
+      min_distance?: number;
+      /** What it adds to its stores in each game hour. */
+      production?: { [key: string]: number | null | boolean };
+      /** How long nobody can attack it, unless its owner attacks first. */
+      protection_ms?: number;
+      /** Its stores. */
+      resources?: { [key: string]: number | null | boolean };
+      /** Its garrison, in soldiers of `default_troop`. */
+      soldiers?: number;
+    };
+    /** What one soldier of a type takes to train. A type without a row cannot be trained. */
+    training?: { [key: string]: {
+      /** The resources, which the site pays from its stores. */
+      cost?: { [key: string]: number | null | boolean };
+      /** The time. */
+      train_ms?: number;
+    } | null | boolean };
+    /** The troop types. */
+    troops?: { [key: string]: {
+      /** Its strength in an attack. */
+      attack?: number;
+      /** The units of resources that it carries. */
+      carry?: number;
+      /** Its strength in a garrison. A type with none is a civilian. */
+      defence?: number;
+      /** The greatest stealth that it sees through. */
+      detect?: number;
+      /** The highest terrain that it looks over. */
+      elevation?: number;
+      /** How far it sees, in milli-cells; null for Intelligence's `army_radius`. */
+      sight?: number | null;
+      /** Its speed, as a share of the usual one. The slowest type of an army sets the pace. */
+      speed_percent?: number;
+      /** The detection that it takes to see it. */
+      stealth?: number;
+    } | null | boolean };
+    /** What each level of walls adds to the defence. */
+    wall_percent?: number;
+    /** The share that a winner loses against an equal; less against a weaker side. */
+    winner_loss_percent?: number;
+  };
+}
+
 /** A saved game: one JSON document. It holds the seed and every secret, so it is the host's alone. */
 export type Save = unknown;
 
@@ -3234,9 +4338,9 @@ export interface ServiceRecord {
   /** Its recon points. */
   recon_points: number;
   /** The last 1000 crates that it has searched, oldest first. Left out while there is none. */
-  searched_crates?: SearchedCrate[];
+  searched_crates?: readonly SearchedCrate[];
   /** Every dog tag that it has taken, oldest first. */
-  trophies: Trophy[];
+  trophies: readonly Trophy[];
 }
 
 /** Hands a seat to a bot, or takes it back. A bot starts with an empty memory. */
@@ -3291,8 +4395,8 @@ export interface SetOwner {
 
 /** Changes rules in a running game: all of them, or none if one is refused. */
 export interface SetRules {
-  /** As in a scenario, merged over the rules in force. */
-  rules: { [key: string]: unknown };
+  /** What to change. */
+  rules: RulesPatch;
 }
 
 /** Replaces a city's specialists. Everybody else who does not resist is a labourer. */
@@ -3353,7 +4457,7 @@ export interface Settle {
 /** Posts copies of journal entries to the squad's board. */
 export interface Share {
   /** Their ids: from 1 to `share_limit`, or more with binoculars that export. */
-  entries: string[];
+  entries: readonly string[];
   /** Which of the caller's soldiers, if it has several. */
   soldier?: SoldierId | null;
 }
@@ -3361,7 +4465,7 @@ export interface Share {
 /** Entries have been posted to a squad's board. It goes to the players who have a soldier in it. */
 export interface Shared {
   /** The entries. */
-  entries: JournalEntry[];
+  entries: readonly JournalEntry[];
   /** The nickname of the soldier who posted them. */
   from: string;
   /** From whose journal they are. */
@@ -3390,7 +4494,7 @@ export interface SightExplanation {
   /** Whether it would be seen. */
   seen: boolean;
   /** All that the player sees with, from the source that reaches farthest past the cell. */
-  sources: ExplainedSource[];
+  sources: readonly ExplainedSource[];
   /** Its stealth, or 0. */
   stealth: number;
   /** The player's fog on that cell. It dates from the last sample, so it can differ from `seen`. */
@@ -3710,9 +4814,9 @@ export interface TeamChanged {
 /** What an offer or a treaty holds, as its proposer sees it. */
 export interface Terms {
   /** What the proposer gives. */
-  give: Clause[];
+  give: readonly Clause[];
   /** What the other side gives. */
-  take: Clause[];
+  take: readonly Clause[];
   /** The turns for which its lasting clauses hold, the turn of its signing included. */
   turns: number;
 }
@@ -3757,7 +4861,7 @@ export interface Tier {
   /** The least distance of a fixation. */
   min_range_m?: number;
   /** What its overlay shows beside the nickname. Formation, role and weapon also reach the journal. */
-  shows?: Detail[];
+  shows?: readonly Detail[];
   /** Whether smoke blocks it. */
   smoke_blocks?: boolean;
   /** The extra time for a target in a window, or null for the general `window_extra_ms`. */
@@ -3809,7 +4913,7 @@ export interface TrainingOrder {
 /** Labourers that one step moved, and why. */
 export interface Transition {
   /** The causes that paid for the move. */
-  causes: MoodCause[];
+  causes: readonly MoodCause[];
   /** How many moved. */
   count: number;
   /** How they felt before. */
@@ -3958,15 +5062,15 @@ export interface UnrestWarned {
 /** Changes the map from now on: all of it, or none if a part is refused. Removals come first. */
 export interface Update {
   /** Marches that are new, or replace those of the same id. */
-  marches?: March[];
+  marches?: readonly March[];
   /** Marches that are gone. An unknown id is ignored, since a march may have left by itself. */
-  remove_marches?: ArmyId[];
+  remove_marches?: readonly ArmyId[];
   /** Sites that are gone. An unknown id is ignored. */
-  remove_sites?: SiteId[];
+  remove_sites?: readonly SiteId[];
   /** Sites that are new, or replace those of the same id. */
-  sites?: Site[];
+  sites?: readonly Site[];
   /** Land that changes, in order. */
-  terrain?: TerrainChange[];
+  terrain?: readonly TerrainChange[];
 }
 
 /** Changes what is given of a soldier, and keeps the rest. */
@@ -4009,7 +5113,7 @@ export interface Walk {
   /** Whether it goes on from the last stop to the first, for ever. */
   repeat?: boolean;
   /** Where it goes. With none, it stays where it is. */
-  route: RouteStop[];
+  route: readonly RouteStop[];
   /** The soldier. */
   soldier: SoldierId;
   /** Its speed; 1400 by default. */
@@ -4113,13 +5217,13 @@ export interface WorldView {
   /** What the caller sees of the battlefield. */
   field: FieldView;
   /** The battlefield's walls. */
-  field_walls: FieldBox[];
+  field_walls: readonly FieldBox[];
   /** The map. */
   map: MapView;
   /** The caller's marches. */
-  marches: MarchView[];
+  marches: readonly MarchView[];
   /** The caller's sites. */
-  sites: OwnSite[];
+  sites: readonly OwnSite[];
 }
 
 /** Which edges of a map are joined. */

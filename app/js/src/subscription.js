@@ -1,18 +1,33 @@
 // The life of one `follow` or `watch`: how its listeners are called, and how it ends.
 
+import { badArgument } from './error.js';
+
 /** @import {WarfogError} from './error.js' */
+/** @import {Lifetime} from './lifetime.js' */
+/** @import {FollowOptions} from './types.js' */
+
+/**
+ * @param {FollowOptions} options
+ * @returns {FollowOptions}
+ */
+export function checked(options) {
+  const { after } = options;
+  const isCount = (/** @type {number} */ value) => Number.isSafeInteger(value) && value >= 0;
+  if (after === undefined || after === null) return { ...options, after: undefined };
+  if (isCount(after.seq) && isCount(after.history)) return options;
+  throw badArgument('after', "expected a follower's position, such as {seq: 41, history: 0}");
+}
 
 export class Subscription {
-  #stopping = new AbortController();
+  #stopping;
   #onError;
 
   /**
-   * @param {AbortSignal} clientClosed
+   * @param {Lifetime} client
    * @param {(error: WarfogError) => void} [onError]
    */
-  constructor(clientClosed, onError = (error) => { throw error; }) {
-    clientClosed.throwIfAborted();
-    clientClosed.addEventListener('abort', () => this.#stopping.abort(clientClosed.reason), { signal: this.stopped });
+  constructor(client, onError = (error) => { throw error; }) {
+    this.#stopping = client.begin();
     this.#onError = onError;
   }
 

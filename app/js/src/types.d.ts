@@ -43,7 +43,7 @@ export interface QueryOptions {
 }
 
 export interface CommandOptions extends QueryOptions {
-  /** A server applies a command with the same id only once. By default it is random. */
+  /** A server applies a command with the same id only once. By default it is random. A `Game` loses no reply, and ignores it. */
   requestId?: string;
 }
 

@@ -25,6 +25,7 @@ for (const [way, open] of Object.entries(WAYS)) {
     await assert.rejects(red.command('world.march', { ...SCOUT, troops: { spearman: 501 } }), { name: 'WarfogError', code: 'not_enough_troops' });
     await assert.rejects(red.command('world.march', { ...SCOUT, trops: {} }), { code: 'bad_request', message: /trops/ });
     await assert.rejects(red.query('game.save', { as: 'host' }), { code: 'forbidden' });
+    for (const after of [1, { seq: -1, history: 0 }]) await assert.rejects(red.follow(() => {}, { after }), { message: /^after: / });
     red.close();
     await assert.rejects(red.query('game.clock'), { code: 'closed' });
     await assert.rejects(red.follow(() => {}), { code: 'closed' });
@@ -67,7 +68,7 @@ for (const [way, open] of Object.entries(WAYS)) {
   test(`${way}: a watched view follows commands, time, the camera and a load`, async (t) => {
     const { red, host } = await open(t, duel());
     const [save, news] = [await host.query('game.save'), []];
-    let area = { min: [0, 0], max: [3, 3] };
+    const area = { min: [0, 0], max: [3, 3] };
     const watcher = await red.watch(() => {}, { area, onError: ({ code }) => news.push(code) });
     await red.follow(() => {}, { onReset: () => news.push('reset') });
     const isCurrent = async () => {
@@ -78,7 +79,11 @@ for (const [way, open] of Object.entries(WAYS)) {
     await red.command('world.march', SCOUT);
     await host.command('game.advance', { by_ms: 60_000 });
     await isCurrent();
-    for (let x = 4; x < 200; x++) watcher.moveTo((area = { min: [0, 0], max: [x, 3] }));
+    for (area.max[0] = 4; area.max[0] < 200; area.max[0]++) watcher.moveTo(area);
+    watcher.moveTo(area);
+    await isCurrent();
+    area.max[0] = 9;
+    watcher.moveTo(area);
     await isCurrent();
     await host.command('game.load', { save });
     await isCurrent();

@@ -86,7 +86,9 @@ test('bad input names its place, and the engine goes on', async () => {
   assert.throws(() => game.player('green'), { code: 'not_found' });
   assert.throws(() => game.player('host'), { name: 'WarfogError' });
   await assert.rejects(game.host.fog({ min: [-2e9, -2e9], max: [2e9, 2e9] }), { name: 'WarfogError' });
+  const watcher = await game.host.watch(() => {});
   game.close();
+  assert.equal(watcher.isConnected, false);
   await assert.rejects(game.host.query('game.clock'), { code: 'closed' });
 });
 

@@ -4,13 +4,14 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
-import { connect } from 'warfog';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect } from 'warfog/client';
 import { SCOUT, TestServer, duel, until } from './harness.js';
 
-async function join(t, options) {
+async function join(t, options, ...flags) {
   const clients = [];
   t.after(() => clients.forEach((client) => client.close()));
-  const server = await TestServer.start(t, duel());
+  const server = await TestServer.start(t, duel(), ...flags);
   clients.push(connect({ url: server.url, token: await server.token('red'), ...options }));
   return [server, clients[0]];
 }
@@ -51,6 +52,25 @@ test('events and the view go on across a cut, silence and a crash', async (t) =>
   await sent;
   await until(() => seen.length === 3 && watcher.view.world.marches.length === 3);
   assert.deepEqual(seen, [start + 1, start + 2, start + 3]);
+});
+
+test('a camera that moves in every frame keeps its connection, past the rate limit too', async (t) => {
+  const [, red] = await join(t, {}, '--max-rate', '3');
+  const watcher = await red.watch(() => {});
+  for (let x = 1; x <= 300; x++) {
+    watcher.moveTo({ min: [0, 0], max: [x, 0] });
+    await sleep(5);
+    assert.ok(watcher.isConnected);
+  }
+  await until(() => watcher.view.intelligence.fog.area.max[0] === 300);
+});
+
+test('many requests at once raise no warning, and a socket too many is given up', async (t) => {
+  const [[, red], warnings] = [await join(t, { retryForMs: 3000 }, '--max-sockets', '12'), []];
+  process.on('warning', (warning) => warnings.push(warning));
+  await Promise.all([...Array(30).keys()].map((index) => (index < 12 ? red.follow(() => {}) : red.query('game.clock'))));
+  await assert.rejects(red.follow(() => {}), { code: 'unreachable' });
+  assert.deepEqual(warnings, []);
 });
 
 test('a token that is wrong or revoked is not tried again', async (t) => {

@@ -23,7 +23,7 @@ const ON_SERVER = `
 
 /** Serves a folder, with a page that finds the package by an import map. */
 async function serve(t, folder) {
-  const page = '<script type="importmap">{"imports": {"warfog": "/node_modules/warfog/src/index.js"}}</script>';
+  const page = '<script type="importmap">{"imports": {"warfog": "/node_modules/warfog/src/index.js", "warfog/client": "/node_modules/warfog/src/client.js"}}</script>';
   const site = createServer(({ url }, response) => {
     if (!/\.(js|wasm)$/.test(url)) return response.setHeader('Content-Type', 'text/html').end(page);
     response.setHeader('Content-Type', url.endsWith('.js') ? 'text/javascript' : 'application/wasm').end(readFileSync(join(folder, url)));

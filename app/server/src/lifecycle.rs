@@ -56,7 +56,6 @@ pub fn serve(settings: Settings, engine: impl Engine, scenario: &Scenario) -> Re
     let shared = Arc::new(Shared {
         store: store.map_err(&in_database)?,
         engine: Box::new(engine),
-        scenario: scenario.clone(),
         build,
         host_digest: RwLock::default(),
         metrics: Metrics::new(),
@@ -66,7 +65,7 @@ pub fn serve(settings: Settings, engine: impl Engine, scenario: &Scenario) -> Re
     });
     let advertised = shared.settings.advertise.clone().unwrap_or_else(|| address.to_string());
     let cluster = Cluster::join(&shared, advertised).map_err(&in_database)?;
-    let (host_digest, first_tokens) = initialize(&shared)?;
+    let (host_digest, first_tokens) = initialize(&shared, scenario)?;
     *shared.host_digest.write() = host_digest;
     // At once, since nothing could show the tokens again if a later step failed.
     banner::print(&banner::url(address), first_tokens.as_ref())
@@ -127,8 +126,11 @@ fn build_name(settings: &Settings) -> Result<String, Error> {
 }
 
 /// Fills a new database with the first world and its tokens. Returns the digest of the host's token.
-fn initialize(shared: &Shared) -> Result<(String, Option<FirstTokens>), Error> {
-    let (Shared { store, settings, scenario, .. }, in_database) = (shared, failed("the database"));
+fn initialize(
+    shared: &Shared,
+    scenario: &Scenario,
+) -> Result<(String, Option<FirstTokens>), Error> {
+    let (Shared { store, settings, .. }, in_database) = (shared, failed("the database"));
     if store.host_digest().map_err(&in_database)?.is_none() {
         let cannot = failed("cannot create the world \"main\"");
         let game = new_world::start_game(shared, scenario, settings.keep_seed).map_err(&cannot)?;
@@ -151,7 +153,11 @@ fn initialize(shared: &Shared) -> Result<(String, Option<FirstTokens>), Error> {
                 tokens.players.push((record, token));
             }
         }
-        if store.initialize(&host_digest, &world, &shared.server()).map_err(&in_database)? {
+        let scenario = scenario.to_value().to_string();
+        if store
+            .initialize(&host_digest, &world, &scenario, &shared.server())
+            .map_err(&in_database)?
+        {
             return Ok((host_digest, Some(tokens)));
         }
     }

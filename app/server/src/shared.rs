@@ -6,15 +6,12 @@ use std::{
 };
 
 use parking_lot::{Mutex, RwLock};
-use warfog_core::Scenario;
 
 use crate::{engine::Engine, metrics::Metrics, settings::Settings, store::Store};
 
 pub struct Shared {
     pub settings: Settings,
     pub engine: Box<dyn Engine>,
-    /// What the world `main` starts from, and starts from again at a restart.
-    pub scenario: Scenario,
     /// The name of this build in the journal.
     pub build: String,
     /// Of the host's token. `warfog links --host` can replace it while the server runs.

@@ -15,7 +15,7 @@ use super::{
     args::{self, Subject},
     verdict::Verdict,
 };
-use crate::typegen::{Protocol, csharp, typescript};
+use crate::typegen::{Protocol, csharp, typescript, with_rules};
 
 fn empty_game(modules: Option<Vec<String>>) -> Result<Game> {
     let mut scenario = Scenario::default();
@@ -56,7 +56,7 @@ pub fn schema(args: &args::Schema) -> Verdict {
 
 fn protocol(game: &Game, args: &args::Schema) -> Result<Protocol> {
     let mut protocol = Protocol::default();
-    protocol.add(&game.protocol_schema(), "");
+    protocol.add(&with_rules(game), "");
     // No game has both it and World, but one set of types serves both kinds of game.
     if args.modules.is_none() {
         protocol.add(&empty_game(Some(vec!["host-map".into()]))?.protocol_schema(), "HostMap");

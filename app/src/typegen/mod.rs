@@ -2,7 +2,9 @@
 
 pub mod csharp;
 mod protocol;
+mod rules;
 mod shape;
 pub mod typescript;
 
 pub use protocol::Protocol;
+pub use rules::with_rules;

@@ -72,8 +72,8 @@ fn type_of(shape: &Shape) -> String {
         Shape::Int | Shape::Long | Shape::Number => "number".into(),
         Shape::Text => "string".into(),
         Shape::Word(word, _) => quoted(word),
-        Shape::List(item) => format!("{}[]", operand(item)),
-        Shape::Tuple(items) => format!("[{}]", joined(items, type_of, ", ")),
+        Shape::List(item) => format!("readonly {}[]", operand(item)),
+        Shape::Tuple(items) => format!("readonly [{}]", joined(items, type_of, ", ")),
         Shape::Map(row) => format!("{{ [key: string]: {} }}", type_of(row)),
         // `{}` would take any key.
         Shape::Object(fields) if fields.is_empty() => "{ [key: string]: never }".into(),
@@ -86,7 +86,9 @@ fn type_of(shape: &Shape) -> String {
 
 fn operand(shape: &Shape) -> String {
     match shape {
-        Shape::OneOf(_) | Shape::AllOf(_) => format!("({})", type_of(shape)),
+        Shape::OneOf(_) | Shape::AllOf(_) | Shape::List(_) | Shape::Tuple(_) => {
+            format!("({})", type_of(shape))
+        }
         _ => type_of(shape),
     }
 }

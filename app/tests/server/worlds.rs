@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::{
-    client::HOST,
+    client::{Client, HOST},
     process::{Deployment, march, scenario},
 };
 
@@ -89,12 +89,17 @@ fn a_restart_is_a_new_game_with_a_new_seed_for_the_same_tokens() {
     let deployment = Deployment::sqlite();
     let server = deployment.serve(&["--paused"]);
     let red = server.token("red");
-    let seed = || server.call("GET", "/v1/worlds/main/save", HOST, "").json["seed"].take();
-    let first = seed();
+    let seed =
+        |server: &Client| server.call("GET", "/v1/worlds/main/save", HOST, "").json["seed"].take();
+    let first = seed(&server);
     server.ask(&red, march("red")).ok();
+    drop(server);
+    // A later start's scenario must not take the place of the first.
+    let deployment = deployment.with(&scenario(&["green"]));
+    let server = deployment.serve(&["--paused"]);
     server.call("POST", "/v1/worlds/main/restart", HOST, "").ok();
     assert_eq!(server.ask(&red, json!({"get": "world.marches"})).ok(), json!([]));
-    assert!(first.is_string() && seed() != first);
+    assert!(first.is_string() && seed(&server) != first);
 
     let other = json!({"world": "b", "scenario": scenario(&["red"])});
     server.call("POST", "/v1/worlds", HOST, other).ok();

@@ -50,9 +50,18 @@ namespace Warfog.Tests
                 red.SendAsync(new Typed.DiplomacyProposeRequest { To = "blue", Give = { new Typed.Clause { Kind = Typed.ClauseKind.Map } } }).Wait();
                 Expect.Equal(Typed.ClauseKind.Map, red.SendAsync(new Typed.DiplomacyOffersRequest()).Result.Single().Terms.Give.Single().Kind);
 
-                order.Purpose = default(Typed.Purpose);
-                Expect.Refused("bad_request", "purpose", () => red.SendAsync(order).Wait());
+                Expect.Refused("bad_request", "accept", () => red.SendAsync(new Typed.DiplomacyAnswerRequest { From = "blue" }).Wait());
                 Expect.Throws<ArgumentNullException>(() => red.SendAsync((Typed.WorldMarchRequest)null).Wait());
+            }
+        }
+
+        public static void RulesAreReadAndChangedByName()
+        {
+            using (var game = Fixture.Start())
+            {
+                game.Send("host", new Typed.GameSetRulesRequest { Rules = new Typed.RulesPatch { Intelligence = new Typed.RulesPatchIntelligence { TowerRadius = 9 } } });
+                var rules = game.Send("host", new Typed.GameRulesRequest());
+                Expect.True(rules.Intelligence.TowerRadius == 9 && rules.World.Troops["archer"].Attack > 0, "the rules are typed");
             }
         }
 

@@ -12,8 +12,10 @@ pub(crate) struct Calendar {
 
 impl Calendar {
     pub fn starting(epoch: &str) -> Result<Self, String> {
-        match NaiveDateTime::parse_from_str(&epoch.replacen('T', " ", 1), "%Y-%m-%d %H:%M") {
-            Ok(epoch) if (0..=9999).contains(&epoch.year()) => Ok(Self { epoch }),
+        let spaced = epoch.replacen('T', " ", 1);
+        let formats = ["%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:00"];
+        match formats.iter().find_map(|it| NaiveDateTime::parse_from_str(&spaced, it).ok()) {
+            Some(epoch) if (0..=9999).contains(&epoch.year()) => Ok(Self { epoch }),
             _ => Err(format!("{epoch:?} is not a date and time such as \"1943-09-12 00:00\"")),
         }
     }
@@ -50,7 +52,11 @@ mod tests {
     #[test]
     fn an_epoch_may_have_a_t_before_its_time() {
         assert_eq!(date("1943-09-12T06:30", HOUR), "1943-09-12 07:30");
-        assert!(Calendar::starting("1943-09-12TT06:30").is_err());
+        // As TOML writes a date and time.
+        assert_eq!(date("1943-09-12T06:30:00", HOUR), "1943-09-12 07:30");
+        for wrong in ["1943-09-12TT06:30", "1943-09-12T06:30:15", "1943-09-12T06:30:00Z"] {
+            assert!(Calendar::starting(wrong).is_err(), "{wrong}");
+        }
     }
 
     #[test]

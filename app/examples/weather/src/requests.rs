@@ -33,6 +33,8 @@ pub struct GetReport {}
 
 /// The weather as one caller knows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+// Intelligence has a `Report` too, and generated types would call one of the two `Report2`.
+#[schemars(rename = "WeatherReport")]
 pub struct Report {
     /// The sky now.
     pub sky: Sky,

@@ -2,9 +2,10 @@
 
 import { applyPatch } from '../../built/patch.js';
 import { WarfogError, closed } from '../error.js';
-import { Subscription } from '../subscription.js';
+import { Lifetime } from '../lifetime.js';
+import { Subscription, checked } from '../subscription.js';
 
-/** @import {Area, Client, FollowOptions, Follower, WatchOptions, Watcher} from '../types.js' */
+/** @import {Area, Client, FollowOptions, Follower, Watcher} from '../types.js' */
 /** @import {Runner} from './runner.js' */
 
 /**
@@ -13,18 +14,18 @@ import { Subscription } from '../subscription.js';
  * @returns {Client<any>}
  */
 export function localClient(runner, as) {
-  const closing = new AbortController();
+  const closing = new Lifetime();
   const open = () => {
-    closing.signal.throwIfAborted();
+    closing.check();
     return runner;
   };
   return {
     command: async (name, ...rest) => open().command(as, name, rest[0]),
     query: async (name, ...rest) => open().query(as, name, rest[0]),
     fog: async (area) => open().fog(as, area),
-    follow: async (onEvent, options = {}) => follow(runner, as, new Subscription(closing.signal, options.onError), onEvent, options),
-    watch: async (onView, options = {}) => watch(runner, as, new Subscription(closing.signal, options.onError), onView, options),
-    close: () => closing.abort(closed('client')),
+    follow: async (onEvent, options = {}) => follow(runner, as, onEvent, checked(options), new Subscription(closing, options.onError)),
+    watch: async (onView, options = {}) => watch(runner, as, onView, structuredClone(options.area), new Subscription(closing, options.onError)),
+    close: () => closing.end(closed('client')),
   };
 }
 
@@ -48,12 +49,12 @@ function eventsAfter(runner, as, after) {
 /**
  * @param {Runner} runner
  * @param {string} as
- * @param {Subscription} subscription
  * @param {(event: any) => void} onEvent
  * @param {FollowOptions} options
+ * @param {Subscription} subscription
  * @returns {Follower}
  */
-function follow(runner, as, subscription, onEvent, { after, onReset }) {
+function follow(runner, as, onEvent, { after, onReset }, subscription) {
   const present = () => ({ seq: runner.query(as, 'game.digest', { after: 0 }).last_seq, history: runner.history });
   let [position, history] = [after ?? present(), runner.history];
   const pass = (/** @type {{seq: number}} */ event) => subscription.tell(() => {
@@ -77,7 +78,7 @@ function follow(runner, as, subscription, onEvent, { after, onReset }) {
     history = runner.history;
     // It is refused once the player has left the game.
     runner.query(as, 'game.clock');
-  }), subscription.stopped);
+  }), subscription);
   return {
     get position() { return position; },
     get isConnected() { return !subscription.stopped.aborted; },
@@ -88,12 +89,12 @@ function follow(runner, as, subscription, onEvent, { after, onReset }) {
 /**
  * @param {Runner} runner
  * @param {string} as
- * @param {Subscription} subscription
  * @param {(view: any) => void} onView
- * @param {WatchOptions} options
+ * @param {Area | undefined} area
+ * @param {Subscription} subscription
  * @returns {Watcher<any>}
  */
-function watch(runner, as, subscription, onView, { area }) {
+function watch(runner, as, onView, area, subscription) {
   /** @type {{view?: any, since?: string}} */
   let { view, since } = {};
   const update = () => {
@@ -104,12 +105,12 @@ function watch(runner, as, subscription, onView, { area }) {
     subscription.tell(() => onView(changed));
   };
   update();
-  runner.observe(orFail(subscription, update), subscription.stopped);
+  runner.observe(orFail(subscription, update), subscription);
   return {
     get view() { return view; },
     get isConnected() { return !subscription.stopped.aborted; },
     moveTo: orFail(subscription, (/** @type {Area | undefined} */ wanted) => {
-      area = wanted;
+      area = structuredClone(wanted);
       update();
     }),
     stop: () => subscription.stop(),

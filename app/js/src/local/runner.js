@@ -7,6 +7,7 @@ import { Handle } from './wasm.js';
 
 /** @import {WasmGame} from '../../built/engine.js' */
 /** @import {Area, Fog} from '../types.js' */
+/** @import {Subscription} from '../subscription.js' */
 /** @import {Recorder} from './recorder.js' */
 /** @typedef {(deliveries: {reader: string, event: {seq: number}}[]) => void} Observer */
 
@@ -15,8 +16,8 @@ export class Runner {
   recorder = null;
   /** It grows with each `game.load`, as a server's does. */
   history = 0;
-  /** @type {Set<Observer>} */
-  #observers = new Set();
+  /** @type {Map<Subscription, Observer>} */
+  #observers = new Map();
   #game;
 
   /** @param {WasmGame} game */
@@ -70,15 +71,15 @@ export class Runner {
 
   /**
    * @param {Observer} observer Called after each command.
-   * @param {AbortSignal} until
+   * @param {Subscription} subscription
    */
-  observe(observer, until) {
-    this.#observers.add(observer);
-    until.addEventListener('abort', () => this.#observers.delete(observer));
+  observe(observer, subscription) {
+    this.#observers.set(subscription, observer);
+    subscription.stopped.addEventListener('abort', () => this.#observers.delete(subscription));
   }
 
   close() {
-    this.#observers.clear();
+    this.#observers.forEach((_, subscription) => subscription.stop());
     this.#game.close();
   }
 

@@ -11,7 +11,7 @@ let loading = null;
 /** @returns {Promise<Engine>} */
 async function load() {
   const engine = await import('../../built/engine.js');
-  await engine.default({ module_or_path: platform.readWasm() });
+  await engine.default({ module_or_path: platform.readWasm(new URL('../../built/engine_bg.wasm', import.meta.url)) });
   return engine;
 }
 

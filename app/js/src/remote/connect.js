@@ -3,11 +3,16 @@
 import { applyPatch } from '../../built/patch.js';
 import { WarfogError, closed } from '../error.js';
 import { fogBytes } from '../fog.js';
-import { Subscription } from '../subscription.js';
+import { Lifetime } from '../lifetime.js';
+import { Subscription, checked } from '../subscription.js';
+import { passes, sleep, waitAfter } from './backoff.js';
 import { Server } from './server.js';
 import { Stream } from './stream.js';
 
-/** @import {AnyProtocol, Client, FollowOptions, Follower, Position, Protocol, QueryOptions, ServerOptions, WatchOptions, Watcher} from '../types.js' */
+/** @import {AnyProtocol, Area, Client, FollowOptions, Follower, Position, Protocol, QueryOptions, ServerOptions, Watcher} from '../types.js' */
+
+/** A camera may move in every frame, and each move counts against the token's rate of requests. */
+const MOVE_PAUSE_MS = 100;
 
 /**
  * A client for a server, which keeps the secrets. It loads no WebAssembly, and connects when it is first used.
@@ -16,24 +21,35 @@ import { Stream } from './stream.js';
  * @returns {Client<P>}
  */
 export function connect(options) {
-  const [server, closing] = [new Server(options), new AbortController()];
+  const [server, closing] = [new Server(options), new Lifetime()];
   /** @type {(args: any, request: object, options?: QueryOptions) => Promise<any>} */
-  const send = (args, request, { signal } = {}) => server.send({ ...args, ...request }, signal ? AbortSignal.any([signal, closing.signal]) : closing.signal);
+  const send = async (args, request, { signal } = {}) => {
+    signal?.throwIfAborted();
+    const waiting = closing.begin();
+    const cancel = () => waiting.abort(signal?.reason);
+    signal?.addEventListener('abort', cancel);
+    try {
+      return await server.send({ ...args, ...request }, waiting.signal);
+    } finally {
+      signal?.removeEventListener('abort', cancel);
+      waiting.abort();
+    }
+  };
   return {
     async command(name, ...[args, options]) {
       const requestId = options?.requestId ?? crypto.getRandomValues(new BigUint64Array(2)).join('-');
       try {
         return await send(args, { do: name, request_id: requestId }, options);
       } catch (error) {
-        if (error instanceof WarfogError && error !== closing.signal.reason) error.requestId = requestId;
+        if (error instanceof WarfogError && error.code !== 'closed') error.requestId = requestId;
         throw error;
       }
     },
     query: async (name, ...[args, options]) => send(args, { get: name }, options),
     fog: async (area) => fogBytes(await send({ area }, { get: 'intelligence.fog' })),
-    follow: async (onEvent, options = {}) => follow(server, new Subscription(closing.signal, options.onError), onEvent, options),
-    watch: async (onView, options = {}) => watch(server, new Subscription(closing.signal, options.onError), onView, options),
-    close: () => closing.abort(closed('client')),
+    follow: async (onEvent, options = {}) => follow(server, onEvent, checked(options), new Subscription(closing, options.onError)),
+    watch: async (onView, options = {}) => watch(server, onView, structuredClone(options.area), new Subscription(closing, options.onError)),
+    close: () => closing.end(closed('client')),
   };
 }
 
@@ -61,12 +77,12 @@ function subscribe(subscription, open) {
 
 /**
  * @param {Server} server
- * @param {Subscription} subscription
  * @param {(event: any) => void} onEvent
  * @param {FollowOptions} options
+ * @param {Subscription} subscription
  * @returns {Promise<Follower>}
  */
-function follow(server, subscription, onEvent, { after, onReset }) {
+function follow(server, onEvent, { after, onReset }, subscription) {
   return subscribe(subscription, (begun) => {
     /** @type {Position} */
     let position;
@@ -95,28 +111,40 @@ function follow(server, subscription, onEvent, { after, onReset }) {
 
 /**
  * @param {Server} server
- * @param {Subscription} subscription
  * @param {(view: any) => void} onView
- * @param {WatchOptions} options
+ * @param {Area | undefined} area
+ * @param {Subscription} subscription
  * @returns {Promise<Watcher<any>>}
  */
-function watch(server, subscription, onView, { area }) {
+function watch(server, onView, area, subscription) {
   return subscribe(subscription, (begun) => {
     /** @type {any} */
     let view;
-    /** One request at a time, so that a camera that moves in every frame is not refused for its rate. */
-    let asked = { area, isAnswered: true };
+    /** The area that the server has, as JSON. Null while it is being told one. @type {string?} */
+    let told = null;
+    let asked = '';
     const ask = () => {
-      asked = { area, isAnswered: false };
+      [told, asked] = [null, JSON.stringify({ area })];
       stream.send?.({ watch: { area }, request_id: 'watch' });
+    };
+    const askIfMoved = () => told !== null && told !== JSON.stringify({ area }) && ask();
+    /** @param {WarfogError?} refusal */
+    const answered = (refusal) => {
+      if (refusal && !passes(refusal)) throw refusal;
+      const [connection, accepted] = [stream.send, refusal ? '' : asked];
+      sleep(Math.max(MOVE_PAUSE_MS, refusal ? waitAfter(refusal, 0) : 0), subscription.stopped).then(() => {
+        if (connection !== stream.send) return;
+        told = accepted;
+        askIfMoved();
+      }, () => {});
     };
     /** @type {Watcher<any>} */
     const watcher = {
       get view() { return view; },
       get isConnected() { return stream.send !== null; },
       moveTo(wanted) {
-        area = wanted;
-        if (asked.isAnswered && JSON.stringify(area) !== JSON.stringify(asked.area)) ask();
+        area = structuredClone(wanted);
+        askIfMoved();
       },
       stop: () => subscription.stop(),
     };
@@ -124,11 +152,7 @@ function watch(server, subscription, onView, { area }) {
     const stream = new Stream(server, null, {
       connected: ask,
       received: ({ request_id, error, changes }) => {
-        if (request_id === 'watch') {
-          if (error) throw new WarfogError(error);
-          asked.isAnswered = true;
-          watcher.moveTo(area);
-        }
+        if (request_id === 'watch') answered(error ? new WarfogError(error) : null);
         if (!changes) return;
         const changed = (view = applyPatch(view, changes.patch));
         subscription.tell(() => onView(changed));

@@ -1,13 +1,12 @@
 // Requests to one world over HTTP.
 
 import { WarfogError, badArgument, valueOf } from '../error.js';
+import { platform } from '../platform.js';
 import { passes, sleep, waitAfter } from './backoff.js';
 
 /** @import {ServerOptions} from '../types.js' */
 
 export class Server {
-  #retryForMs;
-
   /** @param {ServerOptions} options */
   constructor({ url, token, world = 'main', as, timeoutMs = 10_000, retryForMs = 60_000 }) {
     if (!URL.canParse(url) || !/^https?:$/.test(new URL(url).protocol)) throw badArgument('url', 'expected an address that begins with http:// or https://');
@@ -20,7 +19,7 @@ export class Server {
     this.token = token;
     this.as = as;
     this.timeoutMs = timeoutMs;
-    this.#retryForMs = retryForMs;
+    this.retryForMs = retryForMs;
   }
 
   /**
@@ -36,12 +35,22 @@ export class Server {
         return await this.#sendOnce(body, signal);
       } catch (error) {
         if (!passes(error)) throw error;
-        const [wait, passed] = [waitAfter(error, failures), Math.round(performance.now() - start)];
-        // One code for every case in which a command may or may not have been applied.
-        if (passed + wait > this.#retryForMs) throw new WarfogError({ code: 'unreachable', message: `gave up after ${passed} ms: ${error.message}` }, { cause: error });
-        await sleep(wait, signal);
+        await sleep(this.waitOrGiveUp(error, failures, start), signal);
       }
     }
+  }
+
+  /**
+   * @param {WarfogError} error
+   * @param {number} failures Before this one.
+   * @param {number} start When the first try began.
+   * @returns {number} How long to wait before the next.
+   */
+  waitOrGiveUp(error, failures, start) {
+    const [wait, passed] = [waitAfter(error, failures), Math.round(performance.now() - start)];
+    if (passed + wait <= this.retryForMs) return wait;
+    // One code for every case in which a command may or may not have been applied.
+    throw new WarfogError({ code: 'unreachable', message: `gave up after ${passed} ms: ${error.message}` }, { cause: error });
   }
 
   /**
@@ -52,20 +61,23 @@ export class Server {
   async #sendOnce(body, signal) {
     const url = `${this.address}/requests`;
     const headers = { Authorization: `Bearer ${this.token}`, 'Content-Type': 'application/json' };
-    // Node may collect the signal of `AbortSignal.timeout` before it fires, if only `any` holds it.
-    const late = new AbortController();
-    const timer = setTimeout(() => late.abort(new Error('no reply came in time')), this.timeoutMs);
+    signal.throwIfAborted();
+    const attempt = new AbortController();
+    const abort = () => attempt.abort(new Error('no reply came in time'));
+    const timer = setTimeout(abort, this.timeoutMs);
+    signal.addEventListener('abort', abort);
     let status, reply;
     try {
       // A redirect would turn the POST into a GET.
-      const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: AbortSignal.any([signal, late.signal]) });
+      const response = await fetch(url, { method: 'POST', headers, body, redirect: 'manual', signal: attempt.signal });
       status = response.status;
       reply = parse(await response.text());
     } catch (cause) {
       signal.throwIfAborted();
-      throw new WarfogError({ code: 'unreachable', message: `${url}: ${/** @type {Error} */ (cause).message}` }, { cause });
+      throw new WarfogError({ code: 'unreachable', message: `${url}: ${/** @type {Error} */ (cause).message}${platform.hint}` }, { cause });
     } finally {
       clearTimeout(timer);
+      signal.removeEventListener('abort', abort);
     }
     if (reply?.ok !== undefined || reply?.error?.code) return valueOf(reply);
     const isLasting = status < 500 && status !== 408 && status !== 429;

@@ -23,6 +23,7 @@ export class Stream {
   /** @type {Position?} Null to go on from now. */
   #position;
   #isReset = false;
+  #hasConnected = false;
   #server;
   #handlers;
 
@@ -45,12 +46,13 @@ export class Stream {
   async run(signal) {
     // A browser is not told why a handshake is refused, so a request has to show a wrong address or token.
     await this.#server.send({ get: 'game.clock' }, signal);
-    for (;;) {
+    for (const start = performance.now(); ;) {
       const error = await this.#listen(signal);
       signal.throwIfAborted();
       if (RESETS.includes(error.code)) [this.#position, this.#isReset] = [null, true];
       else if (!passes(error)) throw error;
-      await sleep(waitAfter(error, this.#failures++), signal);
+      const failures = this.#failures++;
+      await sleep(this.#hasConnected ? waitAfter(error, failures) : this.#server.waitOrGiveUp(error, failures, start), signal);
     }
   }
 
@@ -80,7 +82,7 @@ export class Stream {
         clearTimeout(timer);
         signal.removeEventListener('abort', lost);
         socket.onopen = socket.onmessage = socket.onclose = this.send = null;
-        socket.close();
+        platform.closeSocket(socket);
         resolve(error);
       };
       const lost = () => end(new WarfogError({ code: 'unreachable', message: `${address}: the connection is lost` }));
@@ -119,6 +121,7 @@ export class Stream {
     if (message.welcome) {
       const position = (this.#position ??= { seq: message.welcome.last_seq, history: message.welcome.history });
       this.send = send;
+      this.#hasConnected = true;
       this.#handlers.connected(position, this.#isReset);
       this.#isReset = false;
       return;

@@ -14,6 +14,11 @@ client.command('game.clock'); // error: game.clock
 client.query('game.clock', { player: 'red' }); // error: never
 client.follow((event) => event.kind === 'world.march_started' && event.site); // error: site
 client.watch((view) => view.intelligence?.contact); // error: contact
+client.watch((view) => view.world?.marches.sort()); // error: sort
+client.command('game.set_rules', { rules: { intelligence: { setlement_radius: 8 } } }); // error: setlement_radius
+client.query('game.rules').then((rules) => rules.world?.troops?.archer.atack); // error: atack
+client.command('game.set_rules', { rules: { world: { troops: { replace: true, knight: { attack: 30 }, archer: null } } } });
+client.fog({ min: [0, 0], max: [1, 1] } as const);
 client.query('weather.report'); // error: weather.report
 
 const weather = connect<Protocol>({ url: '', token: '' });

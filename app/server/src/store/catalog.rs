@@ -39,11 +39,12 @@ pub struct WorldRow {
 }
 
 impl Store {
-    /// Stores the host's token and the first world. Returns false if another server was first.
+    /// Stores the host's token, and the first world with its scenario. Returns false if another server was first.
     pub fn initialize(
         &self,
         host_digest: &str,
         world: &NewWorld,
+        scenario: &str,
         server: &str,
     ) -> StoreResult<bool> {
         let sql = "INSERT INTO warfog_settings (name, value) VALUES ('host_token', $1)
@@ -54,6 +55,8 @@ impl Store {
             {
                 return Ok(false);
             }
+            let key = scenario_key(world.id);
+            db.insert("warfog_settings (name, value)", &[*params![&key, scenario]])?;
             let save = NewSave::encode(&world.snapshot, |part| insert_part(db, world.id, &part))?;
             add_to_list(db, world, &save).map(|()| true)
         })?;
@@ -63,6 +66,12 @@ impl Store {
             let _ = self.with(|db| db.run("PRAGMA wal_checkpoint", &[]));
         }
         Ok(is_first)
+    }
+
+    /// Only the first world has one, and not if an earlier release has made the database.
+    pub fn scenario(&self, world: u64) -> StoreResult<Option<String>> {
+        let (sql, key) = ("SELECT value FROM warfog_settings WHERE name = $1", scenario_key(world));
+        self.with(|db| db.first(sql, params![&key])?.map(|mut row| row.text()).transpose())
     }
 
     /// Returns false if the name is taken.
@@ -112,6 +121,10 @@ impl Store {
         });
         listed.collect()
     }
+}
+
+fn scenario_key(world: u64) -> String {
+    format!("scenario of {world}")
 }
 
 /// Returns false if the name is taken.

@@ -3,7 +3,7 @@
 mod declarations;
 mod types;
 
-use declarations::{Class, comment, indented};
+use declarations::{Class, Property, comment, indented};
 use serde_json::Value;
 use types::Types;
 
@@ -22,11 +22,14 @@ pub fn generate(protocol: &Protocol, namespace: &str) -> String {
             quoted(name),
             reply.read("reply"),
         );
+        // Or a required number that is forgotten would be sent as 0, and the engine could not refuse it.
+        let properties = types.properties(&request.arguments.shape, &class).into_iter();
+        let properties = properties.map(|it| Property { kind: it.kind.nullable(), ..it });
         let class = Class {
             meaning: &format!("`{name}`. {}", request.arguments.meaning),
             base: Some(format!("IRequest<{}>", reply.name)),
             more: Some(to_request),
-            ..Class::of(&class, types.properties(&request.arguments.shape, &class))
+            ..Class::of(&class, properties.collect())
         };
         parts.push(class.to_string());
     }

@@ -12,7 +12,7 @@ namespace Warfog.Protocol
     public sealed class BinocularsAimRequest : IRequest<Json>
     {
         /// <summary>`at`. Any point on the line of sight, inside the battlefield or outside it. Required.</summary>
-        public FieldPoint At { get; set; }
+        public FieldPoint? At { get; set; }
 
         /// <summary>`soldier`. Which of the caller's soldiers, if it has several.</summary>
         public string Soldier { get; set; }
@@ -20,13 +20,13 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static BinocularsAimRequest FromJson(Json json) => new BinocularsAimRequest
         {
-            At = This::FieldPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
             Soldier = json["soldier"].AsString(),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At)
+            .With("at", (At == null ? null : (Json)At.Value))
             .With("soldier", (Json)Soldier);
 
         /// <summary>The request, to send.</summary>
@@ -547,7 +547,7 @@ namespace Warfog.Protocol
     public sealed class CityCultureAdjustTreasuryRequest : IRequest<long>
     {
         /// <summary>`gold`. The amount, below 0 to take. It is refused if the treasury holds too little. Required.</summary>
-        public long Gold { get; set; }
+        public long? Gold { get; set; }
 
         /// <summary>`player`. The nation. Required.</summary>
         public string Player { get; set; }
@@ -555,13 +555,13 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static CityCultureAdjustTreasuryRequest FromJson(Json json) => new CityCultureAdjustTreasuryRequest
         {
-            Gold = json["gold"].AsInt64(),
+            Gold = (json["gold"].IsNull ? (long?)null : json["gold"].AsInt64()),
             Player = json["player"].AsString(),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("gold", (Json)Gold)
+            .With("gold", (Gold == null ? null : (Json)Gold.Value))
             .With("player", (Json)Player);
 
         /// <summary>The request, to send.</summary>
@@ -867,17 +867,17 @@ namespace Warfog.Protocol
     public sealed class CityCultureSetLuxuryRateRequest : IRequest<Json>
     {
         /// <summary>`rate`. From 0 to `max_luxury_rate`. Required.</summary>
-        public long Rate { get; set; }
+        public long? Rate { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static CityCultureSetLuxuryRateRequest FromJson(Json json) => new CityCultureSetLuxuryRateRequest
         {
-            Rate = json["rate"].AsInt64(),
+            Rate = (json["rate"].IsNull ? (long?)null : json["rate"].AsInt64()),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("rate", (Json)Rate);
+            .With("rate", (Rate == null ? null : (Json)Rate.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<Json> ToRequest() => Package::Requests.Command("city-culture.set_luxury_rate", ToJson()).ReadAs(reply => reply);
@@ -952,17 +952,17 @@ namespace Warfog.Protocol
     public sealed class CityCultureTerritoryRequest : IRequest<TerritoryView>
     {
         /// <summary>`at`. The point. Required.</summary>
-        public MapPoint At { get; set; }
+        public MapPoint? At { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static CityCultureTerritoryRequest FromJson(Json json) => new CityCultureTerritoryRequest
         {
-            At = This::MapPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (MapPoint?)null : This::MapPoint.FromJson(json["at"])),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At);
+            .With("at", (At == null ? null : (Json)At.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<TerritoryView> ToRequest() => Package::Requests.Query("city-culture.territory", ToJson()).ReadAs(reply => (reply.IsNull ? null : This::TerritoryView.FromJson(reply)));
@@ -972,7 +972,7 @@ namespace Warfog.Protocol
     public sealed class DiplomacyAnswerRequest : IRequest<PeaceAnswer>
     {
         /// <summary>`accept`. Whether to sign it. Required.</summary>
-        public bool Accept { get; set; }
+        public bool? Accept { get; set; }
 
         /// <summary>`from`. Who made it. Required.</summary>
         public string From { get; set; }
@@ -983,14 +983,14 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static DiplomacyAnswerRequest FromJson(Json json) => new DiplomacyAnswerRequest
         {
-            Accept = json["accept"].AsBoolean(),
+            Accept = (json["accept"].IsNull ? (bool?)null : json["accept"].AsBoolean()),
             From = json["from"].AsString(),
             Terms = (json["terms"].IsNull ? null : This::Terms.FromJson(json["terms"])),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("accept", (Json)Accept)
+            .With("accept", (Accept == null ? null : (Json)Accept.Value))
             .With("from", (Json)From)
             .With("terms", Terms?.ToJson());
 
@@ -1132,7 +1132,7 @@ namespace Warfog.Protocol
     public sealed class DiplomacyRecordRequest : IRequest<Json>
     {
         /// <summary>`kind`. What happened: any cause but `army_abroad`, `quiet_front` and `peace`. Required.</summary>
-        public WearinessCause Kind { get; set; }
+        public WearinessCause? Kind { get; set; }
 
         /// <summary>`opponent`. Who did it. Required.</summary>
         public string Opponent { get; set; }
@@ -1146,7 +1146,7 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static DiplomacyRecordRequest FromJson(Json json) => new DiplomacyRecordRequest
         {
-            Kind = (This::WearinessCause)Codec.ReadWord(json["kind"], Codec.WearinessCauseWords),
+            Kind = (json["kind"].IsNull ? (WearinessCause?)null : (This::WearinessCause)Codec.ReadWord(json["kind"], Codec.WearinessCauseWords)),
             Opponent = json["opponent"].AsString(),
             Player = json["player"].AsString(),
             Size = (json["size"].IsNull ? (long?)null : json["size"].AsInt64()),
@@ -1154,7 +1154,7 @@ namespace Warfog.Protocol
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("kind", Codec.WriteWord((int)Kind, Codec.WearinessCauseWords))
+            .With("kind", (Kind == null ? null : Codec.WriteWord((int)Kind.Value, Codec.WearinessCauseWords)))
             .With("opponent", (Json)Opponent)
             .With("player", (Json)Player)
             .With("size", (Size == null ? null : (Json)Size.Value));
@@ -1192,7 +1192,7 @@ namespace Warfog.Protocol
     public sealed class DiplomacyResolvePeaceRequest : IRequest<Json>
     {
         /// <summary>`accept`. Whether to end the war and sign a treaty. Required.</summary>
-        public bool Accept { get; set; }
+        public bool? Accept { get; set; }
 
         /// <summary>`from`. Who made it. Required.</summary>
         public string From { get; set; }
@@ -1200,13 +1200,13 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static DiplomacyResolvePeaceRequest FromJson(Json json) => new DiplomacyResolvePeaceRequest
         {
-            Accept = json["accept"].AsBoolean(),
+            Accept = (json["accept"].IsNull ? (bool?)null : json["accept"].AsBoolean()),
             From = json["from"].AsString(),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("accept", (Json)Accept)
+            .With("accept", (Accept == null ? null : (Json)Accept.Value))
             .With("from", (Json)From);
 
         /// <summary>The request, to send.</summary>
@@ -1574,7 +1574,7 @@ namespace Warfog.Protocol
     }
 
     /// <summary>`game.rules`. The rules in force, by module id. Only the host may send it.</summary>
-    public sealed class GameRulesRequest : IRequest<Json>
+    public sealed class GameRulesRequest : IRequest<Rules>
     {
         /// <summary>Reads it from the protocol's form.</summary>
         public static GameRulesRequest FromJson(Json json) => new GameRulesRequest
@@ -1585,7 +1585,7 @@ namespace Warfog.Protocol
         public Json ToJson() => Json.Object();
 
         /// <summary>The request, to send.</summary>
-        public Request<Json> ToRequest() => Package::Requests.Query("game.rules", ToJson()).ReadAs(reply => reply);
+        public Request<Rules> ToRequest() => Package::Requests.Query("game.rules", ToJson()).ReadAs(reply => (reply.IsNull ? null : This::Rules.FromJson(reply)));
     }
 
     /// <summary>`game.save`. The save document. Only the host may send it.</summary>
@@ -1631,18 +1631,18 @@ namespace Warfog.Protocol
     /// <summary>`game.set_rules`. Changes rules in a running game: all of them, or none if one is refused. Only the host may send it.</summary>
     public sealed class GameSetRulesRequest : IRequest<Json>
     {
-        /// <summary>`rules`. As in a scenario, merged over the rules in force. Required.</summary>
-        public Dictionary<string, Json> Rules { get; set; } = new Dictionary<string, Json>();
+        /// <summary>`rules`. What to change. Required.</summary>
+        public RulesPatch Rules { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static GameSetRulesRequest FromJson(Json json) => new GameSetRulesRequest
         {
-            Rules = Codec.ReadMap(json["rules"], item0 => item0) ?? new Dictionary<string, Json>(),
+            Rules = (json["rules"].IsNull ? null : This::RulesPatch.FromJson(json["rules"])),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("rules", Codec.WriteMap(Rules, item0 => item0));
+            .With("rules", Rules?.ToJson());
 
         /// <summary>The request, to send.</summary>
         public Request<Json> ToRequest() => Package::Requests.Command("game.set_rules", ToJson()).ReadAs(reply => reply);
@@ -1697,7 +1697,7 @@ namespace Warfog.Protocol
     public sealed class HostMapCompleteReconRequest : IRequest<Json>
     {
         /// <summary>`level`. 2 or 3. Required.</summary>
-        public int Level { get; set; }
+        public int? Level { get; set; }
 
         /// <summary>`march`. Their march, which gets one report however often this is sent. Required.</summary>
         public string March { get; set; }
@@ -1714,7 +1714,7 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static HostMapCompleteReconRequest FromJson(Json json) => new HostMapCompleteReconRequest
         {
-            Level = json["level"].AsInt32(),
+            Level = (json["level"].IsNull ? (int?)null : json["level"].AsInt32()),
             March = json["march"].AsString(),
             Player = json["player"].AsString(),
             Snapshot = (json["snapshot"].IsNull ? null : This::Watched.FromJson(json["snapshot"])),
@@ -1723,7 +1723,7 @@ namespace Warfog.Protocol
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("level", (Json)(long)Level)
+            .With("level", (Level == null ? null : (Json)(long)Level.Value))
             .With("march", (Json)March)
             .With("player", (Json)Player)
             .With("snapshot", Snapshot?.ToJson())
@@ -1950,7 +1950,7 @@ namespace Warfog.Protocol
         public string From { get; set; }
 
         /// <summary>`level`. 2 or 3. Required.</summary>
-        public int Level { get; set; }
+        public int? Level { get; set; }
 
         /// <summary>`target`. The id of the site or the army. Required.</summary>
         public string Target { get; set; }
@@ -1962,7 +1962,7 @@ namespace Warfog.Protocol
         public static IntelligenceReconRequest FromJson(Json json) => new IntelligenceReconRequest
         {
             From = json["from"].AsString(),
-            Level = json["level"].AsInt32(),
+            Level = (json["level"].IsNull ? (int?)null : json["level"].AsInt32()),
             Target = json["target"].AsString(),
             Troops = Codec.ReadMap(json["troops"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
         };
@@ -1970,7 +1970,7 @@ namespace Warfog.Protocol
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
             .With("from", (Json)From)
-            .With("level", (Json)(long)Level)
+            .With("level", (Level == null ? null : (Json)(long)Level.Value))
             .With("target", (Json)Target)
             .With("troops", Codec.WriteMap(Troops, item0 => (Json)item0));
 
@@ -1982,7 +1982,7 @@ namespace Warfog.Protocol
     public sealed class IntelligenceReconDurationRequest : IRequest<long>
     {
         /// <summary>`level`. 2 or 3. Required.</summary>
-        public int Level { get; set; }
+        public int? Level { get; set; }
 
         /// <summary>`site_kind`. The kind of site, or null for an army. It cannot be left out.</summary>
         public SiteKind? SiteKind { get; set; }
@@ -1990,13 +1990,13 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static IntelligenceReconDurationRequest FromJson(Json json) => new IntelligenceReconDurationRequest
         {
-            Level = json["level"].AsInt32(),
+            Level = (json["level"].IsNull ? (int?)null : json["level"].AsInt32()),
             SiteKind = (json["site_kind"].IsNull ? (SiteKind?)null : (This::SiteKind)Codec.ReadWord(json["site_kind"], Codec.SiteKindWords)),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("level", (Json)(long)Level)
+            .With("level", (Level == null ? null : (Json)(long)Level.Value))
             .With("site_kind", (SiteKind == null ? null : Codec.WriteWord((int)SiteKind.Value, Codec.SiteKindWords)));
 
         /// <summary>The request, to send.</summary>
@@ -2052,7 +2052,7 @@ namespace Warfog.Protocol
     public sealed class IntelligenceSetObservationLevelRequest : IRequest<Json>
     {
         /// <summary>`level`. 0 to 3. Required.</summary>
-        public int Level { get; set; }
+        public int? Level { get; set; }
 
         /// <summary>`player`. The player. Required.</summary>
         public string Player { get; set; }
@@ -2060,13 +2060,13 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static IntelligenceSetObservationLevelRequest FromJson(Json json) => new IntelligenceSetObservationLevelRequest
         {
-            Level = json["level"].AsInt32(),
+            Level = (json["level"].IsNull ? (int?)null : json["level"].AsInt32()),
             Player = json["player"].AsString(),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("level", (Json)(long)Level)
+            .With("level", (Level == null ? null : (Json)(long)Level.Value))
             .With("player", (Json)Player);
 
         /// <summary>The request, to send.</summary>
@@ -2117,17 +2117,17 @@ namespace Warfog.Protocol
     public sealed class IntelligenceVisibilityRequest : IRequest<Visibility>
     {
         /// <summary>`at`. The point. Required.</summary>
-        public MapPoint At { get; set; }
+        public MapPoint? At { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static IntelligenceVisibilityRequest FromJson(Json json) => new IntelligenceVisibilityRequest
         {
-            At = This::MapPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (MapPoint?)null : This::MapPoint.FromJson(json["at"])),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At);
+            .With("at", (At == null ? null : (Json)At.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<Visibility> ToRequest() => Package::Requests.Query("intelligence.visibility", ToJson()).ReadAs(reply => (This::Visibility)Codec.ReadWord(reply, Codec.VisibilityWords));
@@ -2137,27 +2137,27 @@ namespace Warfog.Protocol
     public sealed class WorldAddJammingRequest : IRequest<Json>
     {
         /// <summary>`at`. Its centre. Required.</summary>
-        public FieldPoint At { get; set; }
+        public FieldPoint? At { get; set; }
 
         /// <summary>`id`. Its id. Required.</summary>
         public string Id { get; set; }
 
         /// <summary>`radius_mm`. Its radius. Required.</summary>
-        public long RadiusMm { get; set; }
+        public long? RadiusMm { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldAddJammingRequest FromJson(Json json) => new WorldAddJammingRequest
         {
-            At = This::FieldPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
             Id = json["id"].AsString(),
-            RadiusMm = json["radius_mm"].AsInt64(),
+            RadiusMm = (json["radius_mm"].IsNull ? (long?)null : json["radius_mm"].AsInt64()),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At)
+            .With("at", (At == null ? null : (Json)At.Value))
             .With("id", (Json)Id)
-            .With("radius_mm", (Json)RadiusMm);
+            .With("radius_mm", (RadiusMm == null ? null : (Json)RadiusMm.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<Json> ToRequest() => Package::Requests.Command("world.add_jamming", ToJson()).ReadAs(reply => reply);
@@ -2167,7 +2167,7 @@ namespace Warfog.Protocol
     public sealed class WorldAddMastRequest : IRequest<Json>
     {
         /// <summary>`at`. Where it stands. Required.</summary>
-        public FieldPoint At { get; set; }
+        public FieldPoint? At { get; set; }
 
         /// <summary>`id`. Its id. Required.</summary>
         public string Id { get; set; }
@@ -2178,14 +2178,14 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldAddMastRequest FromJson(Json json) => new WorldAddMastRequest
         {
-            At = This::FieldPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
             Id = json["id"].AsString(),
             Player = json["player"].AsString(),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At)
+            .With("at", (At == null ? null : (Json)At.Value))
             .With("id", (Json)Id)
             .With("player", (Json)Player);
 
@@ -2197,7 +2197,7 @@ namespace Warfog.Protocol
     public sealed class WorldAddSiteRequest : IRequest<Json>
     {
         /// <summary>`at`. Where it is. Required.</summary>
-        public MapPoint At { get; set; }
+        public MapPoint? At { get; set; }
 
         /// <summary>`detect`. The greatest stealth that it sees through.</summary>
         public int? Detect { get; set; }
@@ -2215,7 +2215,7 @@ namespace Warfog.Protocol
         public string Id { get; set; }
 
         /// <summary>`kind`. What it is. Required.</summary>
-        public SiteKind Kind { get; set; }
+        public SiteKind? Kind { get; set; }
 
         /// <summary>`name`. Its display name.</summary>
         public string Name { get; set; }
@@ -2238,13 +2238,13 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldAddSiteRequest FromJson(Json json) => new WorldAddSiteRequest
         {
-            At = This::MapPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (MapPoint?)null : This::MapPoint.FromJson(json["at"])),
             Detect = (json["detect"].IsNull ? (int?)null : json["detect"].AsInt32()),
             ExpiresMs = (json["expires_ms"].IsNull ? (long?)null : json["expires_ms"].AsInt64()),
             Garrison = Codec.ReadMap(json["garrison"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
             Hero = (json["hero"].IsNull ? (bool?)null : json["hero"].AsBoolean()),
             Id = json["id"].AsString(),
-            Kind = (This::SiteKind)Codec.ReadWord(json["kind"], Codec.SiteKindWords),
+            Kind = (json["kind"].IsNull ? (SiteKind?)null : (This::SiteKind)Codec.ReadWord(json["kind"], Codec.SiteKindWords)),
             Name = json["name"].AsString(),
             Owner = json["owner"].AsString(),
             Production = Codec.ReadMap(json["production"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
@@ -2255,13 +2255,13 @@ namespace Warfog.Protocol
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At)
+            .With("at", (At == null ? null : (Json)At.Value))
             .With("detect", (Detect == null ? null : (Json)(long)Detect.Value))
             .With("expires_ms", (ExpiresMs == null ? null : (Json)ExpiresMs.Value))
             .With("garrison", Garrison?.Count == 0 ? null : Codec.WriteMap(Garrison, item0 => (Json)item0))
             .With("hero", (Hero == null ? null : (Json)Hero.Value))
             .With("id", (Json)Id)
-            .With("kind", Codec.WriteWord((int)Kind, Codec.SiteKindWords))
+            .With("kind", (Kind == null ? null : Codec.WriteWord((int)Kind.Value, Codec.SiteKindWords)))
             .With("name", (Json)Name)
             .With("owner", (Json)Owner)
             .With("production", Production?.Count == 0 ? null : Codec.WriteMap(Production, item0 => (Json)item0))
@@ -2277,7 +2277,7 @@ namespace Warfog.Protocol
     public sealed class WorldAddSoldierRequest : IRequest<Json>
     {
         /// <summary>`at`. Where it stands. Required.</summary>
-        public FieldPoint At { get; set; }
+        public FieldPoint? At { get; set; }
 
         /// <summary>`formation`. Its formation.</summary>
         public string Formation { get; set; }
@@ -2309,7 +2309,7 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldAddSoldierRequest FromJson(Json json) => new WorldAddSoldierRequest
         {
-            At = This::FieldPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
             Formation = json["formation"].AsString(),
             Id = json["id"].AsString(),
             InWindow = (json["in_window"].IsNull ? (bool?)null : json["in_window"].AsBoolean()),
@@ -2323,7 +2323,7 @@ namespace Warfog.Protocol
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At)
+            .With("at", (At == null ? null : (Json)At.Value))
             .With("formation", (Json)Formation)
             .With("id", (Json)Id)
             .With("in_window", (InWindow == null ? null : (Json)InWindow.Value))
@@ -2342,22 +2342,22 @@ namespace Warfog.Protocol
     public sealed class WorldAddWallRequest : IRequest<Json>
     {
         /// <summary>`max`. The corner with the greatest. Required.</summary>
-        public FieldPoint Max { get; set; }
+        public FieldPoint? Max { get; set; }
 
         /// <summary>`min`. The corner with the least coordinates. Required.</summary>
-        public FieldPoint Min { get; set; }
+        public FieldPoint? Min { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldAddWallRequest FromJson(Json json) => new WorldAddWallRequest
         {
-            Max = This::FieldPoint.FromJson(json["max"]),
-            Min = This::FieldPoint.FromJson(json["min"]),
+            Max = (json["max"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["max"])),
+            Min = (json["min"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["min"])),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("max", (Json)Max)
-            .With("min", (Json)Min);
+            .With("max", (Max == null ? null : (Json)Max.Value))
+            .With("min", (Min == null ? null : (Json)Min.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<Json> ToRequest() => Package::Requests.Command("world.add_wall", ToJson()).ReadAs(reply => reply);
@@ -2519,7 +2519,7 @@ namespace Warfog.Protocol
         public long? HoldMs { get; set; }
 
         /// <summary>`purpose`. `scout`, `attack`, `gather`, `reinforce`, `intercept` or `station`. Required.</summary>
-        public Purpose Purpose { get; set; }
+        public Purpose? Purpose { get; set; }
 
         /// <summary>`to`. A site; for scouts also a point; for an interception, the id of a visible contact. Required.</summary>
         public Json To { get; set; }
@@ -2534,7 +2534,7 @@ namespace Warfog.Protocol
             From = json["from"].AsString(),
             Hero = (json["hero"].IsNull ? (bool?)null : json["hero"].AsBoolean()),
             HoldMs = (json["hold_ms"].IsNull ? (long?)null : json["hold_ms"].AsInt64()),
-            Purpose = (This::Purpose)Codec.ReadWord(json["purpose"], Codec.PurposeWords),
+            Purpose = (json["purpose"].IsNull ? (Purpose?)null : (This::Purpose)Codec.ReadWord(json["purpose"], Codec.PurposeWords)),
             To = json["to"],
             Troops = Codec.ReadMap(json["troops"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
         };
@@ -2545,7 +2545,7 @@ namespace Warfog.Protocol
             .With("from", (Json)From)
             .With("hero", (Hero == null ? null : (Json)Hero.Value))
             .With("hold_ms", (HoldMs == null ? null : (Json)HoldMs.Value))
-            .With("purpose", Codec.WriteWord((int)Purpose, Codec.PurposeWords))
+            .With("purpose", (Purpose == null ? null : Codec.WriteWord((int)Purpose.Value, Codec.PurposeWords)))
             .With("to", To)
             .With("troops", Codec.WriteMap(Troops, item0 => (Json)item0));
 
@@ -2572,7 +2572,7 @@ namespace Warfog.Protocol
     public sealed class WorldMoveSoldierRequest : IRequest<Json>
     {
         /// <summary>`at`. Its new position. Required.</summary>
-        public FieldPoint At { get; set; }
+        public FieldPoint? At { get; set; }
 
         /// <summary>`in_window`. Whether it sits in a window there, if that changes.</summary>
         public bool? InWindow { get; set; }
@@ -2586,7 +2586,7 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldMoveSoldierRequest FromJson(Json json) => new WorldMoveSoldierRequest
         {
-            At = This::FieldPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
             InWindow = (json["in_window"].IsNull ? (bool?)null : json["in_window"].AsBoolean()),
             Soldier = json["soldier"].AsString(),
             Stance = (json["stance"].IsNull ? (Stance?)null : (This::Stance)Codec.ReadWord(json["stance"], Codec.StanceWords)),
@@ -2594,7 +2594,7 @@ namespace Warfog.Protocol
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At)
+            .With("at", (At == null ? null : (Json)At.Value))
             .With("in_window", (InWindow == null ? null : (Json)InWindow.Value))
             .With("soldier", (Json)Soldier)
             .With("stance", (Stance == null ? null : Codec.WriteWord((int)Stance.Value, Codec.StanceWords)));
@@ -2647,17 +2647,17 @@ namespace Warfog.Protocol
     public sealed class WorldRegionRequest : IRequest<long?>
     {
         /// <summary>`at`. The point. Required.</summary>
-        public MapPoint At { get; set; }
+        public MapPoint? At { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldRegionRequest FromJson(Json json) => new WorldRegionRequest
         {
-            At = This::MapPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (MapPoint?)null : This::MapPoint.FromJson(json["at"])),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At);
+            .With("at", (At == null ? null : (Json)At.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<long?> ToRequest() => Package::Requests.Query("world.region", ToJson()).ReadAs(reply => (reply.IsNull ? (long?)null : reply.AsInt64()));
@@ -2727,22 +2727,22 @@ namespace Warfog.Protocol
     public sealed class WorldRemoveWallRequest : IRequest<Json>
     {
         /// <summary>`max`. The corner with the greatest. Required.</summary>
-        public FieldPoint Max { get; set; }
+        public FieldPoint? Max { get; set; }
 
         /// <summary>`min`. The corner with the least coordinates. Required.</summary>
-        public FieldPoint Min { get; set; }
+        public FieldPoint? Min { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldRemoveWallRequest FromJson(Json json) => new WorldRemoveWallRequest
         {
-            Max = This::FieldPoint.FromJson(json["max"]),
-            Min = This::FieldPoint.FromJson(json["min"]),
+            Max = (json["max"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["max"])),
+            Min = (json["min"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["min"])),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("max", (Json)Max)
-            .With("min", (Json)Min);
+            .With("max", (Max == null ? null : (Json)Max.Value))
+            .With("min", (Min == null ? null : (Json)Min.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<Json> ToRequest() => Package::Requests.Command("world.remove_wall", ToJson()).ReadAs(reply => reply);
@@ -2752,7 +2752,7 @@ namespace Warfog.Protocol
     public sealed class WorldRespawnRequest : IRequest<Json>
     {
         /// <summary>`at`. Where it appears. Required.</summary>
-        public FieldPoint At { get; set; }
+        public FieldPoint? At { get; set; }
 
         /// <summary>`soldier`. The soldier. Required.</summary>
         public string Soldier { get; set; }
@@ -2760,13 +2760,13 @@ namespace Warfog.Protocol
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldRespawnRequest FromJson(Json json) => new WorldRespawnRequest
         {
-            At = This::FieldPoint.FromJson(json["at"]),
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
             Soldier = json["soldier"].AsString(),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At)
+            .With("at", (At == null ? null : (Json)At.Value))
             .With("soldier", (Json)Soldier);
 
         /// <summary>The request, to send.</summary>
@@ -2858,21 +2858,21 @@ namespace Warfog.Protocol
         public MapPoint? At { get; set; }
 
         /// <summary>`terrain`. `plains`, `forest` or `hills`. Required.</summary>
-        public Terrain Terrain { get; set; }
+        public Terrain? Terrain { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldSetTerrainRequest FromJson(Json json) => new WorldSetTerrainRequest
         {
             Area = (json["area"].IsNull ? null : This::Area.FromJson(json["area"])),
             At = (json["at"].IsNull ? (MapPoint?)null : This::MapPoint.FromJson(json["at"])),
-            Terrain = (This::Terrain)Codec.ReadWord(json["terrain"], Codec.TerrainWords),
+            Terrain = (json["terrain"].IsNull ? (Terrain?)null : (This::Terrain)Codec.ReadWord(json["terrain"], Codec.TerrainWords)),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
             .With("area", Area?.ToJson())
             .With("at", (At == null ? null : (Json)At.Value))
-            .With("terrain", Codec.WriteWord((int)Terrain, Codec.TerrainWords));
+            .With("terrain", (Terrain == null ? null : Codec.WriteWord((int)Terrain.Value, Codec.TerrainWords)));
 
         /// <summary>The request, to send.</summary>
         public Request<Json> ToRequest() => Package::Requests.Command("world.set_terrain", ToJson()).ReadAs(reply => reply);
@@ -2922,22 +2922,22 @@ namespace Warfog.Protocol
     public sealed class WorldSightLineRequest : IRequest<bool>
     {
         /// <summary>`from`. One end. Required.</summary>
-        public FieldPoint From { get; set; }
+        public FieldPoint? From { get; set; }
 
         /// <summary>`to`. The other. Required.</summary>
-        public FieldPoint To { get; set; }
+        public FieldPoint? To { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldSightLineRequest FromJson(Json json) => new WorldSightLineRequest
         {
-            From = This::FieldPoint.FromJson(json["from"]),
-            To = This::FieldPoint.FromJson(json["to"]),
+            From = (json["from"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["from"])),
+            To = (json["to"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["to"])),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("from", (Json)From)
-            .With("to", (Json)To);
+            .With("from", (From == null ? null : (Json)From.Value))
+            .With("to", (To == null ? null : (Json)To.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<bool> ToRequest() => Package::Requests.Query("world.sight_line", ToJson()).ReadAs(reply => reply.AsBoolean());
@@ -2962,27 +2962,27 @@ namespace Warfog.Protocol
     public sealed class WorldSmokeRequest : IRequest<Json>
     {
         /// <summary>`at`. Its centre. Required.</summary>
-        public FieldPoint At { get; set; }
+        public FieldPoint? At { get; set; }
 
         /// <summary>`duration_ms`. How long it lasts. It is gone at the end of that time. Required.</summary>
-        public long DurationMs { get; set; }
+        public long? DurationMs { get; set; }
 
         /// <summary>`radius_mm`. Its radius. Required.</summary>
-        public long RadiusMm { get; set; }
+        public long? RadiusMm { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldSmokeRequest FromJson(Json json) => new WorldSmokeRequest
         {
-            At = This::FieldPoint.FromJson(json["at"]),
-            DurationMs = json["duration_ms"].AsInt64(),
-            RadiusMm = json["radius_mm"].AsInt64(),
+            At = (json["at"].IsNull ? (FieldPoint?)null : This::FieldPoint.FromJson(json["at"])),
+            DurationMs = (json["duration_ms"].IsNull ? (long?)null : json["duration_ms"].AsInt64()),
+            RadiusMm = (json["radius_mm"].IsNull ? (long?)null : json["radius_mm"].AsInt64()),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
-            .With("at", (Json)At)
-            .With("duration_ms", (Json)DurationMs)
-            .With("radius_mm", (Json)RadiusMm);
+            .With("at", (At == null ? null : (Json)At.Value))
+            .With("duration_ms", (DurationMs == null ? null : (Json)DurationMs.Value))
+            .With("radius_mm", (RadiusMm == null ? null : (Json)RadiusMm.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<Json> ToRequest() => Package::Requests.Command("world.smoke", ToJson()).ReadAs(reply => reply);
@@ -2995,19 +2995,19 @@ namespace Warfog.Protocol
         public string March { get; set; }
 
         /// <summary>`speed_percent`. Its new speed as a share of the present one: 200 halves the time left. Required.</summary>
-        public long SpeedPercent { get; set; }
+        public long? SpeedPercent { get; set; }
 
         /// <summary>Reads it from the protocol's form.</summary>
         public static WorldSpeedUpRequest FromJson(Json json) => new WorldSpeedUpRequest
         {
             March = json["march"].AsString(),
-            SpeedPercent = json["speed_percent"].AsInt64(),
+            SpeedPercent = (json["speed_percent"].IsNull ? (long?)null : json["speed_percent"].AsInt64()),
         };
 
         /// <summary>It in the protocol's form.</summary>
         public Json ToJson() => Json.Object()
             .With("march", (Json)March)
-            .With("speed_percent", (Json)SpeedPercent);
+            .With("speed_percent", (SpeedPercent == null ? null : (Json)SpeedPercent.Value));
 
         /// <summary>The request, to send.</summary>
         public Request<MarchPlan> ToRequest() => Package::Requests.Command("world.speed_up", ToJson()).ReadAs(reply => (reply.IsNull ? null : This::MarchPlan.FromJson(reply)));
@@ -9032,6 +9032,3136 @@ namespace Warfog.Protocol
             .With("wait_ms", (WaitMs == null ? null : (Json)WaitMs.Value));
     }
 
+    /// <summary>The settings in force, by module id.</summary>
+    public sealed class Rules
+    {
+        /// <summary>`binoculars`. The module's settings, under `binoculars` in a scenario's `rules`.</summary>
+        public RulesBinoculars Binoculars { get; set; }
+
+        /// <summary>`city-culture`. Every number of culture, borders, mood and city life.</summary>
+        public RulesCityCulture CityCulture { get; set; }
+
+        /// <summary>`diplomacy`. Every number of war weariness, treaties and the AI's stance.</summary>
+        public RulesDiplomacy Diplomacy { get; set; }
+
+        /// <summary>`game`. The kernel's settings, under `game` in a scenario's `rules`.</summary>
+        public RulesGame Game { get; set; }
+
+        /// <summary>`intelligence`. Intelligence's settings, under `intelligence` in a scenario's `rules`.</summary>
+        public RulesIntelligence Intelligence { get; set; }
+
+        /// <summary>`world`. World's settings, under `world` in a scenario's `rules`.</summary>
+        public RulesWorld World { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static Rules FromJson(Json json) => new Rules
+        {
+            Binoculars = (json["binoculars"].IsNull ? null : This::RulesBinoculars.FromJson(json["binoculars"])),
+            CityCulture = (json["city-culture"].IsNull ? null : This::RulesCityCulture.FromJson(json["city-culture"])),
+            Diplomacy = (json["diplomacy"].IsNull ? null : This::RulesDiplomacy.FromJson(json["diplomacy"])),
+            Game = (json["game"].IsNull ? null : This::RulesGame.FromJson(json["game"])),
+            Intelligence = (json["intelligence"].IsNull ? null : This::RulesIntelligence.FromJson(json["intelligence"])),
+            World = (json["world"].IsNull ? null : This::RulesWorld.FromJson(json["world"])),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("binoculars", Binoculars?.ToJson())
+            .With("city-culture", CityCulture?.ToJson())
+            .With("diplomacy", Diplomacy?.ToJson())
+            .With("game", Game?.ToJson())
+            .With("intelligence", Intelligence?.ToJson())
+            .With("world", World?.ToJson());
+    }
+
+    /// <summary></summary>
+    public sealed class RulesBinoculars
+    {
+        /// <summary>`award_every`. How many distinct enemies a player identifies for each award.</summary>
+        public long? AwardEvery { get; set; }
+
+        /// <summary>`award_points`. The recon points of one award.</summary>
+        public long? AwardPoints { get; set; }
+
+        /// <summary>`board_size`. How many posts a squad's board keeps, and how many marks a side's channel.</summary>
+        public long? BoardSize { get; set; }
+
+        /// <summary>`centre_percent`. How far the centre of the target's hitbox may be from the aim, as a share of that field.</summary>
+        public long? CentrePercent { get; set; }
+
+        /// <summary>`check_step_ms`. Running fixations are checked on each multiple of this.</summary>
+        public long? CheckStepMs { get; set; }
+
+        /// <summary>`commander_roles`. The roles that can request entries and post marks.</summary>
+        public List<string> CommanderRoles { get; set; } = new List<string>();
+
+        /// <summary>`craft_roles`. The roles that can craft.</summary>
+        public List<string> CraftRoles { get; set; } = new List<string>();
+
+        /// <summary>`crate_reach_mm`. How near a crate must be to be searched.</summary>
+        public long? CrateReachMm { get; set; }
+
+        /// <summary>`epoch`. The calendar date at time 0, as `YYYY-MM-DD HH:MM` or `YYYY-MM-DDTHH:MM`.</summary>
+        public string Epoch { get; set; }
+
+        /// <summary>`fixation_ms`. How long the aim must be held.</summary>
+        public long? FixationMs { get; set; }
+
+        /// <summary>`fov_millidegrees`. The field of view through raised binoculars.</summary>
+        public long? FovMillidegrees { get; set; }
+
+        /// <summary>`journal_size`. How many entries a journal keeps, or null for all.</summary>
+        public long? JournalSize { get; set; }
+
+        /// <summary>`loot`. What the host can grant by name.</summary>
+        public Dictionary<string, RulesBinocularsLootRow> Loot { get; set; } = new Dictionary<string, RulesBinocularsLootRow>();
+
+        /// <summary>`radio_range_m`. How far a commander's request reaches.</summary>
+        public long? RadioRangeM { get; set; }
+
+        /// <summary>`recipes`. The materials that crafting takes, for each tier that can be crafted.</summary>
+        public Dictionary<string, Dictionary<string, long>> Recipes { get; set; } = new Dictionary<string, Dictionary<string, long>>();
+
+        /// <summary>`repair_cost`. The materials that a repair takes.</summary>
+        public Dictionary<string, long> RepairCost { get; set; } = new Dictionary<string, long>();
+
+        /// <summary>`request_size`. How many entries a scout sends in answer.</summary>
+        public long? RequestSize { get; set; }
+
+        /// <summary>`scout_roles`. The roles that can be asked for entries.</summary>
+        public List<string> ScoutRoles { get; set; } = new List<string>();
+
+        /// <summary>`sector_m`. The side of a sector.</summary>
+        public long? SectorM { get; set; }
+
+        /// <summary>`share_limit`. How many entries can be shared at once, without binoculars that export.</summary>
+        public long? ShareLimit { get; set; }
+
+        /// <summary>`tiers`. The kinds of binoculars.</summary>
+        public Dictionary<string, RulesBinocularsTiersRow> Tiers { get; set; } = new Dictionary<string, RulesBinocularsTiersRow>();
+
+        /// <summary>`walk_percent`. The walking speed that is left with raised binoculars, for the host to apply.</summary>
+        public long? WalkPercent { get; set; }
+
+        /// <summary>`wear_limit`. How many completed fixations wear a pair out.</summary>
+        public long? WearLimit { get; set; }
+
+        /// <summary>`window_extra_ms`. How much longer for a target in a window, unless the tier has a figure of its own.</summary>
+        public long? WindowExtraMs { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesBinoculars FromJson(Json json) => new RulesBinoculars
+        {
+            AwardEvery = (json["award_every"].IsNull ? (long?)null : json["award_every"].AsInt64()),
+            AwardPoints = (json["award_points"].IsNull ? (long?)null : json["award_points"].AsInt64()),
+            BoardSize = (json["board_size"].IsNull ? (long?)null : json["board_size"].AsInt64()),
+            CentrePercent = (json["centre_percent"].IsNull ? (long?)null : json["centre_percent"].AsInt64()),
+            CheckStepMs = (json["check_step_ms"].IsNull ? (long?)null : json["check_step_ms"].AsInt64()),
+            CommanderRoles = Codec.ReadList(json["commander_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            CraftRoles = Codec.ReadList(json["craft_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            CrateReachMm = (json["crate_reach_mm"].IsNull ? (long?)null : json["crate_reach_mm"].AsInt64()),
+            Epoch = json["epoch"].AsString(),
+            FixationMs = (json["fixation_ms"].IsNull ? (long?)null : json["fixation_ms"].AsInt64()),
+            FovMillidegrees = (json["fov_millidegrees"].IsNull ? (long?)null : json["fov_millidegrees"].AsInt64()),
+            JournalSize = (json["journal_size"].IsNull ? (long?)null : json["journal_size"].AsInt64()),
+            Loot = Codec.ReadMap(json["loot"], item0 => (item0.IsNull ? null : This::RulesBinocularsLootRow.FromJson(item0))) ?? new Dictionary<string, RulesBinocularsLootRow>(),
+            RadioRangeM = (json["radio_range_m"].IsNull ? (long?)null : json["radio_range_m"].AsInt64()),
+            Recipes = Codec.ReadMap(json["recipes"], item1 => Codec.ReadMap(item1, item0 => item0.AsInt64())) ?? new Dictionary<string, Dictionary<string, long>>(),
+            RepairCost = Codec.ReadMap(json["repair_cost"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
+            RequestSize = (json["request_size"].IsNull ? (long?)null : json["request_size"].AsInt64()),
+            ScoutRoles = Codec.ReadList(json["scout_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            SectorM = (json["sector_m"].IsNull ? (long?)null : json["sector_m"].AsInt64()),
+            ShareLimit = (json["share_limit"].IsNull ? (long?)null : json["share_limit"].AsInt64()),
+            Tiers = Codec.ReadMap(json["tiers"], item0 => (item0.IsNull ? null : This::RulesBinocularsTiersRow.FromJson(item0))) ?? new Dictionary<string, RulesBinocularsTiersRow>(),
+            WalkPercent = (json["walk_percent"].IsNull ? (long?)null : json["walk_percent"].AsInt64()),
+            WearLimit = (json["wear_limit"].IsNull ? (long?)null : json["wear_limit"].AsInt64()),
+            WindowExtraMs = (json["window_extra_ms"].IsNull ? (long?)null : json["window_extra_ms"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("award_every", (AwardEvery == null ? null : (Json)AwardEvery.Value))
+            .With("award_points", (AwardPoints == null ? null : (Json)AwardPoints.Value))
+            .With("board_size", (BoardSize == null ? null : (Json)BoardSize.Value))
+            .With("centre_percent", (CentrePercent == null ? null : (Json)CentrePercent.Value))
+            .With("check_step_ms", (CheckStepMs == null ? null : (Json)CheckStepMs.Value))
+            .With("commander_roles", CommanderRoles?.Count == 0 ? null : Codec.WriteList(CommanderRoles, item0 => (Json)item0))
+            .With("craft_roles", CraftRoles?.Count == 0 ? null : Codec.WriteList(CraftRoles, item0 => (Json)item0))
+            .With("crate_reach_mm", (CrateReachMm == null ? null : (Json)CrateReachMm.Value))
+            .With("epoch", (Json)Epoch)
+            .With("fixation_ms", (FixationMs == null ? null : (Json)FixationMs.Value))
+            .With("fov_millidegrees", (FovMillidegrees == null ? null : (Json)FovMillidegrees.Value))
+            .With("journal_size", (JournalSize == null ? null : (Json)JournalSize.Value))
+            .With("loot", Loot?.Count == 0 ? null : Codec.WriteMap(Loot, item0 => item0?.ToJson()))
+            .With("radio_range_m", (RadioRangeM == null ? null : (Json)RadioRangeM.Value))
+            .With("recipes", Recipes?.Count == 0 ? null : Codec.WriteMap(Recipes, item1 => Codec.WriteMap(item1, item0 => (Json)item0)))
+            .With("repair_cost", RepairCost?.Count == 0 ? null : Codec.WriteMap(RepairCost, item0 => (Json)item0))
+            .With("request_size", (RequestSize == null ? null : (Json)RequestSize.Value))
+            .With("scout_roles", ScoutRoles?.Count == 0 ? null : Codec.WriteList(ScoutRoles, item0 => (Json)item0))
+            .With("sector_m", (SectorM == null ? null : (Json)SectorM.Value))
+            .With("share_limit", (ShareLimit == null ? null : (Json)ShareLimit.Value))
+            .With("tiers", Tiers?.Count == 0 ? null : Codec.WriteMap(Tiers, item0 => item0?.ToJson()))
+            .With("walk_percent", (WalkPercent == null ? null : (Json)WalkPercent.Value))
+            .With("wear_limit", (WearLimit == null ? null : (Json)WearLimit.Value))
+            .With("window_extra_ms", (WindowExtraMs == null ? null : (Json)WindowExtraMs.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesBinocularsLootRow
+    {
+        /// <summary>`materials`. The materials in it.</summary>
+        public Dictionary<string, long> Materials { get; set; } = new Dictionary<string, long>();
+
+        /// <summary>`tier`. The tier of the binoculars in it, if there are any.</summary>
+        public string Tier { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesBinocularsLootRow FromJson(Json json) => new RulesBinocularsLootRow
+        {
+            Materials = Codec.ReadMap(json["materials"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
+            Tier = json["tier"].AsString(),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("materials", Materials?.Count == 0 ? null : Codec.WriteMap(Materials, item0 => (Json)item0))
+            .With("tier", (Json)Tier);
+    }
+
+    /// <summary></summary>
+    public sealed class RulesBinocularsTiersRow
+    {
+        /// <summary>`exports`. Whether its bearer can share more entries at once than `share_limit`.</summary>
+        public bool? Exports { get; set; }
+
+        /// <summary>`fog_percent`. How much of the greatest distance fog takes away.</summary>
+        public long? FogPercent { get; set; }
+
+        /// <summary>`grade`. Loot never replaces a pair of a higher grade.</summary>
+        public long? Grade { get; set; }
+
+        /// <summary>`max_range_m`. The greatest, in clear weather.</summary>
+        public long? MaxRangeM { get; set; }
+
+        /// <summary>`min_range_m`. The least distance of a fixation.</summary>
+        public long? MinRangeM { get; set; }
+
+        /// <summary>`shows`. What its overlay shows beside the nickname. Formation, role and weapon also reach the journal.</summary>
+        public List<RulesBinocularsTiersRowShowsItem> Shows { get; set; } = new List<RulesBinocularsTiersRowShowsItem>();
+
+        /// <summary>`smoke_blocks`. Whether smoke blocks it.</summary>
+        public bool? SmokeBlocks { get; set; }
+
+        /// <summary>`window_extra_ms`. The extra time for a target in a window, or null for the general `window_extra_ms`.</summary>
+        public long? WindowExtraMs { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesBinocularsTiersRow FromJson(Json json) => new RulesBinocularsTiersRow
+        {
+            Exports = (json["exports"].IsNull ? (bool?)null : json["exports"].AsBoolean()),
+            FogPercent = (json["fog_percent"].IsNull ? (long?)null : json["fog_percent"].AsInt64()),
+            Grade = (json["grade"].IsNull ? (long?)null : json["grade"].AsInt64()),
+            MaxRangeM = (json["max_range_m"].IsNull ? (long?)null : json["max_range_m"].AsInt64()),
+            MinRangeM = (json["min_range_m"].IsNull ? (long?)null : json["min_range_m"].AsInt64()),
+            Shows = Codec.ReadList(json["shows"], item0 => (This::RulesBinocularsTiersRowShowsItem)Codec.ReadWord(item0, Codec.RulesBinocularsTiersRowShowsItemWords)) ?? new List<RulesBinocularsTiersRowShowsItem>(),
+            SmokeBlocks = (json["smoke_blocks"].IsNull ? (bool?)null : json["smoke_blocks"].AsBoolean()),
+            WindowExtraMs = (json["window_extra_ms"].IsNull ? (long?)null : json["window_extra_ms"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("exports", (Exports == null ? null : (Json)Exports.Value))
+            .With("fog_percent", (FogPercent == null ? null : (Json)FogPercent.Value))
+            .With("grade", (Grade == null ? null : (Json)Grade.Value))
+            .With("max_range_m", (MaxRangeM == null ? null : (Json)MaxRangeM.Value))
+            .With("min_range_m", (MinRangeM == null ? null : (Json)MinRangeM.Value))
+            .With("shows", Shows?.Count == 0 ? null : Codec.WriteList(Shows, item0 => Codec.WriteWord((int)item0, Codec.RulesBinocularsTiersRowShowsItemWords)))
+            .With("smoke_blocks", (SmokeBlocks == null ? null : (Json)SmokeBlocks.Value))
+            .With("window_extra_ms", (WindowExtraMs == null ? null : (Json)WindowExtraMs.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesBinocularsTiersRowShowsItem
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`formation`. The target's formation.</summary>
+        Formation,
+        /// <summary>`role`. Its role.</summary>
+        Role,
+        /// <summary>`weapon`. Its weapon.</summary>
+        Weapon,
+        /// <summary>`distance`. Its distance.</summary>
+        Distance,
+        /// <summary>`sector`. Its sector.</summary>
+        Sector,
+        /// <summary>`time`. The time of the identification.</summary>
+        Time,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesCityCulture
+    {
+        /// <summary>`age_bonus`. How a building's age multiplies its culture.</summary>
+        public RulesCityCultureAgeBonus? AgeBonus { get; set; }
+
+        /// <summary>`age_bonus_factor`. What the bonus multiplies by.</summary>
+        public long? AgeBonusFactor { get; set; }
+
+        /// <summary>`age_bonus_years`. The age, in years, that earns the bonus.</summary>
+        public long? AgeBonusYears { get; set; }
+
+        /// <summary>`anarchy_government`. The government that stands for anarchy.</summary>
+        public string AnarchyGovernment { get; set; }
+
+        /// <summary>`anarchy_stops_taxes_and_building`. Whether cities in anarchy pay no taxes and build nothing.</summary>
+        public bool? AnarchyStopsTaxesAndBuilding { get; set; }
+
+        /// <summary>`anarchy_turns`. Turns of anarchy between two governments.</summary>
+        public long? AnarchyTurns { get; set; }
+
+        /// <summary>`barbarian_faces`. Unhappy faces for each citizen of barbarian origin.</summary>
+        public long? BarbarianFaces { get; set; }
+
+        /// <summary>`buildings`. The buildings and wonders, by name.</summary>
+        public Dictionary<string, RulesCityCultureBuildingsRow> Buildings { get; set; } = new Dictionary<string, RulesCityCultureBuildingsRow>();
+
+        /// <summary>`content_to_happy_faces`. Happy faces that make a content labourer happy.</summary>
+        public long? ContentToHappyFaces { get; set; }
+
+        /// <summary>`cultural_victory`. Whether culture can win the game.</summary>
+        public bool? CulturalVictory { get; set; }
+
+        /// <summary>`culture_flips`. Whether cities can pass to a rival whose land, people and culture outweigh their owner's.</summary>
+        public bool? CultureFlips { get; set; }
+
+        /// <summary>`default_difficulty`. The difficulty that a nation starts with.</summary>
+        public string DefaultDifficulty { get; set; }
+
+        /// <summary>`default_government`. The government that a nation starts with, and returns to after a revolution.</summary>
+        public string DefaultGovernment { get; set; }
+
+        /// <summary>`difficulties`. The difficulties, by name.</summary>
+        public Dictionary<string, RulesCityCultureDifficultiesRow> Difficulties { get; set; } = new Dictionary<string, RulesCityCultureDifficultiesRow>();
+
+        /// <summary>`draft_min_population`. The smallest city that can draft.</summary>
+        public long? DraftMinPopulation { get; set; }
+
+        /// <summary>`draft_soldiers`. Soldiers that a drafted citizen becomes.</summary>
+        public long? DraftSoldiers { get; set; }
+
+        /// <summary>`draft_turns`. Turns that each drafted citizen adds to the draft timer.</summary>
+        public long? DraftTurns { get; set; }
+
+        /// <summary>`draft_turns_per_face`. Turns on the draft timer that make one unhappy face.</summary>
+        public long? DraftTurnsPerFace { get; set; }
+
+        /// <summary>`entertainer_faces`. Happy faces for each entertainer.</summary>
+        public long? EntertainerFaces { get; set; }
+
+        /// <summary>`flips`. The numbers of those flips.</summary>
+        public RulesCityCultureFlips Flips { get; set; }
+
+        /// <summary>`food_per_citizen`. Food that makes a new citizen.</summary>
+        public long? FoodPerCitizen { get; set; }
+
+        /// <summary>`global_relief_faces`. Faces of war weariness that each `global` relief building lifts in every city.</summary>
+        public long? GlobalReliefFaces { get; set; }
+
+        /// <summary>`gold_per_shield`. The price of a missing shield when hurrying with gold.</summary>
+        public long? GoldPerShield { get; set; }
+
+        /// <summary>`governments`. The governments, by name.</summary>
+        public Dictionary<string, RulesCityCultureGovernmentsRow> Governments { get; set; } = new Dictionary<string, RulesCityCultureGovernmentsRow>();
+
+        /// <summary>`homeland_war_faces`. Unhappy faces for each citizen whose homeland the owner is at war with.</summary>
+        public long? HomelandWarFaces { get; set; }
+
+        /// <summary>`hurry_max_percent`. The largest share of a city that one hurry may cost.</summary>
+        public long? HurryMaxPercent { get; set; }
+
+        /// <summary>`hurry_turns`. Turns that each hurried citizen adds to the hurry timer.</summary>
+        public long? HurryTurns { get; set; }
+
+        /// <summary>`hurry_turns_per_face`. Turns on the hurry timer that make one unhappy face.</summary>
+        public long? HurryTurnsPerFace { get; set; }
+
+        /// <summary>`level_base`. A city's level is the number of digits of its culture in this base.</summary>
+        public long? LevelBase { get; set; }
+
+        /// <summary>`local_relief_percent`. The share of a city's citizens whose war weariness a `local` relief building lifts.</summary>
+        public long? LocalReliefPercent { get; set; }
+
+        /// <summary>`luxury_faces`. Happy faces for each kind of luxury.</summary>
+        public long? LuxuryFaces { get; set; }
+
+        /// <summary>`max_luxury_rate`. The luxury rate at which all commerce is spent on luxury.</summary>
+        public long? MaxLuxuryRate { get; set; }
+
+        /// <summary>`ocean_rank`. The highest rank at which a city holds ocean.</summary>
+        public long? OceanRank { get; set; }
+
+        /// <summary>`only_labourers_work`. Whether specialists, like resisters, yield no food, shields or commerce.</summary>
+        public bool? OnlyLabourersWork { get; set; }
+
+        /// <summary>`quelled_per_police`. Resisters that one police unit sends back to work each turn.</summary>
+        public long? QuelledPerPolice { get; set; }
+
+        /// <summary>`resistance_even_percent`. The share that resists a captor with as much culture as the loser.</summary>
+        public long? ResistanceEvenPercent { get; set; }
+
+        /// <summary>`resistance_ratio`. The ratio of cultures beyond which resistance changes no further.</summary>
+        public long? ResistanceRatio { get; set; }
+
+        /// <summary>`resistance_strong_percent`. The share that resists a captor with `resistance_ratio` times the loser's culture.</summary>
+        public long? ResistanceStrongPercent { get; set; }
+
+        /// <summary>`resistance_weak_percent`. The share that resists a captor with `resistance_ratio` times less culture than the loser.</summary>
+        public long? ResistanceWeakPercent { get; set; }
+
+        /// <summary>`shields_per_citizen`. Missing shields that one citizen makes up for when hurrying.</summary>
+        public long? ShieldsPerCitizen { get; set; }
+
+        /// <summary>`soldiers_per_police`. Soldiers of the garrison that make one police unit.</summary>
+        public long? SoldiersPerPolice { get; set; }
+
+        /// <summary>`unhappy_to_happy_faces`. Happy faces that make an unhappy labourer happy.</summary>
+        public long? UnhappyToHappyFaces { get; set; }
+
+        /// <summary>`victory_city_culture`. Culture in one city that wins.</summary>
+        public long? VictoryCityCulture { get; set; }
+
+        /// <summary>`victory_lead_percent`. The lead that such a win needs, as a percentage of the best rival's culture.</summary>
+        public long? VictoryLeadPercent { get; set; }
+
+        /// <summary>`victory_total_culture`. Culture in all of a nation's cities that wins, given the lead.</summary>
+        public long? VictoryTotalCulture { get; set; }
+
+        /// <summary>`years_per_turn`. Years that a building ages at each turn boundary.</summary>
+        public long? YearsPerTurn { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesCityCulture FromJson(Json json) => new RulesCityCulture
+        {
+            AgeBonus = (json["age_bonus"].IsNull ? (RulesCityCultureAgeBonus?)null : (This::RulesCityCultureAgeBonus)Codec.ReadWord(json["age_bonus"], Codec.RulesCityCultureAgeBonusWords)),
+            AgeBonusFactor = (json["age_bonus_factor"].IsNull ? (long?)null : json["age_bonus_factor"].AsInt64()),
+            AgeBonusYears = (json["age_bonus_years"].IsNull ? (long?)null : json["age_bonus_years"].AsInt64()),
+            AnarchyGovernment = json["anarchy_government"].AsString(),
+            AnarchyStopsTaxesAndBuilding = (json["anarchy_stops_taxes_and_building"].IsNull ? (bool?)null : json["anarchy_stops_taxes_and_building"].AsBoolean()),
+            AnarchyTurns = (json["anarchy_turns"].IsNull ? (long?)null : json["anarchy_turns"].AsInt64()),
+            BarbarianFaces = (json["barbarian_faces"].IsNull ? (long?)null : json["barbarian_faces"].AsInt64()),
+            Buildings = Codec.ReadMap(json["buildings"], item0 => (item0.IsNull ? null : This::RulesCityCultureBuildingsRow.FromJson(item0))) ?? new Dictionary<string, RulesCityCultureBuildingsRow>(),
+            ContentToHappyFaces = (json["content_to_happy_faces"].IsNull ? (long?)null : json["content_to_happy_faces"].AsInt64()),
+            CulturalVictory = (json["cultural_victory"].IsNull ? (bool?)null : json["cultural_victory"].AsBoolean()),
+            CultureFlips = (json["culture_flips"].IsNull ? (bool?)null : json["culture_flips"].AsBoolean()),
+            DefaultDifficulty = json["default_difficulty"].AsString(),
+            DefaultGovernment = json["default_government"].AsString(),
+            Difficulties = Codec.ReadMap(json["difficulties"], item0 => (item0.IsNull ? null : This::RulesCityCultureDifficultiesRow.FromJson(item0))) ?? new Dictionary<string, RulesCityCultureDifficultiesRow>(),
+            DraftMinPopulation = (json["draft_min_population"].IsNull ? (long?)null : json["draft_min_population"].AsInt64()),
+            DraftSoldiers = (json["draft_soldiers"].IsNull ? (long?)null : json["draft_soldiers"].AsInt64()),
+            DraftTurns = (json["draft_turns"].IsNull ? (long?)null : json["draft_turns"].AsInt64()),
+            DraftTurnsPerFace = (json["draft_turns_per_face"].IsNull ? (long?)null : json["draft_turns_per_face"].AsInt64()),
+            EntertainerFaces = (json["entertainer_faces"].IsNull ? (long?)null : json["entertainer_faces"].AsInt64()),
+            Flips = (json["flips"].IsNull ? null : This::RulesCityCultureFlips.FromJson(json["flips"])),
+            FoodPerCitizen = (json["food_per_citizen"].IsNull ? (long?)null : json["food_per_citizen"].AsInt64()),
+            GlobalReliefFaces = (json["global_relief_faces"].IsNull ? (long?)null : json["global_relief_faces"].AsInt64()),
+            GoldPerShield = (json["gold_per_shield"].IsNull ? (long?)null : json["gold_per_shield"].AsInt64()),
+            Governments = Codec.ReadMap(json["governments"], item0 => (item0.IsNull ? null : This::RulesCityCultureGovernmentsRow.FromJson(item0))) ?? new Dictionary<string, RulesCityCultureGovernmentsRow>(),
+            HomelandWarFaces = (json["homeland_war_faces"].IsNull ? (long?)null : json["homeland_war_faces"].AsInt64()),
+            HurryMaxPercent = (json["hurry_max_percent"].IsNull ? (long?)null : json["hurry_max_percent"].AsInt64()),
+            HurryTurns = (json["hurry_turns"].IsNull ? (long?)null : json["hurry_turns"].AsInt64()),
+            HurryTurnsPerFace = (json["hurry_turns_per_face"].IsNull ? (long?)null : json["hurry_turns_per_face"].AsInt64()),
+            LevelBase = (json["level_base"].IsNull ? (long?)null : json["level_base"].AsInt64()),
+            LocalReliefPercent = (json["local_relief_percent"].IsNull ? (long?)null : json["local_relief_percent"].AsInt64()),
+            LuxuryFaces = (json["luxury_faces"].IsNull ? (long?)null : json["luxury_faces"].AsInt64()),
+            MaxLuxuryRate = (json["max_luxury_rate"].IsNull ? (long?)null : json["max_luxury_rate"].AsInt64()),
+            OceanRank = (json["ocean_rank"].IsNull ? (long?)null : json["ocean_rank"].AsInt64()),
+            OnlyLabourersWork = (json["only_labourers_work"].IsNull ? (bool?)null : json["only_labourers_work"].AsBoolean()),
+            QuelledPerPolice = (json["quelled_per_police"].IsNull ? (long?)null : json["quelled_per_police"].AsInt64()),
+            ResistanceEvenPercent = (json["resistance_even_percent"].IsNull ? (long?)null : json["resistance_even_percent"].AsInt64()),
+            ResistanceRatio = (json["resistance_ratio"].IsNull ? (long?)null : json["resistance_ratio"].AsInt64()),
+            ResistanceStrongPercent = (json["resistance_strong_percent"].IsNull ? (long?)null : json["resistance_strong_percent"].AsInt64()),
+            ResistanceWeakPercent = (json["resistance_weak_percent"].IsNull ? (long?)null : json["resistance_weak_percent"].AsInt64()),
+            ShieldsPerCitizen = (json["shields_per_citizen"].IsNull ? (long?)null : json["shields_per_citizen"].AsInt64()),
+            SoldiersPerPolice = (json["soldiers_per_police"].IsNull ? (long?)null : json["soldiers_per_police"].AsInt64()),
+            UnhappyToHappyFaces = (json["unhappy_to_happy_faces"].IsNull ? (long?)null : json["unhappy_to_happy_faces"].AsInt64()),
+            VictoryCityCulture = (json["victory_city_culture"].IsNull ? (long?)null : json["victory_city_culture"].AsInt64()),
+            VictoryLeadPercent = (json["victory_lead_percent"].IsNull ? (long?)null : json["victory_lead_percent"].AsInt64()),
+            VictoryTotalCulture = (json["victory_total_culture"].IsNull ? (long?)null : json["victory_total_culture"].AsInt64()),
+            YearsPerTurn = (json["years_per_turn"].IsNull ? (long?)null : json["years_per_turn"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("age_bonus", (AgeBonus == null ? null : Codec.WriteWord((int)AgeBonus.Value, Codec.RulesCityCultureAgeBonusWords)))
+            .With("age_bonus_factor", (AgeBonusFactor == null ? null : (Json)AgeBonusFactor.Value))
+            .With("age_bonus_years", (AgeBonusYears == null ? null : (Json)AgeBonusYears.Value))
+            .With("anarchy_government", (Json)AnarchyGovernment)
+            .With("anarchy_stops_taxes_and_building", (AnarchyStopsTaxesAndBuilding == null ? null : (Json)AnarchyStopsTaxesAndBuilding.Value))
+            .With("anarchy_turns", (AnarchyTurns == null ? null : (Json)AnarchyTurns.Value))
+            .With("barbarian_faces", (BarbarianFaces == null ? null : (Json)BarbarianFaces.Value))
+            .With("buildings", Buildings?.Count == 0 ? null : Codec.WriteMap(Buildings, item0 => item0?.ToJson()))
+            .With("content_to_happy_faces", (ContentToHappyFaces == null ? null : (Json)ContentToHappyFaces.Value))
+            .With("cultural_victory", (CulturalVictory == null ? null : (Json)CulturalVictory.Value))
+            .With("culture_flips", (CultureFlips == null ? null : (Json)CultureFlips.Value))
+            .With("default_difficulty", (Json)DefaultDifficulty)
+            .With("default_government", (Json)DefaultGovernment)
+            .With("difficulties", Difficulties?.Count == 0 ? null : Codec.WriteMap(Difficulties, item0 => item0?.ToJson()))
+            .With("draft_min_population", (DraftMinPopulation == null ? null : (Json)DraftMinPopulation.Value))
+            .With("draft_soldiers", (DraftSoldiers == null ? null : (Json)DraftSoldiers.Value))
+            .With("draft_turns", (DraftTurns == null ? null : (Json)DraftTurns.Value))
+            .With("draft_turns_per_face", (DraftTurnsPerFace == null ? null : (Json)DraftTurnsPerFace.Value))
+            .With("entertainer_faces", (EntertainerFaces == null ? null : (Json)EntertainerFaces.Value))
+            .With("flips", Flips?.ToJson())
+            .With("food_per_citizen", (FoodPerCitizen == null ? null : (Json)FoodPerCitizen.Value))
+            .With("global_relief_faces", (GlobalReliefFaces == null ? null : (Json)GlobalReliefFaces.Value))
+            .With("gold_per_shield", (GoldPerShield == null ? null : (Json)GoldPerShield.Value))
+            .With("governments", Governments?.Count == 0 ? null : Codec.WriteMap(Governments, item0 => item0?.ToJson()))
+            .With("homeland_war_faces", (HomelandWarFaces == null ? null : (Json)HomelandWarFaces.Value))
+            .With("hurry_max_percent", (HurryMaxPercent == null ? null : (Json)HurryMaxPercent.Value))
+            .With("hurry_turns", (HurryTurns == null ? null : (Json)HurryTurns.Value))
+            .With("hurry_turns_per_face", (HurryTurnsPerFace == null ? null : (Json)HurryTurnsPerFace.Value))
+            .With("level_base", (LevelBase == null ? null : (Json)LevelBase.Value))
+            .With("local_relief_percent", (LocalReliefPercent == null ? null : (Json)LocalReliefPercent.Value))
+            .With("luxury_faces", (LuxuryFaces == null ? null : (Json)LuxuryFaces.Value))
+            .With("max_luxury_rate", (MaxLuxuryRate == null ? null : (Json)MaxLuxuryRate.Value))
+            .With("ocean_rank", (OceanRank == null ? null : (Json)OceanRank.Value))
+            .With("only_labourers_work", (OnlyLabourersWork == null ? null : (Json)OnlyLabourersWork.Value))
+            .With("quelled_per_police", (QuelledPerPolice == null ? null : (Json)QuelledPerPolice.Value))
+            .With("resistance_even_percent", (ResistanceEvenPercent == null ? null : (Json)ResistanceEvenPercent.Value))
+            .With("resistance_ratio", (ResistanceRatio == null ? null : (Json)ResistanceRatio.Value))
+            .With("resistance_strong_percent", (ResistanceStrongPercent == null ? null : (Json)ResistanceStrongPercent.Value))
+            .With("resistance_weak_percent", (ResistanceWeakPercent == null ? null : (Json)ResistanceWeakPercent.Value))
+            .With("shields_per_citizen", (ShieldsPerCitizen == null ? null : (Json)ShieldsPerCitizen.Value))
+            .With("soldiers_per_police", (SoldiersPerPolice == null ? null : (Json)SoldiersPerPolice.Value))
+            .With("unhappy_to_happy_faces", (UnhappyToHappyFaces == null ? null : (Json)UnhappyToHappyFaces.Value))
+            .With("victory_city_culture", (VictoryCityCulture == null ? null : (Json)VictoryCityCulture.Value))
+            .With("victory_lead_percent", (VictoryLeadPercent == null ? null : (Json)VictoryLeadPercent.Value))
+            .With("victory_total_culture", (VictoryTotalCulture == null ? null : (Json)VictoryTotalCulture.Value))
+            .With("years_per_turn", (YearsPerTurn == null ? null : (Json)YearsPerTurn.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesCityCultureAgeBonus
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`double_once`. Once, from `age_bonus_years` on.</summary>
+        DoubleOnce,
+        /// <summary>`compounding`. Again for each full `age_bonus_years`.</summary>
+        Compounding,
+        /// <summary>`none`. Age counts for nothing.</summary>
+        None,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesCityCultureBuildingsRow
+    {
+        /// <summary>`capital`. Under `culture_flips`, whether it makes its city the capital. If null, only `palace` does.</summary>
+        public bool? Capital { get; set; }
+
+        /// <summary>`content`. Content faces in its own city. Below 0 it takes faces away.</summary>
+        public int? Content { get; set; }
+
+        /// <summary>`content_all_cities`. Content faces in each of the owner's other cities.</summary>
+        public int? ContentAllCities { get; set; }
+
+        /// <summary>`continental`. Whether `content_all_cities` applies only on its own continent.</summary>
+        public bool? Continental { get; set; }
+
+        /// <summary>`cost`. Shields to build it.</summary>
+        public long? Cost { get; set; }
+
+        /// <summary>`culture`. Culture each turn, before the age bonus.</summary>
+        public long? Culture { get; set; }
+
+        /// <summary>`marketplace`. Whether it makes its city's luxuries count for more.</summary>
+        public bool? Marketplace { get; set; }
+
+        /// <summary>`obsolete_by`. The technology that ends all of its effects but culture.</summary>
+        public string ObsoleteBy { get; set; }
+
+        /// <summary>`requires_government`. The only government under which it has any effect.</summary>
+        public string RequiresGovernment { get; set; }
+
+        /// <summary>`weariness_relief`. Where it eases war weariness.</summary>
+        public RulesCityCultureBuildingsRowWearinessRelief? WearinessRelief { get; set; }
+
+        /// <summary>`wonder`. Whether it exists at most once in the world.</summary>
+        public bool? Wonder { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesCityCultureBuildingsRow FromJson(Json json) => new RulesCityCultureBuildingsRow
+        {
+            Capital = (json["capital"].IsNull ? (bool?)null : json["capital"].AsBoolean()),
+            Content = (json["content"].IsNull ? (int?)null : json["content"].AsInt32()),
+            ContentAllCities = (json["content_all_cities"].IsNull ? (int?)null : json["content_all_cities"].AsInt32()),
+            Continental = (json["continental"].IsNull ? (bool?)null : json["continental"].AsBoolean()),
+            Cost = (json["cost"].IsNull ? (long?)null : json["cost"].AsInt64()),
+            Culture = (json["culture"].IsNull ? (long?)null : json["culture"].AsInt64()),
+            Marketplace = (json["marketplace"].IsNull ? (bool?)null : json["marketplace"].AsBoolean()),
+            ObsoleteBy = json["obsolete_by"].AsString(),
+            RequiresGovernment = json["requires_government"].AsString(),
+            WearinessRelief = (json["weariness_relief"].IsNull ? (RulesCityCultureBuildingsRowWearinessRelief?)null : (This::RulesCityCultureBuildingsRowWearinessRelief)Codec.ReadWord(json["weariness_relief"], Codec.RulesCityCultureBuildingsRowWearinessReliefWords)),
+            Wonder = (json["wonder"].IsNull ? (bool?)null : json["wonder"].AsBoolean()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("capital", (Capital == null ? null : (Json)Capital.Value))
+            .With("content", (Content == null ? null : (Json)(long)Content.Value))
+            .With("content_all_cities", (ContentAllCities == null ? null : (Json)(long)ContentAllCities.Value))
+            .With("continental", (Continental == null ? null : (Json)Continental.Value))
+            .With("cost", (Cost == null ? null : (Json)Cost.Value))
+            .With("culture", (Culture == null ? null : (Json)Culture.Value))
+            .With("marketplace", (Marketplace == null ? null : (Json)Marketplace.Value))
+            .With("obsolete_by", (Json)ObsoleteBy)
+            .With("requires_government", (Json)RequiresGovernment)
+            .With("weariness_relief", (WearinessRelief == null ? null : Codec.WriteWord((int)WearinessRelief.Value, Codec.RulesCityCultureBuildingsRowWearinessReliefWords)))
+            .With("wonder", (Wonder == null ? null : (Json)Wonder.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesCityCultureBuildingsRowWearinessRelief
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`none`. Nowhere.</summary>
+        None,
+        /// <summary>`local`. In its own city.</summary>
+        Local,
+        /// <summary>`global`. In all of the owner's cities.</summary>
+        Global,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesCityCultureDifficultiesRow
+    {
+        /// <summary>`born_content`. Labourers in each city who are content before any cause is counted.</summary>
+        public long? BornContent { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesCityCultureDifficultiesRow FromJson(Json json) => new RulesCityCultureDifficultiesRow
+        {
+            BornContent = (json["born_content"].IsNull ? (long?)null : json["born_content"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("born_content", (BornContent == null ? null : (Json)BornContent.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesCityCultureFlips
+    {
+        /// <summary>`high_risk_from`. The pressure, less the police, from which the owner is shown a high risk.</summary>
+        public long? HighRiskFrom { get; set; }
+
+        /// <summary>`safe_turns`. Turn boundaries without a flip after a founding, a flip or a gift.</summary>
+        public long? SafeTurns { get; set; }
+
+        /// <summary>`safe_turns_after_conquest`. The same after a conquest.</summary>
+        public long? SafeTurnsAfterConquest { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesCityCultureFlips FromJson(Json json) => new RulesCityCultureFlips
+        {
+            HighRiskFrom = (json["high_risk_from"].IsNull ? (long?)null : json["high_risk_from"].AsInt64()),
+            SafeTurns = (json["safe_turns"].IsNull ? (long?)null : json["safe_turns"].AsInt64()),
+            SafeTurnsAfterConquest = (json["safe_turns_after_conquest"].IsNull ? (long?)null : json["safe_turns_after_conquest"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("high_risk_from", (HighRiskFrom == null ? null : (Json)HighRiskFrom.Value))
+            .With("safe_turns", (SafeTurns == null ? null : (Json)SafeTurns.Value))
+            .With("safe_turns_after_conquest", (SafeTurnsAfterConquest == null ? null : (Json)SafeTurnsAfterConquest.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesCityCultureGovernmentsRow
+    {
+        /// <summary>`draft_limit`. Citizens that one city can draft in one turn.</summary>
+        public long? DraftLimit { get; set; }
+
+        /// <summary>`hurry`. What hurrying is paid with.</summary>
+        public RulesCityCultureGovernmentsRowHurry? Hurry { get; set; }
+
+        /// <summary>`police_limit`. The most content faces that a garrison gives.</summary>
+        public long? PoliceLimit { get; set; }
+
+        /// <summary>`weariness`. The weariness mode, which tells diplomacy how unhappy a war makes the citizens.</summary>
+        public int? Weariness { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesCityCultureGovernmentsRow FromJson(Json json) => new RulesCityCultureGovernmentsRow
+        {
+            DraftLimit = (json["draft_limit"].IsNull ? (long?)null : json["draft_limit"].AsInt64()),
+            Hurry = (json["hurry"].IsNull ? (RulesCityCultureGovernmentsRowHurry?)null : (This::RulesCityCultureGovernmentsRowHurry)Codec.ReadWord(json["hurry"], Codec.RulesCityCultureGovernmentsRowHurryWords)),
+            PoliceLimit = (json["police_limit"].IsNull ? (long?)null : json["police_limit"].AsInt64()),
+            Weariness = (json["weariness"].IsNull ? (int?)null : json["weariness"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("draft_limit", (DraftLimit == null ? null : (Json)DraftLimit.Value))
+            .With("hurry", (Hurry == null ? null : Codec.WriteWord((int)Hurry.Value, Codec.RulesCityCultureGovernmentsRowHurryWords)))
+            .With("police_limit", (PoliceLimit == null ? null : (Json)PoliceLimit.Value))
+            .With("weariness", (Weariness == null ? null : (Json)(long)Weariness.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesCityCultureGovernmentsRowHurry
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`none`. Nothing can be hurried.</summary>
+        None,
+        /// <summary>`population`. Citizens of the city.</summary>
+        Population,
+        /// <summary>`gold`. Gold from the treasury.</summary>
+        Gold,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesDiplomacy
+    {
+        /// <summary>`ai`. How the AI weighs peace.</summary>
+        public RulesDiplomacyAi Ai { get; set; }
+
+        /// <summary>`breach_penalty`. Reputation lost by breaking a treaty.</summary>
+        public long? BreachPenalty { get; set; }
+
+        /// <summary>`enthusiasm_percent`. The share of a city that each opponent below 0 points makes enthusiastic.</summary>
+        public long? EnthusiasmPercent { get; set; }
+
+        /// <summary>`full_reputation`. The reputation of a player that has broken no treaty.</summary>
+        public long? FullReputation { get; set; }
+
+        /// <summary>`journal_size`. Entries kept in a player's journal for each opponent.</summary>
+        public long? JournalSize { get; set; }
+
+        /// <summary>`level_thresholds`. The points at which levels 1, 2 and so on begin, rising.</summary>
+        public List<long> LevelThresholds { get; set; } = new List<long>();
+
+        /// <summary>`mode_0`. How war affects governments of weariness mode 0.</summary>
+        public RulesDiplomacyMode0 Mode0 { get; set; }
+
+        /// <summary>`mode_1`. How war affects governments of weariness mode 1.</summary>
+        public RulesDiplomacyMode1 Mode1 { get; set; }
+
+        /// <summary>`mode_2`. How war affects governments of weariness mode 2.</summary>
+        public RulesDiplomacyMode2 Mode2 { get; set; }
+
+        /// <summary>`offer_timeout_ms`. How long an offer waits in `realtime` pacing before it counts as refused; null for no limit.</summary>
+        public long? OfferTimeoutMs { get; set; }
+
+        /// <summary>`offers_per_turn`. Treaties that a player can propose to one other in a turn.</summary>
+        public long? OffersPerTurn { get; set; }
+
+        /// <summary>`peace_decay_divisor`. Each turn of peace moves the points toward 0 by the points divided by this, rounded up.</summary>
+        public long? PeaceDecayDivisor { get; set; }
+
+        /// <summary>`points`. The points for each thing that can happen to a player.</summary>
+        public RulesDiplomacyPoints Points { get; set; }
+
+        /// <summary>`quiet_front_from`. The fewest points that a quiet front still lowers.</summary>
+        public long? QuietFrontFrom { get; set; }
+
+        /// <summary>`reputation_recovery`. Reputation regained at each turn boundary.</summary>
+        public long? ReputationRecovery { get; set; }
+
+        /// <summary>`site_kept_turns`. Turns for which a site that a treaty has handed over cannot be traded again.</summary>
+        public long? SiteKeptTurns { get; set; }
+
+        /// <summary>`small_city_size`. The largest city whose loss costs only `points.small_city_lost`.</summary>
+        public long? SmallCitySize { get; set; }
+
+        /// <summary>`treaties_kept`. Treaties kept on record for each pair of players.</summary>
+        public long? TreatiesKept { get; set; }
+
+        /// <summary>`treaty_turns`. Turns for which a treaty binds, the turn of its signing included.</summary>
+        public long? TreatyTurns { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesDiplomacy FromJson(Json json) => new RulesDiplomacy
+        {
+            Ai = (json["ai"].IsNull ? null : This::RulesDiplomacyAi.FromJson(json["ai"])),
+            BreachPenalty = (json["breach_penalty"].IsNull ? (long?)null : json["breach_penalty"].AsInt64()),
+            EnthusiasmPercent = (json["enthusiasm_percent"].IsNull ? (long?)null : json["enthusiasm_percent"].AsInt64()),
+            FullReputation = (json["full_reputation"].IsNull ? (long?)null : json["full_reputation"].AsInt64()),
+            JournalSize = (json["journal_size"].IsNull ? (long?)null : json["journal_size"].AsInt64()),
+            LevelThresholds = Codec.ReadList(json["level_thresholds"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Mode0 = (json["mode_0"].IsNull ? null : This::RulesDiplomacyMode0.FromJson(json["mode_0"])),
+            Mode1 = (json["mode_1"].IsNull ? null : This::RulesDiplomacyMode1.FromJson(json["mode_1"])),
+            Mode2 = (json["mode_2"].IsNull ? null : This::RulesDiplomacyMode2.FromJson(json["mode_2"])),
+            OfferTimeoutMs = (json["offer_timeout_ms"].IsNull ? (long?)null : json["offer_timeout_ms"].AsInt64()),
+            OffersPerTurn = (json["offers_per_turn"].IsNull ? (long?)null : json["offers_per_turn"].AsInt64()),
+            PeaceDecayDivisor = (json["peace_decay_divisor"].IsNull ? (long?)null : json["peace_decay_divisor"].AsInt64()),
+            Points = (json["points"].IsNull ? null : This::RulesDiplomacyPoints.FromJson(json["points"])),
+            QuietFrontFrom = (json["quiet_front_from"].IsNull ? (long?)null : json["quiet_front_from"].AsInt64()),
+            ReputationRecovery = (json["reputation_recovery"].IsNull ? (long?)null : json["reputation_recovery"].AsInt64()),
+            SiteKeptTurns = (json["site_kept_turns"].IsNull ? (long?)null : json["site_kept_turns"].AsInt64()),
+            SmallCitySize = (json["small_city_size"].IsNull ? (long?)null : json["small_city_size"].AsInt64()),
+            TreatiesKept = (json["treaties_kept"].IsNull ? (long?)null : json["treaties_kept"].AsInt64()),
+            TreatyTurns = (json["treaty_turns"].IsNull ? (long?)null : json["treaty_turns"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("ai", Ai?.ToJson())
+            .With("breach_penalty", (BreachPenalty == null ? null : (Json)BreachPenalty.Value))
+            .With("enthusiasm_percent", (EnthusiasmPercent == null ? null : (Json)EnthusiasmPercent.Value))
+            .With("full_reputation", (FullReputation == null ? null : (Json)FullReputation.Value))
+            .With("journal_size", (JournalSize == null ? null : (Json)JournalSize.Value))
+            .With("level_thresholds", LevelThresholds?.Count == 0 ? null : Codec.WriteList(LevelThresholds, item0 => (Json)item0))
+            .With("mode_0", Mode0?.ToJson())
+            .With("mode_1", Mode1?.ToJson())
+            .With("mode_2", Mode2?.ToJson())
+            .With("offer_timeout_ms", (OfferTimeoutMs == null ? null : (Json)OfferTimeoutMs.Value))
+            .With("offers_per_turn", (OffersPerTurn == null ? null : (Json)OffersPerTurn.Value))
+            .With("peace_decay_divisor", (PeaceDecayDivisor == null ? null : (Json)PeaceDecayDivisor.Value))
+            .With("points", Points?.ToJson())
+            .With("quiet_front_from", (QuietFrontFrom == null ? null : (Json)QuietFrontFrom.Value))
+            .With("reputation_recovery", (ReputationRecovery == null ? null : (Json)ReputationRecovery.Value))
+            .With("site_kept_turns", (SiteKeptTurns == null ? null : (Json)SiteKeptTurns.Value))
+            .With("small_city_size", (SmallCitySize == null ? null : (Json)SmallCitySize.Value))
+            .With("treaties_kept", (TreatiesKept == null ? null : (Json)TreatiesKept.Value))
+            .With("treaty_turns", (TreatyTurns == null ? null : (Json)TreatyTurns.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesDiplomacyAi
+    {
+        /// <summary>`accept_from`. The lowest score at which it accepts an offer.</summary>
+        public int? AcceptFrom { get; set; }
+
+        /// <summary>`advantage_weight`. The most that it takes off when its own outnumber those it knows of.</summary>
+        public long? AdvantageWeight { get; set; }
+
+        /// <summary>`distrust_weight`. What it takes off for an opponent with no reputation left.</summary>
+        public long? DistrustWeight { get; set; }
+
+        /// <summary>`min_reputation`. The reputation below which a player's treaties get no hearing.</summary>
+        public long? MinReputation { get; set; }
+
+        /// <summary>`min_reputation_for_peace`. The same for `diplomacy.propose_peace`.</summary>
+        public long? MinReputationForPeace { get; set; }
+
+        /// <summary>`outnumbered_weight`. The most that it adds when the forces it knows of outnumber its own.</summary>
+        public long? OutnumberedWeight { get; set; }
+
+        /// <summary>`prices`. What clauses are worth to it.</summary>
+        public RulesDiplomacyAiPrices Prices { get; set; }
+
+        /// <summary>`propose_from_level`. The level from which it proposes peace, if that level makes its citizens unhappy.</summary>
+        public long? ProposeFromLevel { get; set; }
+
+        /// <summary>`wait_after_refusal_turns`. Turns that it waits after a refusal before it proposes peace again in that war.</summary>
+        public long? WaitAfterRefusalTurns { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesDiplomacyAi FromJson(Json json) => new RulesDiplomacyAi
+        {
+            AcceptFrom = (json["accept_from"].IsNull ? (int?)null : json["accept_from"].AsInt32()),
+            AdvantageWeight = (json["advantage_weight"].IsNull ? (long?)null : json["advantage_weight"].AsInt64()),
+            DistrustWeight = (json["distrust_weight"].IsNull ? (long?)null : json["distrust_weight"].AsInt64()),
+            MinReputation = (json["min_reputation"].IsNull ? (long?)null : json["min_reputation"].AsInt64()),
+            MinReputationForPeace = (json["min_reputation_for_peace"].IsNull ? (long?)null : json["min_reputation_for_peace"].AsInt64()),
+            OutnumberedWeight = (json["outnumbered_weight"].IsNull ? (long?)null : json["outnumbered_weight"].AsInt64()),
+            Prices = (json["prices"].IsNull ? null : This::RulesDiplomacyAiPrices.FromJson(json["prices"])),
+            ProposeFromLevel = (json["propose_from_level"].IsNull ? (long?)null : json["propose_from_level"].AsInt64()),
+            WaitAfterRefusalTurns = (json["wait_after_refusal_turns"].IsNull ? (long?)null : json["wait_after_refusal_turns"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("accept_from", (AcceptFrom == null ? null : (Json)(long)AcceptFrom.Value))
+            .With("advantage_weight", (AdvantageWeight == null ? null : (Json)AdvantageWeight.Value))
+            .With("distrust_weight", (DistrustWeight == null ? null : (Json)DistrustWeight.Value))
+            .With("min_reputation", (MinReputation == null ? null : (Json)MinReputation.Value))
+            .With("min_reputation_for_peace", (MinReputationForPeace == null ? null : (Json)MinReputationForPeace.Value))
+            .With("outnumbered_weight", (OutnumberedWeight == null ? null : (Json)OutnumberedWeight.Value))
+            .With("prices", Prices?.ToJson())
+            .With("propose_from_level", (ProposeFromLevel == null ? null : (Json)ProposeFromLevel.Value))
+            .With("wait_after_refusal_turns", (WaitAfterRefusalTurns == null ? null : (Json)WaitAfterRefusalTurns.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesDiplomacyAiPrices
+    {
+        /// <summary>`alliance`. An alliance for the usual term. The first such term is free while it has another enemy.</summary>
+        public long? Alliance { get; set; }
+
+        /// <summary>`citizen`. Each citizen there.</summary>
+        public long? Citizen { get; set; }
+
+        /// <summary>`city`. A settlement that it is offered. For one of its own it asks three times as much.</summary>
+        public long? City { get; set; }
+
+        /// <summary>`luxury_per_turn`. A luxury, for each turn.</summary>
+        public long? LuxuryPerTurn { get; set; }
+
+        /// <summary>`map`. Its map.</summary>
+        public long? Map { get; set; }
+
+        /// <summary>`outpost`. The same for a castle or a tower.</summary>
+        public long? Outpost { get; set; }
+
+        /// <summary>`peace_per_point`. Peace, for each point between its score and `accept_from`.</summary>
+        public long? PeacePerPoint { get; set; }
+
+        /// <summary>`report`. One of its reports.</summary>
+        public long? Report { get; set; }
+
+        /// <summary>`soldier`. Each soldier in a site of its own.</summary>
+        public long? Soldier { get; set; }
+
+        /// <summary>`vision_per_turn`. Its vision, for each turn.</summary>
+        public long? VisionPerTurn { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesDiplomacyAiPrices FromJson(Json json) => new RulesDiplomacyAiPrices
+        {
+            Alliance = (json["alliance"].IsNull ? (long?)null : json["alliance"].AsInt64()),
+            Citizen = (json["citizen"].IsNull ? (long?)null : json["citizen"].AsInt64()),
+            City = (json["city"].IsNull ? (long?)null : json["city"].AsInt64()),
+            LuxuryPerTurn = (json["luxury_per_turn"].IsNull ? (long?)null : json["luxury_per_turn"].AsInt64()),
+            Map = (json["map"].IsNull ? (long?)null : json["map"].AsInt64()),
+            Outpost = (json["outpost"].IsNull ? (long?)null : json["outpost"].AsInt64()),
+            PeacePerPoint = (json["peace_per_point"].IsNull ? (long?)null : json["peace_per_point"].AsInt64()),
+            Report = (json["report"].IsNull ? (long?)null : json["report"].AsInt64()),
+            Soldier = (json["soldier"].IsNull ? (long?)null : json["soldier"].AsInt64()),
+            VisionPerTurn = (json["vision_per_turn"].IsNull ? (long?)null : json["vision_per_turn"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("alliance", (Alliance == null ? null : (Json)Alliance.Value))
+            .With("citizen", (Citizen == null ? null : (Json)Citizen.Value))
+            .With("city", (City == null ? null : (Json)City.Value))
+            .With("luxury_per_turn", (LuxuryPerTurn == null ? null : (Json)LuxuryPerTurn.Value))
+            .With("map", (Map == null ? null : (Json)Map.Value))
+            .With("outpost", (Outpost == null ? null : (Json)Outpost.Value))
+            .With("peace_per_point", (PeacePerPoint == null ? null : (Json)PeacePerPoint.Value))
+            .With("report", (Report == null ? null : (Json)Report.Value))
+            .With("soldier", (Soldier == null ? null : (Json)Soldier.Value))
+            .With("vision_per_turn", (VisionPerTurn == null ? null : (Json)VisionPerTurn.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesDiplomacyMode0
+    {
+        /// <summary>`percent`. The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy.</summary>
+        public List<long> Percent { get; set; } = new List<long>();
+
+        /// <summary>`revolution_level`. The level at which the government falls, or null if it never does.</summary>
+        public long? RevolutionLevel { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesDiplomacyMode0 FromJson(Json json) => new RulesDiplomacyMode0
+        {
+            Percent = Codec.ReadList(json["percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            RevolutionLevel = (json["revolution_level"].IsNull ? (long?)null : json["revolution_level"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("percent", Percent?.Count == 0 ? null : Codec.WriteList(Percent, item0 => (Json)item0))
+            .With("revolution_level", (RevolutionLevel == null ? null : (Json)RevolutionLevel.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesDiplomacyMode1
+    {
+        /// <summary>`percent`. The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy.</summary>
+        public List<long> Percent { get; set; } = new List<long>();
+
+        /// <summary>`revolution_level`. The level at which the government falls, or null if it never does.</summary>
+        public long? RevolutionLevel { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesDiplomacyMode1 FromJson(Json json) => new RulesDiplomacyMode1
+        {
+            Percent = Codec.ReadList(json["percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            RevolutionLevel = (json["revolution_level"].IsNull ? (long?)null : json["revolution_level"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("percent", Percent?.Count == 0 ? null : Codec.WriteList(Percent, item0 => (Json)item0))
+            .With("revolution_level", (RevolutionLevel == null ? null : (Json)RevolutionLevel.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesDiplomacyMode2
+    {
+        /// <summary>`percent`. The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy.</summary>
+        public List<long> Percent { get; set; } = new List<long>();
+
+        /// <summary>`revolution_level`. The level at which the government falls, or null if it never does.</summary>
+        public long? RevolutionLevel { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesDiplomacyMode2 FromJson(Json json) => new RulesDiplomacyMode2
+        {
+            Percent = Codec.ReadList(json["percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            RevolutionLevel = (json["revolution_level"].IsNull ? (long?)null : json["revolution_level"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("percent", Percent?.Count == 0 ? null : Codec.WriteList(Percent, item0 => (Json)item0))
+            .With("revolution_level", (RevolutionLevel == null ? null : (Json)RevolutionLevel.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesDiplomacyPoints
+    {
+        /// <summary>`army_abroad`. A turn of war ended with an army of its own on the opponent's territory.</summary>
+        public int? ArmyAbroad { get; set; }
+
+        /// <summary>`attack_failed`. Its attacker was defeated.</summary>
+        public int? AttackFailed { get; set; }
+
+        /// <summary>`bombarded`. A unit of its own was bombarded down to 1 HP.</summary>
+        public int? Bombarded { get; set; }
+
+        /// <summary>`city_lost`. It lost a city.</summary>
+        public int? CityLost { get; set; }
+
+        /// <summary>`civilian_lost`. It lost a civilian unit.</summary>
+        public int? CivilianLost { get; set; }
+
+        /// <summary>`pillaged`. An improvement of its own was pillaged.</summary>
+        public int? Pillaged { get; set; }
+
+        /// <summary>`quiet_front`. A turn ended with neither side's army on the other's territory.</summary>
+        public int? QuietFront { get; set; }
+
+        /// <summary>`small_city_lost`. It lost a city of at most `small_city_size` citizens.</summary>
+        public int? SmallCityLost { get; set; }
+
+        /// <summary>`unit_attacked`. A force of its own that can defend was attacked, win or lose.</summary>
+        public int? UnitAttacked { get; set; }
+
+        /// <summary>`war_declared`. The opponent declared war on it.</summary>
+        public int? WarDeclared { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesDiplomacyPoints FromJson(Json json) => new RulesDiplomacyPoints
+        {
+            ArmyAbroad = (json["army_abroad"].IsNull ? (int?)null : json["army_abroad"].AsInt32()),
+            AttackFailed = (json["attack_failed"].IsNull ? (int?)null : json["attack_failed"].AsInt32()),
+            Bombarded = (json["bombarded"].IsNull ? (int?)null : json["bombarded"].AsInt32()),
+            CityLost = (json["city_lost"].IsNull ? (int?)null : json["city_lost"].AsInt32()),
+            CivilianLost = (json["civilian_lost"].IsNull ? (int?)null : json["civilian_lost"].AsInt32()),
+            Pillaged = (json["pillaged"].IsNull ? (int?)null : json["pillaged"].AsInt32()),
+            QuietFront = (json["quiet_front"].IsNull ? (int?)null : json["quiet_front"].AsInt32()),
+            SmallCityLost = (json["small_city_lost"].IsNull ? (int?)null : json["small_city_lost"].AsInt32()),
+            UnitAttacked = (json["unit_attacked"].IsNull ? (int?)null : json["unit_attacked"].AsInt32()),
+            WarDeclared = (json["war_declared"].IsNull ? (int?)null : json["war_declared"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("army_abroad", (ArmyAbroad == null ? null : (Json)(long)ArmyAbroad.Value))
+            .With("attack_failed", (AttackFailed == null ? null : (Json)(long)AttackFailed.Value))
+            .With("bombarded", (Bombarded == null ? null : (Json)(long)Bombarded.Value))
+            .With("city_lost", (CityLost == null ? null : (Json)(long)CityLost.Value))
+            .With("civilian_lost", (CivilianLost == null ? null : (Json)(long)CivilianLost.Value))
+            .With("pillaged", (Pillaged == null ? null : (Json)(long)Pillaged.Value))
+            .With("quiet_front", (QuietFront == null ? null : (Json)(long)QuietFront.Value))
+            .With("small_city_lost", (SmallCityLost == null ? null : (Json)(long)SmallCityLost.Value))
+            .With("unit_attacked", (UnitAttacked == null ? null : (Json)(long)UnitAttacked.Value))
+            .With("war_declared", (WarDeclared == null ? null : (Json)(long)WarDeclared.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesGame
+    {
+        /// <summary>`game_hour_ms`. The length of one game hour.</summary>
+        public long? GameHourMs { get; set; }
+
+        /// <summary>`host_log_size`. How many events the host's log keeps.</summary>
+        public long? HostLogSize { get; set; }
+
+        /// <summary>`inbox_size`. How many events a player's inbox keeps.</summary>
+        public long? InboxSize { get; set; }
+
+        /// <summary>`notable_size`. How many notable events are kept for each player, apart from its inbox.</summary>
+        public long? NotableSize { get; set; }
+
+        /// <summary>`pacing`. Who moves the clock: `realtime` or `turns`.</summary>
+        public RulesGamePacing? Pacing { get; set; }
+
+        /// <summary>`turn_ms`. The length of a turn. A boundary falls on each multiple.</summary>
+        public long? TurnMs { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesGame FromJson(Json json) => new RulesGame
+        {
+            GameHourMs = (json["game_hour_ms"].IsNull ? (long?)null : json["game_hour_ms"].AsInt64()),
+            HostLogSize = (json["host_log_size"].IsNull ? (long?)null : json["host_log_size"].AsInt64()),
+            InboxSize = (json["inbox_size"].IsNull ? (long?)null : json["inbox_size"].AsInt64()),
+            NotableSize = (json["notable_size"].IsNull ? (long?)null : json["notable_size"].AsInt64()),
+            Pacing = (json["pacing"].IsNull ? (RulesGamePacing?)null : (This::RulesGamePacing)Codec.ReadWord(json["pacing"], Codec.RulesGamePacingWords)),
+            TurnMs = (json["turn_ms"].IsNull ? (long?)null : json["turn_ms"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("game_hour_ms", (GameHourMs == null ? null : (Json)GameHourMs.Value))
+            .With("host_log_size", (HostLogSize == null ? null : (Json)HostLogSize.Value))
+            .With("inbox_size", (InboxSize == null ? null : (Json)InboxSize.Value))
+            .With("notable_size", (NotableSize == null ? null : (Json)NotableSize.Value))
+            .With("pacing", (Pacing == null ? null : Codec.WriteWord((int)Pacing.Value, Codec.RulesGamePacingWords)))
+            .With("turn_ms", (TurnMs == null ? null : (Json)TurnMs.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesGamePacing
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`realtime`. The host advances the clock, and everybody may act at any time.</summary>
+        Realtime,
+        /// <summary>`turns`. Players act one at a time in roster order, and the clock moves on after the last.</summary>
+        Turns,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesIntelligence
+    {
+        /// <summary>`approx_percent`. How far an estimate of soldiers reaches to either side, on average.</summary>
+        public long? ApproxPercent { get; set; }
+
+        /// <summary>`army_radius`. How many cells far an army sees.</summary>
+        public long? ArmyRadius { get; set; }
+
+        /// <summary>`attack_warnings`. Whether a player is told when a contact is heading for one of its sites.</summary>
+        public bool? AttackWarnings { get; set; }
+
+        /// <summary>`catch_up_limit_ms`. One advance observes at most this much of its end; null lifts the limit.</summary>
+        public long? CatchUpLimitMs { get; set; }
+
+        /// <summary>`contact_detail`. How much a contact shows of an army's course and identity: `exact` or `bearing`.</summary>
+        public RulesIntelligenceContactDetail? ContactDetail { get; set; }
+
+        /// <summary>`counter_recon_percent`. For level II and level III, the chance that a garrison catches scouts who could never beat it. It falls to 0 as their chance to win rises.</summary>
+        public List<long> CounterReconPercent { get; set; } = new List<long>();
+
+        /// <summary>`estimate`. How a true number is turned into a range: `proportional` or `masked`.</summary>
+        public RulesIntelligenceEstimate? Estimate { get; set; }
+
+        /// <summary>`hero_scout_radius`. How many cells far an army with the hero sees.</summary>
+        public long? HeroScoutRadius { get; set; }
+
+        /// <summary>`hide_unexplored_objects`. Whether sites on unexplored cells are left out of a player's list.</summary>
+        public bool? HideUnexploredObjects { get; set; }
+
+        /// <summary>`identify_percent`. The chance that an observation tells whose army it is.</summary>
+        public long? IdentifyPercent { get; set; }
+
+        /// <summary>`last_contact_ms`. How long a last-contact marker stays.</summary>
+        public long? LastContactMs { get; set; }
+
+        /// <summary>`observation_percent`. What observation levels 1, 2 and 3 add to every radius.</summary>
+        public List<long> ObservationPercent { get; set; } = new List<long>();
+
+        /// <summary>`recon_hours`. Game hours of watching, by target, for level II and level III.</summary>
+        public RulesIntelligenceReconHours ReconHours { get; set; }
+
+        /// <summary>`reports_kept`. How many reports a player keeps.</summary>
+        public long? ReportsKept { get; set; }
+
+        /// <summary>`resource_estimate_percent`. The same for resources in a report of level III.</summary>
+        public long? ResourceEstimatePercent { get; set; }
+
+        /// <summary>`sample_step_ms`. Sight is evaluated on each multiple of this.</summary>
+        public long? SampleStepMs { get; set; }
+
+        /// <summary>`settlement_radius`. How many cells far a settlement or a castle sees.</summary>
+        public long? SettlementRadius { get; set; }
+
+        /// <summary>`share_vision`. Whether team-mates' sources count as a player's own.</summary>
+        public bool? ShareVision { get; set; }
+
+        /// <summary>`sight_between_samples`. Whether an army that covers more than half a cell between two samples also sees, and is seen, along its way.</summary>
+        public bool? SightBetweenSamples { get; set; }
+
+        /// <summary>`site_knowledge`. Which sites a player knows: `public` or `remembered`.</summary>
+        public RulesIntelligenceSiteKnowledge? SiteKnowledge { get; set; }
+
+        /// <summary>`team_hears_of_attacks`. Whether a player hears when a team-mate's site is attacked. An ally by treaty always does.</summary>
+        public bool? TeamHearsOfAttacks { get; set; }
+
+        /// <summary>`terrain_blocks_sight`. Whether terrain hides the cells behind it. By default mountains and forest do.</summary>
+        public bool? TerrainBlocksSight { get; set; }
+
+        /// <summary>`terrain_sight`. What terrain does to sight, by its name. One without a row does nothing.</summary>
+        public Dictionary<string, RulesIntelligenceTerrainSightRow> TerrainSight { get; set; } = new Dictionary<string, RulesIntelligenceTerrainSightRow>();
+
+        /// <summary>`tower_radius`. How many cells far a tower sees.</summary>
+        public long? TowerRadius { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesIntelligence FromJson(Json json) => new RulesIntelligence
+        {
+            ApproxPercent = (json["approx_percent"].IsNull ? (long?)null : json["approx_percent"].AsInt64()),
+            ArmyRadius = (json["army_radius"].IsNull ? (long?)null : json["army_radius"].AsInt64()),
+            AttackWarnings = (json["attack_warnings"].IsNull ? (bool?)null : json["attack_warnings"].AsBoolean()),
+            CatchUpLimitMs = (json["catch_up_limit_ms"].IsNull ? (long?)null : json["catch_up_limit_ms"].AsInt64()),
+            ContactDetail = (json["contact_detail"].IsNull ? (RulesIntelligenceContactDetail?)null : (This::RulesIntelligenceContactDetail)Codec.ReadWord(json["contact_detail"], Codec.RulesIntelligenceContactDetailWords)),
+            CounterReconPercent = Codec.ReadList(json["counter_recon_percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Estimate = (json["estimate"].IsNull ? (RulesIntelligenceEstimate?)null : (This::RulesIntelligenceEstimate)Codec.ReadWord(json["estimate"], Codec.RulesIntelligenceEstimateWords)),
+            HeroScoutRadius = (json["hero_scout_radius"].IsNull ? (long?)null : json["hero_scout_radius"].AsInt64()),
+            HideUnexploredObjects = (json["hide_unexplored_objects"].IsNull ? (bool?)null : json["hide_unexplored_objects"].AsBoolean()),
+            IdentifyPercent = (json["identify_percent"].IsNull ? (long?)null : json["identify_percent"].AsInt64()),
+            LastContactMs = (json["last_contact_ms"].IsNull ? (long?)null : json["last_contact_ms"].AsInt64()),
+            ObservationPercent = Codec.ReadList(json["observation_percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            ReconHours = (json["recon_hours"].IsNull ? null : This::RulesIntelligenceReconHours.FromJson(json["recon_hours"])),
+            ReportsKept = (json["reports_kept"].IsNull ? (long?)null : json["reports_kept"].AsInt64()),
+            ResourceEstimatePercent = (json["resource_estimate_percent"].IsNull ? (long?)null : json["resource_estimate_percent"].AsInt64()),
+            SampleStepMs = (json["sample_step_ms"].IsNull ? (long?)null : json["sample_step_ms"].AsInt64()),
+            SettlementRadius = (json["settlement_radius"].IsNull ? (long?)null : json["settlement_radius"].AsInt64()),
+            ShareVision = (json["share_vision"].IsNull ? (bool?)null : json["share_vision"].AsBoolean()),
+            SightBetweenSamples = (json["sight_between_samples"].IsNull ? (bool?)null : json["sight_between_samples"].AsBoolean()),
+            SiteKnowledge = (json["site_knowledge"].IsNull ? (RulesIntelligenceSiteKnowledge?)null : (This::RulesIntelligenceSiteKnowledge)Codec.ReadWord(json["site_knowledge"], Codec.RulesIntelligenceSiteKnowledgeWords)),
+            TeamHearsOfAttacks = (json["team_hears_of_attacks"].IsNull ? (bool?)null : json["team_hears_of_attacks"].AsBoolean()),
+            TerrainBlocksSight = (json["terrain_blocks_sight"].IsNull ? (bool?)null : json["terrain_blocks_sight"].AsBoolean()),
+            TerrainSight = Codec.ReadMap(json["terrain_sight"], item0 => (item0.IsNull ? null : This::RulesIntelligenceTerrainSightRow.FromJson(item0))) ?? new Dictionary<string, RulesIntelligenceTerrainSightRow>(),
+            TowerRadius = (json["tower_radius"].IsNull ? (long?)null : json["tower_radius"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("approx_percent", (ApproxPercent == null ? null : (Json)ApproxPercent.Value))
+            .With("army_radius", (ArmyRadius == null ? null : (Json)ArmyRadius.Value))
+            .With("attack_warnings", (AttackWarnings == null ? null : (Json)AttackWarnings.Value))
+            .With("catch_up_limit_ms", (CatchUpLimitMs == null ? null : (Json)CatchUpLimitMs.Value))
+            .With("contact_detail", (ContactDetail == null ? null : Codec.WriteWord((int)ContactDetail.Value, Codec.RulesIntelligenceContactDetailWords)))
+            .With("counter_recon_percent", CounterReconPercent?.Count == 0 ? null : Codec.WriteList(CounterReconPercent, item0 => (Json)item0))
+            .With("estimate", (Estimate == null ? null : Codec.WriteWord((int)Estimate.Value, Codec.RulesIntelligenceEstimateWords)))
+            .With("hero_scout_radius", (HeroScoutRadius == null ? null : (Json)HeroScoutRadius.Value))
+            .With("hide_unexplored_objects", (HideUnexploredObjects == null ? null : (Json)HideUnexploredObjects.Value))
+            .With("identify_percent", (IdentifyPercent == null ? null : (Json)IdentifyPercent.Value))
+            .With("last_contact_ms", (LastContactMs == null ? null : (Json)LastContactMs.Value))
+            .With("observation_percent", ObservationPercent?.Count == 0 ? null : Codec.WriteList(ObservationPercent, item0 => (Json)item0))
+            .With("recon_hours", ReconHours?.ToJson())
+            .With("reports_kept", (ReportsKept == null ? null : (Json)ReportsKept.Value))
+            .With("resource_estimate_percent", (ResourceEstimatePercent == null ? null : (Json)ResourceEstimatePercent.Value))
+            .With("sample_step_ms", (SampleStepMs == null ? null : (Json)SampleStepMs.Value))
+            .With("settlement_radius", (SettlementRadius == null ? null : (Json)SettlementRadius.Value))
+            .With("share_vision", (ShareVision == null ? null : (Json)ShareVision.Value))
+            .With("sight_between_samples", (SightBetweenSamples == null ? null : (Json)SightBetweenSamples.Value))
+            .With("site_knowledge", (SiteKnowledge == null ? null : Codec.WriteWord((int)SiteKnowledge.Value, Codec.RulesIntelligenceSiteKnowledgeWords)))
+            .With("team_hears_of_attacks", (TeamHearsOfAttacks == null ? null : (Json)TeamHearsOfAttacks.Value))
+            .With("terrain_blocks_sight", (TerrainBlocksSight == null ? null : (Json)TerrainBlocksSight.Value))
+            .With("terrain_sight", TerrainSight?.Count == 0 ? null : Codec.WriteMap(TerrainSight, item0 => item0?.ToJson()))
+            .With("tower_radius", (TowerRadius == null ? null : (Json)TowerRadius.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesIntelligenceContactDetail
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`exact`. Its id, its position and the end of its leg. Those two lie on a line through its home.</summary>
+        Exact,
+        /// <summary>`bearing`. Its cell and the next one in its direction, under an id for this observation alone.</summary>
+        Bearing,
+    }
+
+    /// <summary></summary>
+    public enum RulesIntelligenceEstimate
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`proportional`. Its width is a share of the number, so a client that knows the share can work the number out.</summary>
+        Proportional,
+        /// <summary>`masked`. Numbers fall into fixed ranges, and every number in one gives the same answer.</summary>
+        Masked,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesIntelligenceReconHours
+    {
+        /// <summary>`army`. With an army.</summary>
+        public List<long> Army { get; set; } = new List<long>();
+
+        /// <summary>`camp`. At a camp.</summary>
+        public List<long> Camp { get; set; } = new List<long>();
+
+        /// <summary>`castle`. At a castle.</summary>
+        public List<long> Castle { get; set; } = new List<long>();
+
+        /// <summary>`settlement`. At a settlement.</summary>
+        public List<long> Settlement { get; set; } = new List<long>();
+
+        /// <summary>`tower`. At a tower.</summary>
+        public List<long> Tower { get; set; } = new List<long>();
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesIntelligenceReconHours FromJson(Json json) => new RulesIntelligenceReconHours
+        {
+            Army = Codec.ReadList(json["army"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Camp = Codec.ReadList(json["camp"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Castle = Codec.ReadList(json["castle"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Settlement = Codec.ReadList(json["settlement"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Tower = Codec.ReadList(json["tower"], item0 => item0.AsInt64()) ?? new List<long>(),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("army", Army?.Count == 0 ? null : Codec.WriteList(Army, item0 => (Json)item0))
+            .With("camp", Camp?.Count == 0 ? null : Codec.WriteList(Camp, item0 => (Json)item0))
+            .With("castle", Castle?.Count == 0 ? null : Codec.WriteList(Castle, item0 => (Json)item0))
+            .With("settlement", Settlement?.Count == 0 ? null : Codec.WriteList(Settlement, item0 => (Json)item0))
+            .With("tower", Tower?.Count == 0 ? null : Codec.WriteList(Tower, item0 => (Json)item0));
+    }
+
+    /// <summary></summary>
+    public enum RulesIntelligenceSiteKnowledge
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`public`. All of them, each with its present owner.</summary>
+        Public,
+        /// <summary>`remembered`. Those that it has seen, as it last saw them.</summary>
+        Remembered,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesIntelligenceTerrainSightRow
+    {
+        /// <summary>`blocks`. With `terrain_blocks_sight`, it hides what is behind it from a source whose elevation is below this.</summary>
+        public int? Blocks { get; set; }
+
+        /// <summary>`bonus`. The milli-cells that it adds to the sight of a source that stands on it.</summary>
+        public int? Bonus { get; set; }
+
+        /// <summary>`elevation`. What it adds to that source's elevation.</summary>
+        public int? Elevation { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesIntelligenceTerrainSightRow FromJson(Json json) => new RulesIntelligenceTerrainSightRow
+        {
+            Blocks = (json["blocks"].IsNull ? (int?)null : json["blocks"].AsInt32()),
+            Bonus = (json["bonus"].IsNull ? (int?)null : json["bonus"].AsInt32()),
+            Elevation = (json["elevation"].IsNull ? (int?)null : json["elevation"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("blocks", (Blocks == null ? null : (Json)(long)Blocks.Value))
+            .With("bonus", (Bonus == null ? null : (Json)(long)Bonus.Value))
+            .With("elevation", (Elevation == null ? null : (Json)(long)Elevation.Value));
+    }
+
+    /// <summary>Settings to change. In a table, null removes a row, and `"replace": true` removes all that are not given.</summary>
+    public sealed class RulesPatch
+    {
+        /// <summary>`binoculars`. The module's settings, under `binoculars` in a scenario's `rules`.</summary>
+        public RulesPatchBinoculars Binoculars { get; set; }
+
+        /// <summary>`city-culture`. Every number of culture, borders, mood and city life.</summary>
+        public RulesPatchCityCulture CityCulture { get; set; }
+
+        /// <summary>`diplomacy`. Every number of war weariness, treaties and the AI's stance.</summary>
+        public RulesPatchDiplomacy Diplomacy { get; set; }
+
+        /// <summary>`game`. The kernel's settings, under `game` in a scenario's `rules`.</summary>
+        public RulesPatchGame Game { get; set; }
+
+        /// <summary>`intelligence`. Intelligence's settings, under `intelligence` in a scenario's `rules`.</summary>
+        public RulesPatchIntelligence Intelligence { get; set; }
+
+        /// <summary>`world`. World's settings, under `world` in a scenario's `rules`.</summary>
+        public RulesPatchWorld World { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatch FromJson(Json json) => new RulesPatch
+        {
+            Binoculars = (json["binoculars"].IsNull ? null : This::RulesPatchBinoculars.FromJson(json["binoculars"])),
+            CityCulture = (json["city-culture"].IsNull ? null : This::RulesPatchCityCulture.FromJson(json["city-culture"])),
+            Diplomacy = (json["diplomacy"].IsNull ? null : This::RulesPatchDiplomacy.FromJson(json["diplomacy"])),
+            Game = (json["game"].IsNull ? null : This::RulesPatchGame.FromJson(json["game"])),
+            Intelligence = (json["intelligence"].IsNull ? null : This::RulesPatchIntelligence.FromJson(json["intelligence"])),
+            World = (json["world"].IsNull ? null : This::RulesPatchWorld.FromJson(json["world"])),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("binoculars", Binoculars?.ToJson())
+            .With("city-culture", CityCulture?.ToJson())
+            .With("diplomacy", Diplomacy?.ToJson())
+            .With("game", Game?.ToJson())
+            .With("intelligence", Intelligence?.ToJson())
+            .With("world", World?.ToJson());
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchBinoculars
+    {
+        /// <summary>`award_every`. How many distinct enemies a player identifies for each award.</summary>
+        public long? AwardEvery { get; set; }
+
+        /// <summary>`award_points`. The recon points of one award.</summary>
+        public long? AwardPoints { get; set; }
+
+        /// <summary>`board_size`. How many posts a squad's board keeps, and how many marks a side's channel.</summary>
+        public long? BoardSize { get; set; }
+
+        /// <summary>`centre_percent`. How far the centre of the target's hitbox may be from the aim, as a share of that field.</summary>
+        public long? CentrePercent { get; set; }
+
+        /// <summary>`check_step_ms`. Running fixations are checked on each multiple of this.</summary>
+        public long? CheckStepMs { get; set; }
+
+        /// <summary>`commander_roles`. The roles that can request entries and post marks.</summary>
+        public List<string> CommanderRoles { get; set; } = new List<string>();
+
+        /// <summary>`craft_roles`. The roles that can craft.</summary>
+        public List<string> CraftRoles { get; set; } = new List<string>();
+
+        /// <summary>`crate_reach_mm`. How near a crate must be to be searched.</summary>
+        public long? CrateReachMm { get; set; }
+
+        /// <summary>`epoch`. The calendar date at time 0, as `YYYY-MM-DD HH:MM` or `YYYY-MM-DDTHH:MM`.</summary>
+        public string Epoch { get; set; }
+
+        /// <summary>`fixation_ms`. How long the aim must be held.</summary>
+        public long? FixationMs { get; set; }
+
+        /// <summary>`fov_millidegrees`. The field of view through raised binoculars.</summary>
+        public long? FovMillidegrees { get; set; }
+
+        /// <summary>`journal_size`. How many entries a journal keeps, or null for all.</summary>
+        public long? JournalSize { get; set; }
+
+        /// <summary>`loot`. What the host can grant by name.</summary>
+        public Dictionary<string, Json> Loot { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`radio_range_m`. How far a commander's request reaches.</summary>
+        public long? RadioRangeM { get; set; }
+
+        /// <summary>`recipes`. The materials that crafting takes, for each tier that can be crafted.</summary>
+        public Dictionary<string, Json> Recipes { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`repair_cost`. The materials that a repair takes.</summary>
+        public Dictionary<string, Json> RepairCost { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`request_size`. How many entries a scout sends in answer.</summary>
+        public long? RequestSize { get; set; }
+
+        /// <summary>`scout_roles`. The roles that can be asked for entries.</summary>
+        public List<string> ScoutRoles { get; set; } = new List<string>();
+
+        /// <summary>`sector_m`. The side of a sector.</summary>
+        public long? SectorM { get; set; }
+
+        /// <summary>`share_limit`. How many entries can be shared at once, without binoculars that export.</summary>
+        public long? ShareLimit { get; set; }
+
+        /// <summary>`tiers`. The kinds of binoculars.</summary>
+        public Dictionary<string, Json> Tiers { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`walk_percent`. The walking speed that is left with raised binoculars, for the host to apply.</summary>
+        public long? WalkPercent { get; set; }
+
+        /// <summary>`wear_limit`. How many completed fixations wear a pair out.</summary>
+        public long? WearLimit { get; set; }
+
+        /// <summary>`window_extra_ms`. How much longer for a target in a window, unless the tier has a figure of its own.</summary>
+        public long? WindowExtraMs { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchBinoculars FromJson(Json json) => new RulesPatchBinoculars
+        {
+            AwardEvery = (json["award_every"].IsNull ? (long?)null : json["award_every"].AsInt64()),
+            AwardPoints = (json["award_points"].IsNull ? (long?)null : json["award_points"].AsInt64()),
+            BoardSize = (json["board_size"].IsNull ? (long?)null : json["board_size"].AsInt64()),
+            CentrePercent = (json["centre_percent"].IsNull ? (long?)null : json["centre_percent"].AsInt64()),
+            CheckStepMs = (json["check_step_ms"].IsNull ? (long?)null : json["check_step_ms"].AsInt64()),
+            CommanderRoles = Codec.ReadList(json["commander_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            CraftRoles = Codec.ReadList(json["craft_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            CrateReachMm = (json["crate_reach_mm"].IsNull ? (long?)null : json["crate_reach_mm"].AsInt64()),
+            Epoch = json["epoch"].AsString(),
+            FixationMs = (json["fixation_ms"].IsNull ? (long?)null : json["fixation_ms"].AsInt64()),
+            FovMillidegrees = (json["fov_millidegrees"].IsNull ? (long?)null : json["fov_millidegrees"].AsInt64()),
+            JournalSize = (json["journal_size"].IsNull ? (long?)null : json["journal_size"].AsInt64()),
+            Loot = Codec.ReadMap(json["loot"], item0 => item0) ?? new Dictionary<string, Json>(),
+            RadioRangeM = (json["radio_range_m"].IsNull ? (long?)null : json["radio_range_m"].AsInt64()),
+            Recipes = Codec.ReadMap(json["recipes"], item0 => item0) ?? new Dictionary<string, Json>(),
+            RepairCost = Codec.ReadMap(json["repair_cost"], item0 => item0) ?? new Dictionary<string, Json>(),
+            RequestSize = (json["request_size"].IsNull ? (long?)null : json["request_size"].AsInt64()),
+            ScoutRoles = Codec.ReadList(json["scout_roles"], item0 => item0.AsString()) ?? new List<string>(),
+            SectorM = (json["sector_m"].IsNull ? (long?)null : json["sector_m"].AsInt64()),
+            ShareLimit = (json["share_limit"].IsNull ? (long?)null : json["share_limit"].AsInt64()),
+            Tiers = Codec.ReadMap(json["tiers"], item0 => item0) ?? new Dictionary<string, Json>(),
+            WalkPercent = (json["walk_percent"].IsNull ? (long?)null : json["walk_percent"].AsInt64()),
+            WearLimit = (json["wear_limit"].IsNull ? (long?)null : json["wear_limit"].AsInt64()),
+            WindowExtraMs = (json["window_extra_ms"].IsNull ? (long?)null : json["window_extra_ms"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("award_every", (AwardEvery == null ? null : (Json)AwardEvery.Value))
+            .With("award_points", (AwardPoints == null ? null : (Json)AwardPoints.Value))
+            .With("board_size", (BoardSize == null ? null : (Json)BoardSize.Value))
+            .With("centre_percent", (CentrePercent == null ? null : (Json)CentrePercent.Value))
+            .With("check_step_ms", (CheckStepMs == null ? null : (Json)CheckStepMs.Value))
+            .With("commander_roles", CommanderRoles?.Count == 0 ? null : Codec.WriteList(CommanderRoles, item0 => (Json)item0))
+            .With("craft_roles", CraftRoles?.Count == 0 ? null : Codec.WriteList(CraftRoles, item0 => (Json)item0))
+            .With("crate_reach_mm", (CrateReachMm == null ? null : (Json)CrateReachMm.Value))
+            .With("epoch", (Json)Epoch)
+            .With("fixation_ms", (FixationMs == null ? null : (Json)FixationMs.Value))
+            .With("fov_millidegrees", (FovMillidegrees == null ? null : (Json)FovMillidegrees.Value))
+            .With("journal_size", (JournalSize == null ? null : (Json)JournalSize.Value))
+            .With("loot", Loot?.Count == 0 ? null : Codec.WriteMap(Loot, item0 => item0))
+            .With("radio_range_m", (RadioRangeM == null ? null : (Json)RadioRangeM.Value))
+            .With("recipes", Recipes?.Count == 0 ? null : Codec.WriteMap(Recipes, item0 => item0))
+            .With("repair_cost", RepairCost?.Count == 0 ? null : Codec.WriteMap(RepairCost, item0 => item0))
+            .With("request_size", (RequestSize == null ? null : (Json)RequestSize.Value))
+            .With("scout_roles", ScoutRoles?.Count == 0 ? null : Codec.WriteList(ScoutRoles, item0 => (Json)item0))
+            .With("sector_m", (SectorM == null ? null : (Json)SectorM.Value))
+            .With("share_limit", (ShareLimit == null ? null : (Json)ShareLimit.Value))
+            .With("tiers", Tiers?.Count == 0 ? null : Codec.WriteMap(Tiers, item0 => item0))
+            .With("walk_percent", (WalkPercent == null ? null : (Json)WalkPercent.Value))
+            .With("wear_limit", (WearLimit == null ? null : (Json)WearLimit.Value))
+            .With("window_extra_ms", (WindowExtraMs == null ? null : (Json)WindowExtraMs.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchCityCulture
+    {
+        /// <summary>`age_bonus`. How a building's age multiplies its culture.</summary>
+        public RulesPatchCityCultureAgeBonus? AgeBonus { get; set; }
+
+        /// <summary>`age_bonus_factor`. What the bonus multiplies by.</summary>
+        public long? AgeBonusFactor { get; set; }
+
+        /// <summary>`age_bonus_years`. The age, in years, that earns the bonus.</summary>
+        public long? AgeBonusYears { get; set; }
+
+        /// <summary>`anarchy_government`. The government that stands for anarchy.</summary>
+        public string AnarchyGovernment { get; set; }
+
+        /// <summary>`anarchy_stops_taxes_and_building`. Whether cities in anarchy pay no taxes and build nothing.</summary>
+        public bool? AnarchyStopsTaxesAndBuilding { get; set; }
+
+        /// <summary>`anarchy_turns`. Turns of anarchy between two governments.</summary>
+        public long? AnarchyTurns { get; set; }
+
+        /// <summary>`barbarian_faces`. Unhappy faces for each citizen of barbarian origin.</summary>
+        public long? BarbarianFaces { get; set; }
+
+        /// <summary>`buildings`. The buildings and wonders, by name.</summary>
+        public Dictionary<string, Json> Buildings { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`content_to_happy_faces`. Happy faces that make a content labourer happy.</summary>
+        public long? ContentToHappyFaces { get; set; }
+
+        /// <summary>`cultural_victory`. Whether culture can win the game.</summary>
+        public bool? CulturalVictory { get; set; }
+
+        /// <summary>`culture_flips`. Whether cities can pass to a rival whose land, people and culture outweigh their owner's.</summary>
+        public bool? CultureFlips { get; set; }
+
+        /// <summary>`default_difficulty`. The difficulty that a nation starts with.</summary>
+        public string DefaultDifficulty { get; set; }
+
+        /// <summary>`default_government`. The government that a nation starts with, and returns to after a revolution.</summary>
+        public string DefaultGovernment { get; set; }
+
+        /// <summary>`difficulties`. The difficulties, by name.</summary>
+        public Dictionary<string, Json> Difficulties { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`draft_min_population`. The smallest city that can draft.</summary>
+        public long? DraftMinPopulation { get; set; }
+
+        /// <summary>`draft_soldiers`. Soldiers that a drafted citizen becomes.</summary>
+        public long? DraftSoldiers { get; set; }
+
+        /// <summary>`draft_turns`. Turns that each drafted citizen adds to the draft timer.</summary>
+        public long? DraftTurns { get; set; }
+
+        /// <summary>`draft_turns_per_face`. Turns on the draft timer that make one unhappy face.</summary>
+        public long? DraftTurnsPerFace { get; set; }
+
+        /// <summary>`entertainer_faces`. Happy faces for each entertainer.</summary>
+        public long? EntertainerFaces { get; set; }
+
+        /// <summary>`flips`. The numbers of those flips.</summary>
+        public RulesPatchCityCultureFlips Flips { get; set; }
+
+        /// <summary>`food_per_citizen`. Food that makes a new citizen.</summary>
+        public long? FoodPerCitizen { get; set; }
+
+        /// <summary>`global_relief_faces`. Faces of war weariness that each `global` relief building lifts in every city.</summary>
+        public long? GlobalReliefFaces { get; set; }
+
+        /// <summary>`gold_per_shield`. The price of a missing shield when hurrying with gold.</summary>
+        public long? GoldPerShield { get; set; }
+
+        /// <summary>`governments`. The governments, by name.</summary>
+        public Dictionary<string, Json> Governments { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`homeland_war_faces`. Unhappy faces for each citizen whose homeland the owner is at war with.</summary>
+        public long? HomelandWarFaces { get; set; }
+
+        /// <summary>`hurry_max_percent`. The largest share of a city that one hurry may cost.</summary>
+        public long? HurryMaxPercent { get; set; }
+
+        /// <summary>`hurry_turns`. Turns that each hurried citizen adds to the hurry timer.</summary>
+        public long? HurryTurns { get; set; }
+
+        /// <summary>`hurry_turns_per_face`. Turns on the hurry timer that make one unhappy face.</summary>
+        public long? HurryTurnsPerFace { get; set; }
+
+        /// <summary>`level_base`. A city's level is the number of digits of its culture in this base.</summary>
+        public long? LevelBase { get; set; }
+
+        /// <summary>`local_relief_percent`. The share of a city's citizens whose war weariness a `local` relief building lifts.</summary>
+        public long? LocalReliefPercent { get; set; }
+
+        /// <summary>`luxury_faces`. Happy faces for each kind of luxury.</summary>
+        public long? LuxuryFaces { get; set; }
+
+        /// <summary>`max_luxury_rate`. The luxury rate at which all commerce is spent on luxury.</summary>
+        public long? MaxLuxuryRate { get; set; }
+
+        /// <summary>`ocean_rank`. The highest rank at which a city holds ocean.</summary>
+        public long? OceanRank { get; set; }
+
+        /// <summary>`only_labourers_work`. Whether specialists, like resisters, yield no food, shields or commerce.</summary>
+        public bool? OnlyLabourersWork { get; set; }
+
+        /// <summary>`quelled_per_police`. Resisters that one police unit sends back to work each turn.</summary>
+        public long? QuelledPerPolice { get; set; }
+
+        /// <summary>`resistance_even_percent`. The share that resists a captor with as much culture as the loser.</summary>
+        public long? ResistanceEvenPercent { get; set; }
+
+        /// <summary>`resistance_ratio`. The ratio of cultures beyond which resistance changes no further.</summary>
+        public long? ResistanceRatio { get; set; }
+
+        /// <summary>`resistance_strong_percent`. The share that resists a captor with `resistance_ratio` times the loser's culture.</summary>
+        public long? ResistanceStrongPercent { get; set; }
+
+        /// <summary>`resistance_weak_percent`. The share that resists a captor with `resistance_ratio` times less culture than the loser.</summary>
+        public long? ResistanceWeakPercent { get; set; }
+
+        /// <summary>`shields_per_citizen`. Missing shields that one citizen makes up for when hurrying.</summary>
+        public long? ShieldsPerCitizen { get; set; }
+
+        /// <summary>`soldiers_per_police`. Soldiers of the garrison that make one police unit.</summary>
+        public long? SoldiersPerPolice { get; set; }
+
+        /// <summary>`unhappy_to_happy_faces`. Happy faces that make an unhappy labourer happy.</summary>
+        public long? UnhappyToHappyFaces { get; set; }
+
+        /// <summary>`victory_city_culture`. Culture in one city that wins.</summary>
+        public long? VictoryCityCulture { get; set; }
+
+        /// <summary>`victory_lead_percent`. The lead that such a win needs, as a percentage of the best rival's culture.</summary>
+        public long? VictoryLeadPercent { get; set; }
+
+        /// <summary>`victory_total_culture`. Culture in all of a nation's cities that wins, given the lead.</summary>
+        public long? VictoryTotalCulture { get; set; }
+
+        /// <summary>`years_per_turn`. Years that a building ages at each turn boundary.</summary>
+        public long? YearsPerTurn { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchCityCulture FromJson(Json json) => new RulesPatchCityCulture
+        {
+            AgeBonus = (json["age_bonus"].IsNull ? (RulesPatchCityCultureAgeBonus?)null : (This::RulesPatchCityCultureAgeBonus)Codec.ReadWord(json["age_bonus"], Codec.RulesPatchCityCultureAgeBonusWords)),
+            AgeBonusFactor = (json["age_bonus_factor"].IsNull ? (long?)null : json["age_bonus_factor"].AsInt64()),
+            AgeBonusYears = (json["age_bonus_years"].IsNull ? (long?)null : json["age_bonus_years"].AsInt64()),
+            AnarchyGovernment = json["anarchy_government"].AsString(),
+            AnarchyStopsTaxesAndBuilding = (json["anarchy_stops_taxes_and_building"].IsNull ? (bool?)null : json["anarchy_stops_taxes_and_building"].AsBoolean()),
+            AnarchyTurns = (json["anarchy_turns"].IsNull ? (long?)null : json["anarchy_turns"].AsInt64()),
+            BarbarianFaces = (json["barbarian_faces"].IsNull ? (long?)null : json["barbarian_faces"].AsInt64()),
+            Buildings = Codec.ReadMap(json["buildings"], item0 => item0) ?? new Dictionary<string, Json>(),
+            ContentToHappyFaces = (json["content_to_happy_faces"].IsNull ? (long?)null : json["content_to_happy_faces"].AsInt64()),
+            CulturalVictory = (json["cultural_victory"].IsNull ? (bool?)null : json["cultural_victory"].AsBoolean()),
+            CultureFlips = (json["culture_flips"].IsNull ? (bool?)null : json["culture_flips"].AsBoolean()),
+            DefaultDifficulty = json["default_difficulty"].AsString(),
+            DefaultGovernment = json["default_government"].AsString(),
+            Difficulties = Codec.ReadMap(json["difficulties"], item0 => item0) ?? new Dictionary<string, Json>(),
+            DraftMinPopulation = (json["draft_min_population"].IsNull ? (long?)null : json["draft_min_population"].AsInt64()),
+            DraftSoldiers = (json["draft_soldiers"].IsNull ? (long?)null : json["draft_soldiers"].AsInt64()),
+            DraftTurns = (json["draft_turns"].IsNull ? (long?)null : json["draft_turns"].AsInt64()),
+            DraftTurnsPerFace = (json["draft_turns_per_face"].IsNull ? (long?)null : json["draft_turns_per_face"].AsInt64()),
+            EntertainerFaces = (json["entertainer_faces"].IsNull ? (long?)null : json["entertainer_faces"].AsInt64()),
+            Flips = (json["flips"].IsNull ? null : This::RulesPatchCityCultureFlips.FromJson(json["flips"])),
+            FoodPerCitizen = (json["food_per_citizen"].IsNull ? (long?)null : json["food_per_citizen"].AsInt64()),
+            GlobalReliefFaces = (json["global_relief_faces"].IsNull ? (long?)null : json["global_relief_faces"].AsInt64()),
+            GoldPerShield = (json["gold_per_shield"].IsNull ? (long?)null : json["gold_per_shield"].AsInt64()),
+            Governments = Codec.ReadMap(json["governments"], item0 => item0) ?? new Dictionary<string, Json>(),
+            HomelandWarFaces = (json["homeland_war_faces"].IsNull ? (long?)null : json["homeland_war_faces"].AsInt64()),
+            HurryMaxPercent = (json["hurry_max_percent"].IsNull ? (long?)null : json["hurry_max_percent"].AsInt64()),
+            HurryTurns = (json["hurry_turns"].IsNull ? (long?)null : json["hurry_turns"].AsInt64()),
+            HurryTurnsPerFace = (json["hurry_turns_per_face"].IsNull ? (long?)null : json["hurry_turns_per_face"].AsInt64()),
+            LevelBase = (json["level_base"].IsNull ? (long?)null : json["level_base"].AsInt64()),
+            LocalReliefPercent = (json["local_relief_percent"].IsNull ? (long?)null : json["local_relief_percent"].AsInt64()),
+            LuxuryFaces = (json["luxury_faces"].IsNull ? (long?)null : json["luxury_faces"].AsInt64()),
+            MaxLuxuryRate = (json["max_luxury_rate"].IsNull ? (long?)null : json["max_luxury_rate"].AsInt64()),
+            OceanRank = (json["ocean_rank"].IsNull ? (long?)null : json["ocean_rank"].AsInt64()),
+            OnlyLabourersWork = (json["only_labourers_work"].IsNull ? (bool?)null : json["only_labourers_work"].AsBoolean()),
+            QuelledPerPolice = (json["quelled_per_police"].IsNull ? (long?)null : json["quelled_per_police"].AsInt64()),
+            ResistanceEvenPercent = (json["resistance_even_percent"].IsNull ? (long?)null : json["resistance_even_percent"].AsInt64()),
+            ResistanceRatio = (json["resistance_ratio"].IsNull ? (long?)null : json["resistance_ratio"].AsInt64()),
+            ResistanceStrongPercent = (json["resistance_strong_percent"].IsNull ? (long?)null : json["resistance_strong_percent"].AsInt64()),
+            ResistanceWeakPercent = (json["resistance_weak_percent"].IsNull ? (long?)null : json["resistance_weak_percent"].AsInt64()),
+            ShieldsPerCitizen = (json["shields_per_citizen"].IsNull ? (long?)null : json["shields_per_citizen"].AsInt64()),
+            SoldiersPerPolice = (json["soldiers_per_police"].IsNull ? (long?)null : json["soldiers_per_police"].AsInt64()),
+            UnhappyToHappyFaces = (json["unhappy_to_happy_faces"].IsNull ? (long?)null : json["unhappy_to_happy_faces"].AsInt64()),
+            VictoryCityCulture = (json["victory_city_culture"].IsNull ? (long?)null : json["victory_city_culture"].AsInt64()),
+            VictoryLeadPercent = (json["victory_lead_percent"].IsNull ? (long?)null : json["victory_lead_percent"].AsInt64()),
+            VictoryTotalCulture = (json["victory_total_culture"].IsNull ? (long?)null : json["victory_total_culture"].AsInt64()),
+            YearsPerTurn = (json["years_per_turn"].IsNull ? (long?)null : json["years_per_turn"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("age_bonus", (AgeBonus == null ? null : Codec.WriteWord((int)AgeBonus.Value, Codec.RulesPatchCityCultureAgeBonusWords)))
+            .With("age_bonus_factor", (AgeBonusFactor == null ? null : (Json)AgeBonusFactor.Value))
+            .With("age_bonus_years", (AgeBonusYears == null ? null : (Json)AgeBonusYears.Value))
+            .With("anarchy_government", (Json)AnarchyGovernment)
+            .With("anarchy_stops_taxes_and_building", (AnarchyStopsTaxesAndBuilding == null ? null : (Json)AnarchyStopsTaxesAndBuilding.Value))
+            .With("anarchy_turns", (AnarchyTurns == null ? null : (Json)AnarchyTurns.Value))
+            .With("barbarian_faces", (BarbarianFaces == null ? null : (Json)BarbarianFaces.Value))
+            .With("buildings", Buildings?.Count == 0 ? null : Codec.WriteMap(Buildings, item0 => item0))
+            .With("content_to_happy_faces", (ContentToHappyFaces == null ? null : (Json)ContentToHappyFaces.Value))
+            .With("cultural_victory", (CulturalVictory == null ? null : (Json)CulturalVictory.Value))
+            .With("culture_flips", (CultureFlips == null ? null : (Json)CultureFlips.Value))
+            .With("default_difficulty", (Json)DefaultDifficulty)
+            .With("default_government", (Json)DefaultGovernment)
+            .With("difficulties", Difficulties?.Count == 0 ? null : Codec.WriteMap(Difficulties, item0 => item0))
+            .With("draft_min_population", (DraftMinPopulation == null ? null : (Json)DraftMinPopulation.Value))
+            .With("draft_soldiers", (DraftSoldiers == null ? null : (Json)DraftSoldiers.Value))
+            .With("draft_turns", (DraftTurns == null ? null : (Json)DraftTurns.Value))
+            .With("draft_turns_per_face", (DraftTurnsPerFace == null ? null : (Json)DraftTurnsPerFace.Value))
+            .With("entertainer_faces", (EntertainerFaces == null ? null : (Json)EntertainerFaces.Value))
+            .With("flips", Flips?.ToJson())
+            .With("food_per_citizen", (FoodPerCitizen == null ? null : (Json)FoodPerCitizen.Value))
+            .With("global_relief_faces", (GlobalReliefFaces == null ? null : (Json)GlobalReliefFaces.Value))
+            .With("gold_per_shield", (GoldPerShield == null ? null : (Json)GoldPerShield.Value))
+            .With("governments", Governments?.Count == 0 ? null : Codec.WriteMap(Governments, item0 => item0))
+            .With("homeland_war_faces", (HomelandWarFaces == null ? null : (Json)HomelandWarFaces.Value))
+            .With("hurry_max_percent", (HurryMaxPercent == null ? null : (Json)HurryMaxPercent.Value))
+            .With("hurry_turns", (HurryTurns == null ? null : (Json)HurryTurns.Value))
+            .With("hurry_turns_per_face", (HurryTurnsPerFace == null ? null : (Json)HurryTurnsPerFace.Value))
+            .With("level_base", (LevelBase == null ? null : (Json)LevelBase.Value))
+            .With("local_relief_percent", (LocalReliefPercent == null ? null : (Json)LocalReliefPercent.Value))
+            .With("luxury_faces", (LuxuryFaces == null ? null : (Json)LuxuryFaces.Value))
+            .With("max_luxury_rate", (MaxLuxuryRate == null ? null : (Json)MaxLuxuryRate.Value))
+            .With("ocean_rank", (OceanRank == null ? null : (Json)OceanRank.Value))
+            .With("only_labourers_work", (OnlyLabourersWork == null ? null : (Json)OnlyLabourersWork.Value))
+            .With("quelled_per_police", (QuelledPerPolice == null ? null : (Json)QuelledPerPolice.Value))
+            .With("resistance_even_percent", (ResistanceEvenPercent == null ? null : (Json)ResistanceEvenPercent.Value))
+            .With("resistance_ratio", (ResistanceRatio == null ? null : (Json)ResistanceRatio.Value))
+            .With("resistance_strong_percent", (ResistanceStrongPercent == null ? null : (Json)ResistanceStrongPercent.Value))
+            .With("resistance_weak_percent", (ResistanceWeakPercent == null ? null : (Json)ResistanceWeakPercent.Value))
+            .With("shields_per_citizen", (ShieldsPerCitizen == null ? null : (Json)ShieldsPerCitizen.Value))
+            .With("soldiers_per_police", (SoldiersPerPolice == null ? null : (Json)SoldiersPerPolice.Value))
+            .With("unhappy_to_happy_faces", (UnhappyToHappyFaces == null ? null : (Json)UnhappyToHappyFaces.Value))
+            .With("victory_city_culture", (VictoryCityCulture == null ? null : (Json)VictoryCityCulture.Value))
+            .With("victory_lead_percent", (VictoryLeadPercent == null ? null : (Json)VictoryLeadPercent.Value))
+            .With("victory_total_culture", (VictoryTotalCulture == null ? null : (Json)VictoryTotalCulture.Value))
+            .With("years_per_turn", (YearsPerTurn == null ? null : (Json)YearsPerTurn.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesPatchCityCultureAgeBonus
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`double_once`. Once, from `age_bonus_years` on.</summary>
+        DoubleOnce,
+        /// <summary>`compounding`. Again for each full `age_bonus_years`.</summary>
+        Compounding,
+        /// <summary>`none`. Age counts for nothing.</summary>
+        None,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchCityCultureFlips
+    {
+        /// <summary>`high_risk_from`. The pressure, less the police, from which the owner is shown a high risk.</summary>
+        public long? HighRiskFrom { get; set; }
+
+        /// <summary>`safe_turns`. Turn boundaries without a flip after a founding, a flip or a gift.</summary>
+        public long? SafeTurns { get; set; }
+
+        /// <summary>`safe_turns_after_conquest`. The same after a conquest.</summary>
+        public long? SafeTurnsAfterConquest { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchCityCultureFlips FromJson(Json json) => new RulesPatchCityCultureFlips
+        {
+            HighRiskFrom = (json["high_risk_from"].IsNull ? (long?)null : json["high_risk_from"].AsInt64()),
+            SafeTurns = (json["safe_turns"].IsNull ? (long?)null : json["safe_turns"].AsInt64()),
+            SafeTurnsAfterConquest = (json["safe_turns_after_conquest"].IsNull ? (long?)null : json["safe_turns_after_conquest"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("high_risk_from", (HighRiskFrom == null ? null : (Json)HighRiskFrom.Value))
+            .With("safe_turns", (SafeTurns == null ? null : (Json)SafeTurns.Value))
+            .With("safe_turns_after_conquest", (SafeTurnsAfterConquest == null ? null : (Json)SafeTurnsAfterConquest.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchDiplomacy
+    {
+        /// <summary>`ai`. How the AI weighs peace.</summary>
+        public RulesPatchDiplomacyAi Ai { get; set; }
+
+        /// <summary>`breach_penalty`. Reputation lost by breaking a treaty.</summary>
+        public long? BreachPenalty { get; set; }
+
+        /// <summary>`enthusiasm_percent`. The share of a city that each opponent below 0 points makes enthusiastic.</summary>
+        public long? EnthusiasmPercent { get; set; }
+
+        /// <summary>`full_reputation`. The reputation of a player that has broken no treaty.</summary>
+        public long? FullReputation { get; set; }
+
+        /// <summary>`journal_size`. Entries kept in a player's journal for each opponent.</summary>
+        public long? JournalSize { get; set; }
+
+        /// <summary>`level_thresholds`. The points at which levels 1, 2 and so on begin, rising.</summary>
+        public List<long> LevelThresholds { get; set; } = new List<long>();
+
+        /// <summary>`mode_0`. How war affects governments of weariness mode 0.</summary>
+        public RulesPatchDiplomacyMode0 Mode0 { get; set; }
+
+        /// <summary>`mode_1`. How war affects governments of weariness mode 1.</summary>
+        public RulesPatchDiplomacyMode1 Mode1 { get; set; }
+
+        /// <summary>`mode_2`. How war affects governments of weariness mode 2.</summary>
+        public RulesPatchDiplomacyMode2 Mode2 { get; set; }
+
+        /// <summary>`offer_timeout_ms`. How long an offer waits in `realtime` pacing before it counts as refused; null for no limit.</summary>
+        public long? OfferTimeoutMs { get; set; }
+
+        /// <summary>`offers_per_turn`. Treaties that a player can propose to one other in a turn.</summary>
+        public long? OffersPerTurn { get; set; }
+
+        /// <summary>`peace_decay_divisor`. Each turn of peace moves the points toward 0 by the points divided by this, rounded up.</summary>
+        public long? PeaceDecayDivisor { get; set; }
+
+        /// <summary>`points`. The points for each thing that can happen to a player.</summary>
+        public RulesPatchDiplomacyPoints Points { get; set; }
+
+        /// <summary>`quiet_front_from`. The fewest points that a quiet front still lowers.</summary>
+        public long? QuietFrontFrom { get; set; }
+
+        /// <summary>`reputation_recovery`. Reputation regained at each turn boundary.</summary>
+        public long? ReputationRecovery { get; set; }
+
+        /// <summary>`site_kept_turns`. Turns for which a site that a treaty has handed over cannot be traded again.</summary>
+        public long? SiteKeptTurns { get; set; }
+
+        /// <summary>`small_city_size`. The largest city whose loss costs only `points.small_city_lost`.</summary>
+        public long? SmallCitySize { get; set; }
+
+        /// <summary>`treaties_kept`. Treaties kept on record for each pair of players.</summary>
+        public long? TreatiesKept { get; set; }
+
+        /// <summary>`treaty_turns`. Turns for which a treaty binds, the turn of its signing included.</summary>
+        public long? TreatyTurns { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchDiplomacy FromJson(Json json) => new RulesPatchDiplomacy
+        {
+            Ai = (json["ai"].IsNull ? null : This::RulesPatchDiplomacyAi.FromJson(json["ai"])),
+            BreachPenalty = (json["breach_penalty"].IsNull ? (long?)null : json["breach_penalty"].AsInt64()),
+            EnthusiasmPercent = (json["enthusiasm_percent"].IsNull ? (long?)null : json["enthusiasm_percent"].AsInt64()),
+            FullReputation = (json["full_reputation"].IsNull ? (long?)null : json["full_reputation"].AsInt64()),
+            JournalSize = (json["journal_size"].IsNull ? (long?)null : json["journal_size"].AsInt64()),
+            LevelThresholds = Codec.ReadList(json["level_thresholds"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Mode0 = (json["mode_0"].IsNull ? null : This::RulesPatchDiplomacyMode0.FromJson(json["mode_0"])),
+            Mode1 = (json["mode_1"].IsNull ? null : This::RulesPatchDiplomacyMode1.FromJson(json["mode_1"])),
+            Mode2 = (json["mode_2"].IsNull ? null : This::RulesPatchDiplomacyMode2.FromJson(json["mode_2"])),
+            OfferTimeoutMs = (json["offer_timeout_ms"].IsNull ? (long?)null : json["offer_timeout_ms"].AsInt64()),
+            OffersPerTurn = (json["offers_per_turn"].IsNull ? (long?)null : json["offers_per_turn"].AsInt64()),
+            PeaceDecayDivisor = (json["peace_decay_divisor"].IsNull ? (long?)null : json["peace_decay_divisor"].AsInt64()),
+            Points = (json["points"].IsNull ? null : This::RulesPatchDiplomacyPoints.FromJson(json["points"])),
+            QuietFrontFrom = (json["quiet_front_from"].IsNull ? (long?)null : json["quiet_front_from"].AsInt64()),
+            ReputationRecovery = (json["reputation_recovery"].IsNull ? (long?)null : json["reputation_recovery"].AsInt64()),
+            SiteKeptTurns = (json["site_kept_turns"].IsNull ? (long?)null : json["site_kept_turns"].AsInt64()),
+            SmallCitySize = (json["small_city_size"].IsNull ? (long?)null : json["small_city_size"].AsInt64()),
+            TreatiesKept = (json["treaties_kept"].IsNull ? (long?)null : json["treaties_kept"].AsInt64()),
+            TreatyTurns = (json["treaty_turns"].IsNull ? (long?)null : json["treaty_turns"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("ai", Ai?.ToJson())
+            .With("breach_penalty", (BreachPenalty == null ? null : (Json)BreachPenalty.Value))
+            .With("enthusiasm_percent", (EnthusiasmPercent == null ? null : (Json)EnthusiasmPercent.Value))
+            .With("full_reputation", (FullReputation == null ? null : (Json)FullReputation.Value))
+            .With("journal_size", (JournalSize == null ? null : (Json)JournalSize.Value))
+            .With("level_thresholds", LevelThresholds?.Count == 0 ? null : Codec.WriteList(LevelThresholds, item0 => (Json)item0))
+            .With("mode_0", Mode0?.ToJson())
+            .With("mode_1", Mode1?.ToJson())
+            .With("mode_2", Mode2?.ToJson())
+            .With("offer_timeout_ms", (OfferTimeoutMs == null ? null : (Json)OfferTimeoutMs.Value))
+            .With("offers_per_turn", (OffersPerTurn == null ? null : (Json)OffersPerTurn.Value))
+            .With("peace_decay_divisor", (PeaceDecayDivisor == null ? null : (Json)PeaceDecayDivisor.Value))
+            .With("points", Points?.ToJson())
+            .With("quiet_front_from", (QuietFrontFrom == null ? null : (Json)QuietFrontFrom.Value))
+            .With("reputation_recovery", (ReputationRecovery == null ? null : (Json)ReputationRecovery.Value))
+            .With("site_kept_turns", (SiteKeptTurns == null ? null : (Json)SiteKeptTurns.Value))
+            .With("small_city_size", (SmallCitySize == null ? null : (Json)SmallCitySize.Value))
+            .With("treaties_kept", (TreatiesKept == null ? null : (Json)TreatiesKept.Value))
+            .With("treaty_turns", (TreatyTurns == null ? null : (Json)TreatyTurns.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchDiplomacyAi
+    {
+        /// <summary>`accept_from`. The lowest score at which it accepts an offer.</summary>
+        public int? AcceptFrom { get; set; }
+
+        /// <summary>`advantage_weight`. The most that it takes off when its own outnumber those it knows of.</summary>
+        public long? AdvantageWeight { get; set; }
+
+        /// <summary>`distrust_weight`. What it takes off for an opponent with no reputation left.</summary>
+        public long? DistrustWeight { get; set; }
+
+        /// <summary>`min_reputation`. The reputation below which a player's treaties get no hearing.</summary>
+        public long? MinReputation { get; set; }
+
+        /// <summary>`min_reputation_for_peace`. The same for `diplomacy.propose_peace`.</summary>
+        public long? MinReputationForPeace { get; set; }
+
+        /// <summary>`outnumbered_weight`. The most that it adds when the forces it knows of outnumber its own.</summary>
+        public long? OutnumberedWeight { get; set; }
+
+        /// <summary>`prices`. What clauses are worth to it.</summary>
+        public RulesPatchDiplomacyAiPrices Prices { get; set; }
+
+        /// <summary>`propose_from_level`. The level from which it proposes peace, if that level makes its citizens unhappy.</summary>
+        public long? ProposeFromLevel { get; set; }
+
+        /// <summary>`wait_after_refusal_turns`. Turns that it waits after a refusal before it proposes peace again in that war.</summary>
+        public long? WaitAfterRefusalTurns { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchDiplomacyAi FromJson(Json json) => new RulesPatchDiplomacyAi
+        {
+            AcceptFrom = (json["accept_from"].IsNull ? (int?)null : json["accept_from"].AsInt32()),
+            AdvantageWeight = (json["advantage_weight"].IsNull ? (long?)null : json["advantage_weight"].AsInt64()),
+            DistrustWeight = (json["distrust_weight"].IsNull ? (long?)null : json["distrust_weight"].AsInt64()),
+            MinReputation = (json["min_reputation"].IsNull ? (long?)null : json["min_reputation"].AsInt64()),
+            MinReputationForPeace = (json["min_reputation_for_peace"].IsNull ? (long?)null : json["min_reputation_for_peace"].AsInt64()),
+            OutnumberedWeight = (json["outnumbered_weight"].IsNull ? (long?)null : json["outnumbered_weight"].AsInt64()),
+            Prices = (json["prices"].IsNull ? null : This::RulesPatchDiplomacyAiPrices.FromJson(json["prices"])),
+            ProposeFromLevel = (json["propose_from_level"].IsNull ? (long?)null : json["propose_from_level"].AsInt64()),
+            WaitAfterRefusalTurns = (json["wait_after_refusal_turns"].IsNull ? (long?)null : json["wait_after_refusal_turns"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("accept_from", (AcceptFrom == null ? null : (Json)(long)AcceptFrom.Value))
+            .With("advantage_weight", (AdvantageWeight == null ? null : (Json)AdvantageWeight.Value))
+            .With("distrust_weight", (DistrustWeight == null ? null : (Json)DistrustWeight.Value))
+            .With("min_reputation", (MinReputation == null ? null : (Json)MinReputation.Value))
+            .With("min_reputation_for_peace", (MinReputationForPeace == null ? null : (Json)MinReputationForPeace.Value))
+            .With("outnumbered_weight", (OutnumberedWeight == null ? null : (Json)OutnumberedWeight.Value))
+            .With("prices", Prices?.ToJson())
+            .With("propose_from_level", (ProposeFromLevel == null ? null : (Json)ProposeFromLevel.Value))
+            .With("wait_after_refusal_turns", (WaitAfterRefusalTurns == null ? null : (Json)WaitAfterRefusalTurns.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchDiplomacyAiPrices
+    {
+        /// <summary>`alliance`. An alliance for the usual term. The first such term is free while it has another enemy.</summary>
+        public long? Alliance { get; set; }
+
+        /// <summary>`citizen`. Each citizen there.</summary>
+        public long? Citizen { get; set; }
+
+        /// <summary>`city`. A settlement that it is offered. For one of its own it asks three times as much.</summary>
+        public long? City { get; set; }
+
+        /// <summary>`luxury_per_turn`. A luxury, for each turn.</summary>
+        public long? LuxuryPerTurn { get; set; }
+
+        /// <summary>`map`. Its map.</summary>
+        public long? Map { get; set; }
+
+        /// <summary>`outpost`. The same for a castle or a tower.</summary>
+        public long? Outpost { get; set; }
+
+        /// <summary>`peace_per_point`. Peace, for each point between its score and `accept_from`.</summary>
+        public long? PeacePerPoint { get; set; }
+
+        /// <summary>`report`. One of its reports.</summary>
+        public long? Report { get; set; }
+
+        /// <summary>`soldier`. Each soldier in a site of its own.</summary>
+        public long? Soldier { get; set; }
+
+        /// <summary>`vision_per_turn`. Its vision, for each turn.</summary>
+        public long? VisionPerTurn { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchDiplomacyAiPrices FromJson(Json json) => new RulesPatchDiplomacyAiPrices
+        {
+            Alliance = (json["alliance"].IsNull ? (long?)null : json["alliance"].AsInt64()),
+            Citizen = (json["citizen"].IsNull ? (long?)null : json["citizen"].AsInt64()),
+            City = (json["city"].IsNull ? (long?)null : json["city"].AsInt64()),
+            LuxuryPerTurn = (json["luxury_per_turn"].IsNull ? (long?)null : json["luxury_per_turn"].AsInt64()),
+            Map = (json["map"].IsNull ? (long?)null : json["map"].AsInt64()),
+            Outpost = (json["outpost"].IsNull ? (long?)null : json["outpost"].AsInt64()),
+            PeacePerPoint = (json["peace_per_point"].IsNull ? (long?)null : json["peace_per_point"].AsInt64()),
+            Report = (json["report"].IsNull ? (long?)null : json["report"].AsInt64()),
+            Soldier = (json["soldier"].IsNull ? (long?)null : json["soldier"].AsInt64()),
+            VisionPerTurn = (json["vision_per_turn"].IsNull ? (long?)null : json["vision_per_turn"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("alliance", (Alliance == null ? null : (Json)Alliance.Value))
+            .With("citizen", (Citizen == null ? null : (Json)Citizen.Value))
+            .With("city", (City == null ? null : (Json)City.Value))
+            .With("luxury_per_turn", (LuxuryPerTurn == null ? null : (Json)LuxuryPerTurn.Value))
+            .With("map", (Map == null ? null : (Json)Map.Value))
+            .With("outpost", (Outpost == null ? null : (Json)Outpost.Value))
+            .With("peace_per_point", (PeacePerPoint == null ? null : (Json)PeacePerPoint.Value))
+            .With("report", (Report == null ? null : (Json)Report.Value))
+            .With("soldier", (Soldier == null ? null : (Json)Soldier.Value))
+            .With("vision_per_turn", (VisionPerTurn == null ? null : (Json)VisionPerTurn.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchDiplomacyMode0
+    {
+        /// <summary>`percent`. The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy.</summary>
+        public List<long> Percent { get; set; } = new List<long>();
+
+        /// <summary>`revolution_level`. The level at which the government falls, or null if it never does.</summary>
+        public long? RevolutionLevel { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchDiplomacyMode0 FromJson(Json json) => new RulesPatchDiplomacyMode0
+        {
+            Percent = Codec.ReadList(json["percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            RevolutionLevel = (json["revolution_level"].IsNull ? (long?)null : json["revolution_level"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("percent", Percent?.Count == 0 ? null : Codec.WriteList(Percent, item0 => (Json)item0))
+            .With("revolution_level", (RevolutionLevel == null ? null : (Json)RevolutionLevel.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchDiplomacyMode1
+    {
+        /// <summary>`percent`. The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy.</summary>
+        public List<long> Percent { get; set; } = new List<long>();
+
+        /// <summary>`revolution_level`. The level at which the government falls, or null if it never does.</summary>
+        public long? RevolutionLevel { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchDiplomacyMode1 FromJson(Json json) => new RulesPatchDiplomacyMode1
+        {
+            Percent = Codec.ReadList(json["percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            RevolutionLevel = (json["revolution_level"].IsNull ? (long?)null : json["revolution_level"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("percent", Percent?.Count == 0 ? null : Codec.WriteList(Percent, item0 => (Json)item0))
+            .With("revolution_level", (RevolutionLevel == null ? null : (Json)RevolutionLevel.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchDiplomacyMode2
+    {
+        /// <summary>`percent`. The share of a city that one opponent makes unhappy at level 1, 2 and so on. Past the end of the list its last share holds, and an empty list means that wars make nobody unhappy.</summary>
+        public List<long> Percent { get; set; } = new List<long>();
+
+        /// <summary>`revolution_level`. The level at which the government falls, or null if it never does.</summary>
+        public long? RevolutionLevel { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchDiplomacyMode2 FromJson(Json json) => new RulesPatchDiplomacyMode2
+        {
+            Percent = Codec.ReadList(json["percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            RevolutionLevel = (json["revolution_level"].IsNull ? (long?)null : json["revolution_level"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("percent", Percent?.Count == 0 ? null : Codec.WriteList(Percent, item0 => (Json)item0))
+            .With("revolution_level", (RevolutionLevel == null ? null : (Json)RevolutionLevel.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchDiplomacyPoints
+    {
+        /// <summary>`army_abroad`. A turn of war ended with an army of its own on the opponent's territory.</summary>
+        public int? ArmyAbroad { get; set; }
+
+        /// <summary>`attack_failed`. Its attacker was defeated.</summary>
+        public int? AttackFailed { get; set; }
+
+        /// <summary>`bombarded`. A unit of its own was bombarded down to 1 HP.</summary>
+        public int? Bombarded { get; set; }
+
+        /// <summary>`city_lost`. It lost a city.</summary>
+        public int? CityLost { get; set; }
+
+        /// <summary>`civilian_lost`. It lost a civilian unit.</summary>
+        public int? CivilianLost { get; set; }
+
+        /// <summary>`pillaged`. An improvement of its own was pillaged.</summary>
+        public int? Pillaged { get; set; }
+
+        /// <summary>`quiet_front`. A turn ended with neither side's army on the other's territory.</summary>
+        public int? QuietFront { get; set; }
+
+        /// <summary>`small_city_lost`. It lost a city of at most `small_city_size` citizens.</summary>
+        public int? SmallCityLost { get; set; }
+
+        /// <summary>`unit_attacked`. A force of its own that can defend was attacked, win or lose.</summary>
+        public int? UnitAttacked { get; set; }
+
+        /// <summary>`war_declared`. The opponent declared war on it.</summary>
+        public int? WarDeclared { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchDiplomacyPoints FromJson(Json json) => new RulesPatchDiplomacyPoints
+        {
+            ArmyAbroad = (json["army_abroad"].IsNull ? (int?)null : json["army_abroad"].AsInt32()),
+            AttackFailed = (json["attack_failed"].IsNull ? (int?)null : json["attack_failed"].AsInt32()),
+            Bombarded = (json["bombarded"].IsNull ? (int?)null : json["bombarded"].AsInt32()),
+            CityLost = (json["city_lost"].IsNull ? (int?)null : json["city_lost"].AsInt32()),
+            CivilianLost = (json["civilian_lost"].IsNull ? (int?)null : json["civilian_lost"].AsInt32()),
+            Pillaged = (json["pillaged"].IsNull ? (int?)null : json["pillaged"].AsInt32()),
+            QuietFront = (json["quiet_front"].IsNull ? (int?)null : json["quiet_front"].AsInt32()),
+            SmallCityLost = (json["small_city_lost"].IsNull ? (int?)null : json["small_city_lost"].AsInt32()),
+            UnitAttacked = (json["unit_attacked"].IsNull ? (int?)null : json["unit_attacked"].AsInt32()),
+            WarDeclared = (json["war_declared"].IsNull ? (int?)null : json["war_declared"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("army_abroad", (ArmyAbroad == null ? null : (Json)(long)ArmyAbroad.Value))
+            .With("attack_failed", (AttackFailed == null ? null : (Json)(long)AttackFailed.Value))
+            .With("bombarded", (Bombarded == null ? null : (Json)(long)Bombarded.Value))
+            .With("city_lost", (CityLost == null ? null : (Json)(long)CityLost.Value))
+            .With("civilian_lost", (CivilianLost == null ? null : (Json)(long)CivilianLost.Value))
+            .With("pillaged", (Pillaged == null ? null : (Json)(long)Pillaged.Value))
+            .With("quiet_front", (QuietFront == null ? null : (Json)(long)QuietFront.Value))
+            .With("small_city_lost", (SmallCityLost == null ? null : (Json)(long)SmallCityLost.Value))
+            .With("unit_attacked", (UnitAttacked == null ? null : (Json)(long)UnitAttacked.Value))
+            .With("war_declared", (WarDeclared == null ? null : (Json)(long)WarDeclared.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchGame
+    {
+        /// <summary>`game_hour_ms`. The length of one game hour.</summary>
+        public long? GameHourMs { get; set; }
+
+        /// <summary>`host_log_size`. How many events the host's log keeps.</summary>
+        public long? HostLogSize { get; set; }
+
+        /// <summary>`inbox_size`. How many events a player's inbox keeps.</summary>
+        public long? InboxSize { get; set; }
+
+        /// <summary>`notable_size`. How many notable events are kept for each player, apart from its inbox.</summary>
+        public long? NotableSize { get; set; }
+
+        /// <summary>`pacing`. Who moves the clock: `realtime` or `turns`.</summary>
+        public RulesPatchGamePacing? Pacing { get; set; }
+
+        /// <summary>`turn_ms`. The length of a turn. A boundary falls on each multiple.</summary>
+        public long? TurnMs { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchGame FromJson(Json json) => new RulesPatchGame
+        {
+            GameHourMs = (json["game_hour_ms"].IsNull ? (long?)null : json["game_hour_ms"].AsInt64()),
+            HostLogSize = (json["host_log_size"].IsNull ? (long?)null : json["host_log_size"].AsInt64()),
+            InboxSize = (json["inbox_size"].IsNull ? (long?)null : json["inbox_size"].AsInt64()),
+            NotableSize = (json["notable_size"].IsNull ? (long?)null : json["notable_size"].AsInt64()),
+            Pacing = (json["pacing"].IsNull ? (RulesPatchGamePacing?)null : (This::RulesPatchGamePacing)Codec.ReadWord(json["pacing"], Codec.RulesPatchGamePacingWords)),
+            TurnMs = (json["turn_ms"].IsNull ? (long?)null : json["turn_ms"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("game_hour_ms", (GameHourMs == null ? null : (Json)GameHourMs.Value))
+            .With("host_log_size", (HostLogSize == null ? null : (Json)HostLogSize.Value))
+            .With("inbox_size", (InboxSize == null ? null : (Json)InboxSize.Value))
+            .With("notable_size", (NotableSize == null ? null : (Json)NotableSize.Value))
+            .With("pacing", (Pacing == null ? null : Codec.WriteWord((int)Pacing.Value, Codec.RulesPatchGamePacingWords)))
+            .With("turn_ms", (TurnMs == null ? null : (Json)TurnMs.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesPatchGamePacing
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`realtime`. The host advances the clock, and everybody may act at any time.</summary>
+        Realtime,
+        /// <summary>`turns`. Players act one at a time in roster order, and the clock moves on after the last.</summary>
+        Turns,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchIntelligence
+    {
+        /// <summary>`approx_percent`. How far an estimate of soldiers reaches to either side, on average.</summary>
+        public long? ApproxPercent { get; set; }
+
+        /// <summary>`army_radius`. How many cells far an army sees.</summary>
+        public long? ArmyRadius { get; set; }
+
+        /// <summary>`attack_warnings`. Whether a player is told when a contact is heading for one of its sites.</summary>
+        public bool? AttackWarnings { get; set; }
+
+        /// <summary>`catch_up_limit_ms`. One advance observes at most this much of its end; null lifts the limit.</summary>
+        public long? CatchUpLimitMs { get; set; }
+
+        /// <summary>`contact_detail`. How much a contact shows of an army's course and identity: `exact` or `bearing`.</summary>
+        public RulesPatchIntelligenceContactDetail? ContactDetail { get; set; }
+
+        /// <summary>`counter_recon_percent`. For level II and level III, the chance that a garrison catches scouts who could never beat it. It falls to 0 as their chance to win rises.</summary>
+        public List<long> CounterReconPercent { get; set; } = new List<long>();
+
+        /// <summary>`estimate`. How a true number is turned into a range: `proportional` or `masked`.</summary>
+        public RulesPatchIntelligenceEstimate? Estimate { get; set; }
+
+        /// <summary>`hero_scout_radius`. How many cells far an army with the hero sees.</summary>
+        public long? HeroScoutRadius { get; set; }
+
+        /// <summary>`hide_unexplored_objects`. Whether sites on unexplored cells are left out of a player's list.</summary>
+        public bool? HideUnexploredObjects { get; set; }
+
+        /// <summary>`identify_percent`. The chance that an observation tells whose army it is.</summary>
+        public long? IdentifyPercent { get; set; }
+
+        /// <summary>`last_contact_ms`. How long a last-contact marker stays.</summary>
+        public long? LastContactMs { get; set; }
+
+        /// <summary>`observation_percent`. What observation levels 1, 2 and 3 add to every radius.</summary>
+        public List<long> ObservationPercent { get; set; } = new List<long>();
+
+        /// <summary>`recon_hours`. Game hours of watching, by target, for level II and level III.</summary>
+        public RulesPatchIntelligenceReconHours ReconHours { get; set; }
+
+        /// <summary>`reports_kept`. How many reports a player keeps.</summary>
+        public long? ReportsKept { get; set; }
+
+        /// <summary>`resource_estimate_percent`. The same for resources in a report of level III.</summary>
+        public long? ResourceEstimatePercent { get; set; }
+
+        /// <summary>`sample_step_ms`. Sight is evaluated on each multiple of this.</summary>
+        public long? SampleStepMs { get; set; }
+
+        /// <summary>`settlement_radius`. How many cells far a settlement or a castle sees.</summary>
+        public long? SettlementRadius { get; set; }
+
+        /// <summary>`share_vision`. Whether team-mates' sources count as a player's own.</summary>
+        public bool? ShareVision { get; set; }
+
+        /// <summary>`sight_between_samples`. Whether an army that covers more than half a cell between two samples also sees, and is seen, along its way.</summary>
+        public bool? SightBetweenSamples { get; set; }
+
+        /// <summary>`site_knowledge`. Which sites a player knows: `public` or `remembered`.</summary>
+        public RulesPatchIntelligenceSiteKnowledge? SiteKnowledge { get; set; }
+
+        /// <summary>`team_hears_of_attacks`. Whether a player hears when a team-mate's site is attacked. An ally by treaty always does.</summary>
+        public bool? TeamHearsOfAttacks { get; set; }
+
+        /// <summary>`terrain_blocks_sight`. Whether terrain hides the cells behind it. By default mountains and forest do.</summary>
+        public bool? TerrainBlocksSight { get; set; }
+
+        /// <summary>`terrain_sight`. What terrain does to sight, by its name. One without a row does nothing.</summary>
+        public Dictionary<string, Json> TerrainSight { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`tower_radius`. How many cells far a tower sees.</summary>
+        public long? TowerRadius { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchIntelligence FromJson(Json json) => new RulesPatchIntelligence
+        {
+            ApproxPercent = (json["approx_percent"].IsNull ? (long?)null : json["approx_percent"].AsInt64()),
+            ArmyRadius = (json["army_radius"].IsNull ? (long?)null : json["army_radius"].AsInt64()),
+            AttackWarnings = (json["attack_warnings"].IsNull ? (bool?)null : json["attack_warnings"].AsBoolean()),
+            CatchUpLimitMs = (json["catch_up_limit_ms"].IsNull ? (long?)null : json["catch_up_limit_ms"].AsInt64()),
+            ContactDetail = (json["contact_detail"].IsNull ? (RulesPatchIntelligenceContactDetail?)null : (This::RulesPatchIntelligenceContactDetail)Codec.ReadWord(json["contact_detail"], Codec.RulesPatchIntelligenceContactDetailWords)),
+            CounterReconPercent = Codec.ReadList(json["counter_recon_percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Estimate = (json["estimate"].IsNull ? (RulesPatchIntelligenceEstimate?)null : (This::RulesPatchIntelligenceEstimate)Codec.ReadWord(json["estimate"], Codec.RulesPatchIntelligenceEstimateWords)),
+            HeroScoutRadius = (json["hero_scout_radius"].IsNull ? (long?)null : json["hero_scout_radius"].AsInt64()),
+            HideUnexploredObjects = (json["hide_unexplored_objects"].IsNull ? (bool?)null : json["hide_unexplored_objects"].AsBoolean()),
+            IdentifyPercent = (json["identify_percent"].IsNull ? (long?)null : json["identify_percent"].AsInt64()),
+            LastContactMs = (json["last_contact_ms"].IsNull ? (long?)null : json["last_contact_ms"].AsInt64()),
+            ObservationPercent = Codec.ReadList(json["observation_percent"], item0 => item0.AsInt64()) ?? new List<long>(),
+            ReconHours = (json["recon_hours"].IsNull ? null : This::RulesPatchIntelligenceReconHours.FromJson(json["recon_hours"])),
+            ReportsKept = (json["reports_kept"].IsNull ? (long?)null : json["reports_kept"].AsInt64()),
+            ResourceEstimatePercent = (json["resource_estimate_percent"].IsNull ? (long?)null : json["resource_estimate_percent"].AsInt64()),
+            SampleStepMs = (json["sample_step_ms"].IsNull ? (long?)null : json["sample_step_ms"].AsInt64()),
+            SettlementRadius = (json["settlement_radius"].IsNull ? (long?)null : json["settlement_radius"].AsInt64()),
+            ShareVision = (json["share_vision"].IsNull ? (bool?)null : json["share_vision"].AsBoolean()),
+            SightBetweenSamples = (json["sight_between_samples"].IsNull ? (bool?)null : json["sight_between_samples"].AsBoolean()),
+            SiteKnowledge = (json["site_knowledge"].IsNull ? (RulesPatchIntelligenceSiteKnowledge?)null : (This::RulesPatchIntelligenceSiteKnowledge)Codec.ReadWord(json["site_knowledge"], Codec.RulesPatchIntelligenceSiteKnowledgeWords)),
+            TeamHearsOfAttacks = (json["team_hears_of_attacks"].IsNull ? (bool?)null : json["team_hears_of_attacks"].AsBoolean()),
+            TerrainBlocksSight = (json["terrain_blocks_sight"].IsNull ? (bool?)null : json["terrain_blocks_sight"].AsBoolean()),
+            TerrainSight = Codec.ReadMap(json["terrain_sight"], item0 => item0) ?? new Dictionary<string, Json>(),
+            TowerRadius = (json["tower_radius"].IsNull ? (long?)null : json["tower_radius"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("approx_percent", (ApproxPercent == null ? null : (Json)ApproxPercent.Value))
+            .With("army_radius", (ArmyRadius == null ? null : (Json)ArmyRadius.Value))
+            .With("attack_warnings", (AttackWarnings == null ? null : (Json)AttackWarnings.Value))
+            .With("catch_up_limit_ms", (CatchUpLimitMs == null ? null : (Json)CatchUpLimitMs.Value))
+            .With("contact_detail", (ContactDetail == null ? null : Codec.WriteWord((int)ContactDetail.Value, Codec.RulesPatchIntelligenceContactDetailWords)))
+            .With("counter_recon_percent", CounterReconPercent?.Count == 0 ? null : Codec.WriteList(CounterReconPercent, item0 => (Json)item0))
+            .With("estimate", (Estimate == null ? null : Codec.WriteWord((int)Estimate.Value, Codec.RulesPatchIntelligenceEstimateWords)))
+            .With("hero_scout_radius", (HeroScoutRadius == null ? null : (Json)HeroScoutRadius.Value))
+            .With("hide_unexplored_objects", (HideUnexploredObjects == null ? null : (Json)HideUnexploredObjects.Value))
+            .With("identify_percent", (IdentifyPercent == null ? null : (Json)IdentifyPercent.Value))
+            .With("last_contact_ms", (LastContactMs == null ? null : (Json)LastContactMs.Value))
+            .With("observation_percent", ObservationPercent?.Count == 0 ? null : Codec.WriteList(ObservationPercent, item0 => (Json)item0))
+            .With("recon_hours", ReconHours?.ToJson())
+            .With("reports_kept", (ReportsKept == null ? null : (Json)ReportsKept.Value))
+            .With("resource_estimate_percent", (ResourceEstimatePercent == null ? null : (Json)ResourceEstimatePercent.Value))
+            .With("sample_step_ms", (SampleStepMs == null ? null : (Json)SampleStepMs.Value))
+            .With("settlement_radius", (SettlementRadius == null ? null : (Json)SettlementRadius.Value))
+            .With("share_vision", (ShareVision == null ? null : (Json)ShareVision.Value))
+            .With("sight_between_samples", (SightBetweenSamples == null ? null : (Json)SightBetweenSamples.Value))
+            .With("site_knowledge", (SiteKnowledge == null ? null : Codec.WriteWord((int)SiteKnowledge.Value, Codec.RulesPatchIntelligenceSiteKnowledgeWords)))
+            .With("team_hears_of_attacks", (TeamHearsOfAttacks == null ? null : (Json)TeamHearsOfAttacks.Value))
+            .With("terrain_blocks_sight", (TerrainBlocksSight == null ? null : (Json)TerrainBlocksSight.Value))
+            .With("terrain_sight", TerrainSight?.Count == 0 ? null : Codec.WriteMap(TerrainSight, item0 => item0))
+            .With("tower_radius", (TowerRadius == null ? null : (Json)TowerRadius.Value));
+    }
+
+    /// <summary></summary>
+    public enum RulesPatchIntelligenceContactDetail
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`exact`. Its id, its position and the end of its leg. Those two lie on a line through its home.</summary>
+        Exact,
+        /// <summary>`bearing`. Its cell and the next one in its direction, under an id for this observation alone.</summary>
+        Bearing,
+    }
+
+    /// <summary></summary>
+    public enum RulesPatchIntelligenceEstimate
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`proportional`. Its width is a share of the number, so a client that knows the share can work the number out.</summary>
+        Proportional,
+        /// <summary>`masked`. Numbers fall into fixed ranges, and every number in one gives the same answer.</summary>
+        Masked,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchIntelligenceReconHours
+    {
+        /// <summary>`army`. With an army.</summary>
+        public List<long> Army { get; set; } = new List<long>();
+
+        /// <summary>`camp`. At a camp.</summary>
+        public List<long> Camp { get; set; } = new List<long>();
+
+        /// <summary>`castle`. At a castle.</summary>
+        public List<long> Castle { get; set; } = new List<long>();
+
+        /// <summary>`settlement`. At a settlement.</summary>
+        public List<long> Settlement { get; set; } = new List<long>();
+
+        /// <summary>`tower`. At a tower.</summary>
+        public List<long> Tower { get; set; } = new List<long>();
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchIntelligenceReconHours FromJson(Json json) => new RulesPatchIntelligenceReconHours
+        {
+            Army = Codec.ReadList(json["army"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Camp = Codec.ReadList(json["camp"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Castle = Codec.ReadList(json["castle"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Settlement = Codec.ReadList(json["settlement"], item0 => item0.AsInt64()) ?? new List<long>(),
+            Tower = Codec.ReadList(json["tower"], item0 => item0.AsInt64()) ?? new List<long>(),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("army", Army?.Count == 0 ? null : Codec.WriteList(Army, item0 => (Json)item0))
+            .With("camp", Camp?.Count == 0 ? null : Codec.WriteList(Camp, item0 => (Json)item0))
+            .With("castle", Castle?.Count == 0 ? null : Codec.WriteList(Castle, item0 => (Json)item0))
+            .With("settlement", Settlement?.Count == 0 ? null : Codec.WriteList(Settlement, item0 => (Json)item0))
+            .With("tower", Tower?.Count == 0 ? null : Codec.WriteList(Tower, item0 => (Json)item0));
+    }
+
+    /// <summary></summary>
+    public enum RulesPatchIntelligenceSiteKnowledge
+    {
+        /// <summary>Not set, or a value of a later engine.</summary>
+        Unrecognized,
+        /// <summary>`public`. All of them, each with its present owner.</summary>
+        Public,
+        /// <summary>`remembered`. Those that it has seen, as it last saw them.</summary>
+        Remembered,
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchWorld
+    {
+        /// <summary>`attack_commit_cells`. An attack cannot be recalled within this many cells of its target; 0 for no limit.</summary>
+        public long? AttackCommitCells { get; set; }
+
+        /// <summary>`attack_needs_strength`. Whether a force with no attack strength turns home from its target, and takes nothing.</summary>
+        public bool? AttackNeedsStrength { get; set; }
+
+        /// <summary>`camp_respawn_ms`. How long a beaten camp stands empty.</summary>
+        public long? CampRespawnMs { get; set; }
+
+        /// <summary>`default_troop`. The plainest type: that of conscripts and patrols, and what a forecast assumes.</summary>
+        public string DefaultTroop { get; set; }
+
+        /// <summary>`field`. The battlefield's settings.</summary>
+        public RulesPatchWorldField Field { get; set; }
+
+        /// <summary>`gather_ms_per_unit`. The time that a march takes to gather one unit.</summary>
+        public long? GatherMsPerUnit { get; set; }
+
+        /// <summary>`hero_percent`. What the hero adds to either side's strength.</summary>
+        public long? HeroPercent { get; set; }
+
+        /// <summary>`march_ms_per_cell`. The time that an army takes to cross one cell.</summary>
+        public long? MarchMsPerCell { get; set; }
+
+        /// <summary>`max_hold_ms`. The longest that scouts can be ordered to stand at their target; null for no limit.</summary>
+        public long? MaxHoldMs { get; set; }
+
+        /// <summary>`patrol_interval_ms`. A patrol may leave at each multiple of this.</summary>
+        public long? PatrolIntervalMs { get; set; }
+
+        /// <summary>`patrol_max_active`. None leaves while this many are out.</summary>
+        public long? PatrolMaxActive { get; set; }
+
+        /// <summary>`patrol_soldiers_max`. The most.</summary>
+        public long? PatrolSoldiersMax { get; set; }
+
+        /// <summary>`patrol_soldiers_min`. The fewest soldiers in a patrol.</summary>
+        public long? PatrolSoldiersMin { get; set; }
+
+        /// <summary>`patrols_enabled`. Whether patrols go out, as test traffic for the fog.</summary>
+        public bool? PatrolsEnabled { get; set; }
+
+        /// <summary>`peace_sends_armies_home`. Whether the end of a war turns back the armies that stand on the other side's land, or march to attack it.</summary>
+        public bool? PeaceSendsArmiesHome { get; set; }
+
+        /// <summary>`resource_lifetime_ms`. How long a full resource point lasts before it expires; null for ever.</summary>
+        public long? ResourceLifetimeMs { get; set; }
+
+        /// <summary>`resource_respawn_ms`. How long a spent or expired resource point stands empty.</summary>
+        public long? ResourceRespawnMs { get; set; }
+
+        /// <summary>`retreat_percent`. The share of a beaten attacker that gets away.</summary>
+        public long? RetreatPercent { get; set; }
+
+        /// <summary>`settling`. The home that `world.settle` gives a newcomer.</summary>
+        public RulesPatchWorldSettling Settling { get; set; }
+
+        /// <summary>`training`. What one soldier of a type takes to train. A type without a row cannot be trained.</summary>
+        public Dictionary<string, Json> Training { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`troops`. The troop types.</summary>
+        public Dictionary<string, Json> Troops { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`wall_percent`. What each level of walls adds to the defence.</summary>
+        public long? WallPercent { get; set; }
+
+        /// <summary>`winner_loss_percent`. The share that a winner loses against an equal; less against a weaker side.</summary>
+        public long? WinnerLossPercent { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchWorld FromJson(Json json) => new RulesPatchWorld
+        {
+            AttackCommitCells = (json["attack_commit_cells"].IsNull ? (long?)null : json["attack_commit_cells"].AsInt64()),
+            AttackNeedsStrength = (json["attack_needs_strength"].IsNull ? (bool?)null : json["attack_needs_strength"].AsBoolean()),
+            CampRespawnMs = (json["camp_respawn_ms"].IsNull ? (long?)null : json["camp_respawn_ms"].AsInt64()),
+            DefaultTroop = json["default_troop"].AsString(),
+            Field = (json["field"].IsNull ? null : This::RulesPatchWorldField.FromJson(json["field"])),
+            GatherMsPerUnit = (json["gather_ms_per_unit"].IsNull ? (long?)null : json["gather_ms_per_unit"].AsInt64()),
+            HeroPercent = (json["hero_percent"].IsNull ? (long?)null : json["hero_percent"].AsInt64()),
+            MarchMsPerCell = (json["march_ms_per_cell"].IsNull ? (long?)null : json["march_ms_per_cell"].AsInt64()),
+            MaxHoldMs = (json["max_hold_ms"].IsNull ? (long?)null : json["max_hold_ms"].AsInt64()),
+            PatrolIntervalMs = (json["patrol_interval_ms"].IsNull ? (long?)null : json["patrol_interval_ms"].AsInt64()),
+            PatrolMaxActive = (json["patrol_max_active"].IsNull ? (long?)null : json["patrol_max_active"].AsInt64()),
+            PatrolSoldiersMax = (json["patrol_soldiers_max"].IsNull ? (long?)null : json["patrol_soldiers_max"].AsInt64()),
+            PatrolSoldiersMin = (json["patrol_soldiers_min"].IsNull ? (long?)null : json["patrol_soldiers_min"].AsInt64()),
+            PatrolsEnabled = (json["patrols_enabled"].IsNull ? (bool?)null : json["patrols_enabled"].AsBoolean()),
+            PeaceSendsArmiesHome = (json["peace_sends_armies_home"].IsNull ? (bool?)null : json["peace_sends_armies_home"].AsBoolean()),
+            ResourceLifetimeMs = (json["resource_lifetime_ms"].IsNull ? (long?)null : json["resource_lifetime_ms"].AsInt64()),
+            ResourceRespawnMs = (json["resource_respawn_ms"].IsNull ? (long?)null : json["resource_respawn_ms"].AsInt64()),
+            RetreatPercent = (json["retreat_percent"].IsNull ? (long?)null : json["retreat_percent"].AsInt64()),
+            Settling = (json["settling"].IsNull ? null : This::RulesPatchWorldSettling.FromJson(json["settling"])),
+            Training = Codec.ReadMap(json["training"], item0 => item0) ?? new Dictionary<string, Json>(),
+            Troops = Codec.ReadMap(json["troops"], item0 => item0) ?? new Dictionary<string, Json>(),
+            WallPercent = (json["wall_percent"].IsNull ? (long?)null : json["wall_percent"].AsInt64()),
+            WinnerLossPercent = (json["winner_loss_percent"].IsNull ? (long?)null : json["winner_loss_percent"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("attack_commit_cells", (AttackCommitCells == null ? null : (Json)AttackCommitCells.Value))
+            .With("attack_needs_strength", (AttackNeedsStrength == null ? null : (Json)AttackNeedsStrength.Value))
+            .With("camp_respawn_ms", (CampRespawnMs == null ? null : (Json)CampRespawnMs.Value))
+            .With("default_troop", (Json)DefaultTroop)
+            .With("field", Field?.ToJson())
+            .With("gather_ms_per_unit", (GatherMsPerUnit == null ? null : (Json)GatherMsPerUnit.Value))
+            .With("hero_percent", (HeroPercent == null ? null : (Json)HeroPercent.Value))
+            .With("march_ms_per_cell", (MarchMsPerCell == null ? null : (Json)MarchMsPerCell.Value))
+            .With("max_hold_ms", (MaxHoldMs == null ? null : (Json)MaxHoldMs.Value))
+            .With("patrol_interval_ms", (PatrolIntervalMs == null ? null : (Json)PatrolIntervalMs.Value))
+            .With("patrol_max_active", (PatrolMaxActive == null ? null : (Json)PatrolMaxActive.Value))
+            .With("patrol_soldiers_max", (PatrolSoldiersMax == null ? null : (Json)PatrolSoldiersMax.Value))
+            .With("patrol_soldiers_min", (PatrolSoldiersMin == null ? null : (Json)PatrolSoldiersMin.Value))
+            .With("patrols_enabled", (PatrolsEnabled == null ? null : (Json)PatrolsEnabled.Value))
+            .With("peace_sends_armies_home", (PeaceSendsArmiesHome == null ? null : (Json)PeaceSendsArmiesHome.Value))
+            .With("resource_lifetime_ms", (ResourceLifetimeMs == null ? null : (Json)ResourceLifetimeMs.Value))
+            .With("resource_respawn_ms", (ResourceRespawnMs == null ? null : (Json)ResourceRespawnMs.Value))
+            .With("retreat_percent", (RetreatPercent == null ? null : (Json)RetreatPercent.Value))
+            .With("settling", Settling?.ToJson())
+            .With("training", Training?.Count == 0 ? null : Codec.WriteMap(Training, item0 => item0))
+            .With("troops", Troops?.Count == 0 ? null : Codec.WriteMap(Troops, item0 => item0))
+            .With("wall_percent", (WallPercent == null ? null : (Json)WallPercent.Value))
+            .With("winner_loss_percent", (WinnerLossPercent == null ? null : (Json)WinnerLossPercent.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchWorldField
+    {
+        /// <summary>`crate_ms`. How long a crate lies, or null for no limit.</summary>
+        public long? CrateMs { get; set; }
+
+        /// <summary>`crates_kept`. How many crates lie on the field. A new one past that takes the place of the oldest.</summary>
+        public long? CratesKept { get; set; }
+
+        /// <summary>`crouching`. The hitboxes of a soldier that crouches.</summary>
+        public RulesPatchWorldFieldCrouching Crouching { get; set; }
+
+        /// <summary>`fog_hours`. The hours of each game day, 0 to 23, in which there is fog unless the host has set the weather. A game starts at hour 0.</summary>
+        public List<int> FogHours { get; set; } = new List<int>();
+
+        /// <summary>`lying`. The hitboxes of a soldier that lies.</summary>
+        public RulesPatchWorldFieldLying Lying { get; set; }
+
+        /// <summary>`mast_radius_m`. How near to a radio mast a soldier is on the minimap of the mast's side, in sight or not.</summary>
+        public long? MastRadiusM { get; set; }
+
+        /// <summary>`minimap_radius_m`. How near to one of a player's soldiers a silhouette in sight is also on its minimap.</summary>
+        public long? MinimapRadiusM { get; set; }
+
+        /// <summary>`sight_range_m`. How far one soldier can make out another at all, or null for any distance.</summary>
+        public long? SightRangeM { get; set; }
+
+        /// <summary>`standing`. The hitboxes of a soldier that stands.</summary>
+        public RulesPatchWorldFieldStanding Standing { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchWorldField FromJson(Json json) => new RulesPatchWorldField
+        {
+            CrateMs = (json["crate_ms"].IsNull ? (long?)null : json["crate_ms"].AsInt64()),
+            CratesKept = (json["crates_kept"].IsNull ? (long?)null : json["crates_kept"].AsInt64()),
+            Crouching = (json["crouching"].IsNull ? null : This::RulesPatchWorldFieldCrouching.FromJson(json["crouching"])),
+            FogHours = Codec.ReadList(json["fog_hours"], item0 => item0.AsInt32()) ?? new List<int>(),
+            Lying = (json["lying"].IsNull ? null : This::RulesPatchWorldFieldLying.FromJson(json["lying"])),
+            MastRadiusM = (json["mast_radius_m"].IsNull ? (long?)null : json["mast_radius_m"].AsInt64()),
+            MinimapRadiusM = (json["minimap_radius_m"].IsNull ? (long?)null : json["minimap_radius_m"].AsInt64()),
+            SightRangeM = (json["sight_range_m"].IsNull ? (long?)null : json["sight_range_m"].AsInt64()),
+            Standing = (json["standing"].IsNull ? null : This::RulesPatchWorldFieldStanding.FromJson(json["standing"])),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("crate_ms", (CrateMs == null ? null : (Json)CrateMs.Value))
+            .With("crates_kept", (CratesKept == null ? null : (Json)CratesKept.Value))
+            .With("crouching", Crouching?.ToJson())
+            .With("fog_hours", FogHours?.Count == 0 ? null : Codec.WriteList(FogHours, item0 => (Json)(long)item0))
+            .With("lying", Lying?.ToJson())
+            .With("mast_radius_m", (MastRadiusM == null ? null : (Json)MastRadiusM.Value))
+            .With("minimap_radius_m", (MinimapRadiusM == null ? null : (Json)MinimapRadiusM.Value))
+            .With("sight_range_m", (SightRangeM == null ? null : (Json)SightRangeM.Value))
+            .With("standing", Standing?.ToJson());
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchWorldFieldCrouching
+    {
+        /// <summary>`body_height_mm`. The height of the body.</summary>
+        public int? BodyHeightMm { get; set; }
+
+        /// <summary>`body_width_mm`. The side of the body.</summary>
+        public int? BodyWidthMm { get; set; }
+
+        /// <summary>`eyes_mm`. The height of the eyes above the position.</summary>
+        public int? EyesMm { get; set; }
+
+        /// <summary>`head_height_mm`. The height of the head.</summary>
+        public int? HeadHeightMm { get; set; }
+
+        /// <summary>`head_width_mm`. The side of the head.</summary>
+        public int? HeadWidthMm { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchWorldFieldCrouching FromJson(Json json) => new RulesPatchWorldFieldCrouching
+        {
+            BodyHeightMm = (json["body_height_mm"].IsNull ? (int?)null : json["body_height_mm"].AsInt32()),
+            BodyWidthMm = (json["body_width_mm"].IsNull ? (int?)null : json["body_width_mm"].AsInt32()),
+            EyesMm = (json["eyes_mm"].IsNull ? (int?)null : json["eyes_mm"].AsInt32()),
+            HeadHeightMm = (json["head_height_mm"].IsNull ? (int?)null : json["head_height_mm"].AsInt32()),
+            HeadWidthMm = (json["head_width_mm"].IsNull ? (int?)null : json["head_width_mm"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("body_height_mm", (BodyHeightMm == null ? null : (Json)(long)BodyHeightMm.Value))
+            .With("body_width_mm", (BodyWidthMm == null ? null : (Json)(long)BodyWidthMm.Value))
+            .With("eyes_mm", (EyesMm == null ? null : (Json)(long)EyesMm.Value))
+            .With("head_height_mm", (HeadHeightMm == null ? null : (Json)(long)HeadHeightMm.Value))
+            .With("head_width_mm", (HeadWidthMm == null ? null : (Json)(long)HeadWidthMm.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchWorldFieldLying
+    {
+        /// <summary>`body_height_mm`. The height of the body.</summary>
+        public int? BodyHeightMm { get; set; }
+
+        /// <summary>`body_width_mm`. The side of the body.</summary>
+        public int? BodyWidthMm { get; set; }
+
+        /// <summary>`eyes_mm`. The height of the eyes above the position.</summary>
+        public int? EyesMm { get; set; }
+
+        /// <summary>`head_height_mm`. The height of the head.</summary>
+        public int? HeadHeightMm { get; set; }
+
+        /// <summary>`head_width_mm`. The side of the head.</summary>
+        public int? HeadWidthMm { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchWorldFieldLying FromJson(Json json) => new RulesPatchWorldFieldLying
+        {
+            BodyHeightMm = (json["body_height_mm"].IsNull ? (int?)null : json["body_height_mm"].AsInt32()),
+            BodyWidthMm = (json["body_width_mm"].IsNull ? (int?)null : json["body_width_mm"].AsInt32()),
+            EyesMm = (json["eyes_mm"].IsNull ? (int?)null : json["eyes_mm"].AsInt32()),
+            HeadHeightMm = (json["head_height_mm"].IsNull ? (int?)null : json["head_height_mm"].AsInt32()),
+            HeadWidthMm = (json["head_width_mm"].IsNull ? (int?)null : json["head_width_mm"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("body_height_mm", (BodyHeightMm == null ? null : (Json)(long)BodyHeightMm.Value))
+            .With("body_width_mm", (BodyWidthMm == null ? null : (Json)(long)BodyWidthMm.Value))
+            .With("eyes_mm", (EyesMm == null ? null : (Json)(long)EyesMm.Value))
+            .With("head_height_mm", (HeadHeightMm == null ? null : (Json)(long)HeadHeightMm.Value))
+            .With("head_width_mm", (HeadWidthMm == null ? null : (Json)(long)HeadWidthMm.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchWorldFieldStanding
+    {
+        /// <summary>`body_height_mm`. The height of the body.</summary>
+        public int? BodyHeightMm { get; set; }
+
+        /// <summary>`body_width_mm`. The side of the body.</summary>
+        public int? BodyWidthMm { get; set; }
+
+        /// <summary>`eyes_mm`. The height of the eyes above the position.</summary>
+        public int? EyesMm { get; set; }
+
+        /// <summary>`head_height_mm`. The height of the head.</summary>
+        public int? HeadHeightMm { get; set; }
+
+        /// <summary>`head_width_mm`. The side of the head.</summary>
+        public int? HeadWidthMm { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchWorldFieldStanding FromJson(Json json) => new RulesPatchWorldFieldStanding
+        {
+            BodyHeightMm = (json["body_height_mm"].IsNull ? (int?)null : json["body_height_mm"].AsInt32()),
+            BodyWidthMm = (json["body_width_mm"].IsNull ? (int?)null : json["body_width_mm"].AsInt32()),
+            EyesMm = (json["eyes_mm"].IsNull ? (int?)null : json["eyes_mm"].AsInt32()),
+            HeadHeightMm = (json["head_height_mm"].IsNull ? (int?)null : json["head_height_mm"].AsInt32()),
+            HeadWidthMm = (json["head_width_mm"].IsNull ? (int?)null : json["head_width_mm"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("body_height_mm", (BodyHeightMm == null ? null : (Json)(long)BodyHeightMm.Value))
+            .With("body_width_mm", (BodyWidthMm == null ? null : (Json)(long)BodyWidthMm.Value))
+            .With("eyes_mm", (EyesMm == null ? null : (Json)(long)EyesMm.Value))
+            .With("head_height_mm", (HeadHeightMm == null ? null : (Json)(long)HeadHeightMm.Value))
+            .With("head_width_mm", (HeadWidthMm == null ? null : (Json)(long)HeadWidthMm.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesPatchWorldSettling
+    {
+        /// <summary>`min_distance`. The fewest cells between it and any player's site.</summary>
+        public long? MinDistance { get; set; }
+
+        /// <summary>`production`. What it adds to its stores in each game hour.</summary>
+        public Dictionary<string, Json> Production { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`protection_ms`. How long nobody can attack it, unless its owner attacks first.</summary>
+        public long? ProtectionMs { get; set; }
+
+        /// <summary>`resources`. Its stores.</summary>
+        public Dictionary<string, Json> Resources { get; set; } = new Dictionary<string, Json>();
+
+        /// <summary>`soldiers`. Its garrison, in soldiers of `default_troop`.</summary>
+        public long? Soldiers { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesPatchWorldSettling FromJson(Json json) => new RulesPatchWorldSettling
+        {
+            MinDistance = (json["min_distance"].IsNull ? (long?)null : json["min_distance"].AsInt64()),
+            Production = Codec.ReadMap(json["production"], item0 => item0) ?? new Dictionary<string, Json>(),
+            ProtectionMs = (json["protection_ms"].IsNull ? (long?)null : json["protection_ms"].AsInt64()),
+            Resources = Codec.ReadMap(json["resources"], item0 => item0) ?? new Dictionary<string, Json>(),
+            Soldiers = (json["soldiers"].IsNull ? (long?)null : json["soldiers"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("min_distance", (MinDistance == null ? null : (Json)MinDistance.Value))
+            .With("production", Production?.Count == 0 ? null : Codec.WriteMap(Production, item0 => item0))
+            .With("protection_ms", (ProtectionMs == null ? null : (Json)ProtectionMs.Value))
+            .With("resources", Resources?.Count == 0 ? null : Codec.WriteMap(Resources, item0 => item0))
+            .With("soldiers", (Soldiers == null ? null : (Json)Soldiers.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesWorld
+    {
+        /// <summary>`attack_commit_cells`. An attack cannot be recalled within this many cells of its target; 0 for no limit.</summary>
+        public long? AttackCommitCells { get; set; }
+
+        /// <summary>`attack_needs_strength`. Whether a force with no attack strength turns home from its target, and takes nothing.</summary>
+        public bool? AttackNeedsStrength { get; set; }
+
+        /// <summary>`camp_respawn_ms`. How long a beaten camp stands empty.</summary>
+        public long? CampRespawnMs { get; set; }
+
+        /// <summary>`default_troop`. The plainest type: that of conscripts and patrols, and what a forecast assumes.</summary>
+        public string DefaultTroop { get; set; }
+
+        /// <summary>`field`. The battlefield's settings.</summary>
+        public RulesWorldField Field { get; set; }
+
+        /// <summary>`gather_ms_per_unit`. The time that a march takes to gather one unit.</summary>
+        public long? GatherMsPerUnit { get; set; }
+
+        /// <summary>`hero_percent`. What the hero adds to either side's strength.</summary>
+        public long? HeroPercent { get; set; }
+
+        /// <summary>`march_ms_per_cell`. The time that an army takes to cross one cell.</summary>
+        public long? MarchMsPerCell { get; set; }
+
+        /// <summary>`max_hold_ms`. The longest that scouts can be ordered to stand at their target; null for no limit.</summary>
+        public long? MaxHoldMs { get; set; }
+
+        /// <summary>`patrol_interval_ms`. A patrol may leave at each multiple of this.</summary>
+        public long? PatrolIntervalMs { get; set; }
+
+        /// <summary>`patrol_max_active`. None leaves while this many are out.</summary>
+        public long? PatrolMaxActive { get; set; }
+
+        /// <summary>`patrol_soldiers_max`. The most.</summary>
+        public long? PatrolSoldiersMax { get; set; }
+
+        /// <summary>`patrol_soldiers_min`. The fewest soldiers in a patrol.</summary>
+        public long? PatrolSoldiersMin { get; set; }
+
+        /// <summary>`patrols_enabled`. Whether patrols go out, as test traffic for the fog.</summary>
+        public bool? PatrolsEnabled { get; set; }
+
+        /// <summary>`peace_sends_armies_home`. Whether the end of a war turns back the armies that stand on the other side's land, or march to attack it.</summary>
+        public bool? PeaceSendsArmiesHome { get; set; }
+
+        /// <summary>`resource_lifetime_ms`. How long a full resource point lasts before it expires; null for ever.</summary>
+        public long? ResourceLifetimeMs { get; set; }
+
+        /// <summary>`resource_respawn_ms`. How long a spent or expired resource point stands empty.</summary>
+        public long? ResourceRespawnMs { get; set; }
+
+        /// <summary>`retreat_percent`. The share of a beaten attacker that gets away.</summary>
+        public long? RetreatPercent { get; set; }
+
+        /// <summary>`settling`. The home that `world.settle` gives a newcomer.</summary>
+        public RulesWorldSettling Settling { get; set; }
+
+        /// <summary>`training`. What one soldier of a type takes to train. A type without a row cannot be trained.</summary>
+        public Dictionary<string, RulesWorldTrainingRow> Training { get; set; } = new Dictionary<string, RulesWorldTrainingRow>();
+
+        /// <summary>`troops`. The troop types.</summary>
+        public Dictionary<string, RulesWorldTroopsRow> Troops { get; set; } = new Dictionary<string, RulesWorldTroopsRow>();
+
+        /// <summary>`wall_percent`. What each level of walls adds to the defence.</summary>
+        public long? WallPercent { get; set; }
+
+        /// <summary>`winner_loss_percent`. The share that a winner loses against an equal; less against a weaker side.</summary>
+        public long? WinnerLossPercent { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesWorld FromJson(Json json) => new RulesWorld
+        {
+            AttackCommitCells = (json["attack_commit_cells"].IsNull ? (long?)null : json["attack_commit_cells"].AsInt64()),
+            AttackNeedsStrength = (json["attack_needs_strength"].IsNull ? (bool?)null : json["attack_needs_strength"].AsBoolean()),
+            CampRespawnMs = (json["camp_respawn_ms"].IsNull ? (long?)null : json["camp_respawn_ms"].AsInt64()),
+            DefaultTroop = json["default_troop"].AsString(),
+            Field = (json["field"].IsNull ? null : This::RulesWorldField.FromJson(json["field"])),
+            GatherMsPerUnit = (json["gather_ms_per_unit"].IsNull ? (long?)null : json["gather_ms_per_unit"].AsInt64()),
+            HeroPercent = (json["hero_percent"].IsNull ? (long?)null : json["hero_percent"].AsInt64()),
+            MarchMsPerCell = (json["march_ms_per_cell"].IsNull ? (long?)null : json["march_ms_per_cell"].AsInt64()),
+            MaxHoldMs = (json["max_hold_ms"].IsNull ? (long?)null : json["max_hold_ms"].AsInt64()),
+            PatrolIntervalMs = (json["patrol_interval_ms"].IsNull ? (long?)null : json["patrol_interval_ms"].AsInt64()),
+            PatrolMaxActive = (json["patrol_max_active"].IsNull ? (long?)null : json["patrol_max_active"].AsInt64()),
+            PatrolSoldiersMax = (json["patrol_soldiers_max"].IsNull ? (long?)null : json["patrol_soldiers_max"].AsInt64()),
+            PatrolSoldiersMin = (json["patrol_soldiers_min"].IsNull ? (long?)null : json["patrol_soldiers_min"].AsInt64()),
+            PatrolsEnabled = (json["patrols_enabled"].IsNull ? (bool?)null : json["patrols_enabled"].AsBoolean()),
+            PeaceSendsArmiesHome = (json["peace_sends_armies_home"].IsNull ? (bool?)null : json["peace_sends_armies_home"].AsBoolean()),
+            ResourceLifetimeMs = (json["resource_lifetime_ms"].IsNull ? (long?)null : json["resource_lifetime_ms"].AsInt64()),
+            ResourceRespawnMs = (json["resource_respawn_ms"].IsNull ? (long?)null : json["resource_respawn_ms"].AsInt64()),
+            RetreatPercent = (json["retreat_percent"].IsNull ? (long?)null : json["retreat_percent"].AsInt64()),
+            Settling = (json["settling"].IsNull ? null : This::RulesWorldSettling.FromJson(json["settling"])),
+            Training = Codec.ReadMap(json["training"], item0 => (item0.IsNull ? null : This::RulesWorldTrainingRow.FromJson(item0))) ?? new Dictionary<string, RulesWorldTrainingRow>(),
+            Troops = Codec.ReadMap(json["troops"], item0 => (item0.IsNull ? null : This::RulesWorldTroopsRow.FromJson(item0))) ?? new Dictionary<string, RulesWorldTroopsRow>(),
+            WallPercent = (json["wall_percent"].IsNull ? (long?)null : json["wall_percent"].AsInt64()),
+            WinnerLossPercent = (json["winner_loss_percent"].IsNull ? (long?)null : json["winner_loss_percent"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("attack_commit_cells", (AttackCommitCells == null ? null : (Json)AttackCommitCells.Value))
+            .With("attack_needs_strength", (AttackNeedsStrength == null ? null : (Json)AttackNeedsStrength.Value))
+            .With("camp_respawn_ms", (CampRespawnMs == null ? null : (Json)CampRespawnMs.Value))
+            .With("default_troop", (Json)DefaultTroop)
+            .With("field", Field?.ToJson())
+            .With("gather_ms_per_unit", (GatherMsPerUnit == null ? null : (Json)GatherMsPerUnit.Value))
+            .With("hero_percent", (HeroPercent == null ? null : (Json)HeroPercent.Value))
+            .With("march_ms_per_cell", (MarchMsPerCell == null ? null : (Json)MarchMsPerCell.Value))
+            .With("max_hold_ms", (MaxHoldMs == null ? null : (Json)MaxHoldMs.Value))
+            .With("patrol_interval_ms", (PatrolIntervalMs == null ? null : (Json)PatrolIntervalMs.Value))
+            .With("patrol_max_active", (PatrolMaxActive == null ? null : (Json)PatrolMaxActive.Value))
+            .With("patrol_soldiers_max", (PatrolSoldiersMax == null ? null : (Json)PatrolSoldiersMax.Value))
+            .With("patrol_soldiers_min", (PatrolSoldiersMin == null ? null : (Json)PatrolSoldiersMin.Value))
+            .With("patrols_enabled", (PatrolsEnabled == null ? null : (Json)PatrolsEnabled.Value))
+            .With("peace_sends_armies_home", (PeaceSendsArmiesHome == null ? null : (Json)PeaceSendsArmiesHome.Value))
+            .With("resource_lifetime_ms", (ResourceLifetimeMs == null ? null : (Json)ResourceLifetimeMs.Value))
+            .With("resource_respawn_ms", (ResourceRespawnMs == null ? null : (Json)ResourceRespawnMs.Value))
+            .With("retreat_percent", (RetreatPercent == null ? null : (Json)RetreatPercent.Value))
+            .With("settling", Settling?.ToJson())
+            .With("training", Training?.Count == 0 ? null : Codec.WriteMap(Training, item0 => item0?.ToJson()))
+            .With("troops", Troops?.Count == 0 ? null : Codec.WriteMap(Troops, item0 => item0?.ToJson()))
+            .With("wall_percent", (WallPercent == null ? null : (Json)WallPercent.Value))
+            .With("winner_loss_percent", (WinnerLossPercent == null ? null : (Json)WinnerLossPercent.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesWorldField
+    {
+        /// <summary>`crate_ms`. How long a crate lies, or null for no limit.</summary>
+        public long? CrateMs { get; set; }
+
+        /// <summary>`crates_kept`. How many crates lie on the field. A new one past that takes the place of the oldest.</summary>
+        public long? CratesKept { get; set; }
+
+        /// <summary>`crouching`. The hitboxes of a soldier that crouches.</summary>
+        public RulesWorldFieldCrouching Crouching { get; set; }
+
+        /// <summary>`fog_hours`. The hours of each game day, 0 to 23, in which there is fog unless the host has set the weather. A game starts at hour 0.</summary>
+        public List<int> FogHours { get; set; } = new List<int>();
+
+        /// <summary>`lying`. The hitboxes of a soldier that lies.</summary>
+        public RulesWorldFieldLying Lying { get; set; }
+
+        /// <summary>`mast_radius_m`. How near to a radio mast a soldier is on the minimap of the mast's side, in sight or not.</summary>
+        public long? MastRadiusM { get; set; }
+
+        /// <summary>`minimap_radius_m`. How near to one of a player's soldiers a silhouette in sight is also on its minimap.</summary>
+        public long? MinimapRadiusM { get; set; }
+
+        /// <summary>`sight_range_m`. How far one soldier can make out another at all, or null for any distance.</summary>
+        public long? SightRangeM { get; set; }
+
+        /// <summary>`standing`. The hitboxes of a soldier that stands.</summary>
+        public RulesWorldFieldStanding Standing { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesWorldField FromJson(Json json) => new RulesWorldField
+        {
+            CrateMs = (json["crate_ms"].IsNull ? (long?)null : json["crate_ms"].AsInt64()),
+            CratesKept = (json["crates_kept"].IsNull ? (long?)null : json["crates_kept"].AsInt64()),
+            Crouching = (json["crouching"].IsNull ? null : This::RulesWorldFieldCrouching.FromJson(json["crouching"])),
+            FogHours = Codec.ReadList(json["fog_hours"], item0 => item0.AsInt32()) ?? new List<int>(),
+            Lying = (json["lying"].IsNull ? null : This::RulesWorldFieldLying.FromJson(json["lying"])),
+            MastRadiusM = (json["mast_radius_m"].IsNull ? (long?)null : json["mast_radius_m"].AsInt64()),
+            MinimapRadiusM = (json["minimap_radius_m"].IsNull ? (long?)null : json["minimap_radius_m"].AsInt64()),
+            SightRangeM = (json["sight_range_m"].IsNull ? (long?)null : json["sight_range_m"].AsInt64()),
+            Standing = (json["standing"].IsNull ? null : This::RulesWorldFieldStanding.FromJson(json["standing"])),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("crate_ms", (CrateMs == null ? null : (Json)CrateMs.Value))
+            .With("crates_kept", (CratesKept == null ? null : (Json)CratesKept.Value))
+            .With("crouching", Crouching?.ToJson())
+            .With("fog_hours", FogHours?.Count == 0 ? null : Codec.WriteList(FogHours, item0 => (Json)(long)item0))
+            .With("lying", Lying?.ToJson())
+            .With("mast_radius_m", (MastRadiusM == null ? null : (Json)MastRadiusM.Value))
+            .With("minimap_radius_m", (MinimapRadiusM == null ? null : (Json)MinimapRadiusM.Value))
+            .With("sight_range_m", (SightRangeM == null ? null : (Json)SightRangeM.Value))
+            .With("standing", Standing?.ToJson());
+    }
+
+    /// <summary></summary>
+    public sealed class RulesWorldFieldCrouching
+    {
+        /// <summary>`body_height_mm`. The height of the body.</summary>
+        public int? BodyHeightMm { get; set; }
+
+        /// <summary>`body_width_mm`. The side of the body.</summary>
+        public int? BodyWidthMm { get; set; }
+
+        /// <summary>`eyes_mm`. The height of the eyes above the position.</summary>
+        public int? EyesMm { get; set; }
+
+        /// <summary>`head_height_mm`. The height of the head.</summary>
+        public int? HeadHeightMm { get; set; }
+
+        /// <summary>`head_width_mm`. The side of the head.</summary>
+        public int? HeadWidthMm { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesWorldFieldCrouching FromJson(Json json) => new RulesWorldFieldCrouching
+        {
+            BodyHeightMm = (json["body_height_mm"].IsNull ? (int?)null : json["body_height_mm"].AsInt32()),
+            BodyWidthMm = (json["body_width_mm"].IsNull ? (int?)null : json["body_width_mm"].AsInt32()),
+            EyesMm = (json["eyes_mm"].IsNull ? (int?)null : json["eyes_mm"].AsInt32()),
+            HeadHeightMm = (json["head_height_mm"].IsNull ? (int?)null : json["head_height_mm"].AsInt32()),
+            HeadWidthMm = (json["head_width_mm"].IsNull ? (int?)null : json["head_width_mm"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("body_height_mm", (BodyHeightMm == null ? null : (Json)(long)BodyHeightMm.Value))
+            .With("body_width_mm", (BodyWidthMm == null ? null : (Json)(long)BodyWidthMm.Value))
+            .With("eyes_mm", (EyesMm == null ? null : (Json)(long)EyesMm.Value))
+            .With("head_height_mm", (HeadHeightMm == null ? null : (Json)(long)HeadHeightMm.Value))
+            .With("head_width_mm", (HeadWidthMm == null ? null : (Json)(long)HeadWidthMm.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesWorldFieldLying
+    {
+        /// <summary>`body_height_mm`. The height of the body.</summary>
+        public int? BodyHeightMm { get; set; }
+
+        /// <summary>`body_width_mm`. The side of the body.</summary>
+        public int? BodyWidthMm { get; set; }
+
+        /// <summary>`eyes_mm`. The height of the eyes above the position.</summary>
+        public int? EyesMm { get; set; }
+
+        /// <summary>`head_height_mm`. The height of the head.</summary>
+        public int? HeadHeightMm { get; set; }
+
+        /// <summary>`head_width_mm`. The side of the head.</summary>
+        public int? HeadWidthMm { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesWorldFieldLying FromJson(Json json) => new RulesWorldFieldLying
+        {
+            BodyHeightMm = (json["body_height_mm"].IsNull ? (int?)null : json["body_height_mm"].AsInt32()),
+            BodyWidthMm = (json["body_width_mm"].IsNull ? (int?)null : json["body_width_mm"].AsInt32()),
+            EyesMm = (json["eyes_mm"].IsNull ? (int?)null : json["eyes_mm"].AsInt32()),
+            HeadHeightMm = (json["head_height_mm"].IsNull ? (int?)null : json["head_height_mm"].AsInt32()),
+            HeadWidthMm = (json["head_width_mm"].IsNull ? (int?)null : json["head_width_mm"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("body_height_mm", (BodyHeightMm == null ? null : (Json)(long)BodyHeightMm.Value))
+            .With("body_width_mm", (BodyWidthMm == null ? null : (Json)(long)BodyWidthMm.Value))
+            .With("eyes_mm", (EyesMm == null ? null : (Json)(long)EyesMm.Value))
+            .With("head_height_mm", (HeadHeightMm == null ? null : (Json)(long)HeadHeightMm.Value))
+            .With("head_width_mm", (HeadWidthMm == null ? null : (Json)(long)HeadWidthMm.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesWorldFieldStanding
+    {
+        /// <summary>`body_height_mm`. The height of the body.</summary>
+        public int? BodyHeightMm { get; set; }
+
+        /// <summary>`body_width_mm`. The side of the body.</summary>
+        public int? BodyWidthMm { get; set; }
+
+        /// <summary>`eyes_mm`. The height of the eyes above the position.</summary>
+        public int? EyesMm { get; set; }
+
+        /// <summary>`head_height_mm`. The height of the head.</summary>
+        public int? HeadHeightMm { get; set; }
+
+        /// <summary>`head_width_mm`. The side of the head.</summary>
+        public int? HeadWidthMm { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesWorldFieldStanding FromJson(Json json) => new RulesWorldFieldStanding
+        {
+            BodyHeightMm = (json["body_height_mm"].IsNull ? (int?)null : json["body_height_mm"].AsInt32()),
+            BodyWidthMm = (json["body_width_mm"].IsNull ? (int?)null : json["body_width_mm"].AsInt32()),
+            EyesMm = (json["eyes_mm"].IsNull ? (int?)null : json["eyes_mm"].AsInt32()),
+            HeadHeightMm = (json["head_height_mm"].IsNull ? (int?)null : json["head_height_mm"].AsInt32()),
+            HeadWidthMm = (json["head_width_mm"].IsNull ? (int?)null : json["head_width_mm"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("body_height_mm", (BodyHeightMm == null ? null : (Json)(long)BodyHeightMm.Value))
+            .With("body_width_mm", (BodyWidthMm == null ? null : (Json)(long)BodyWidthMm.Value))
+            .With("eyes_mm", (EyesMm == null ? null : (Json)(long)EyesMm.Value))
+            .With("head_height_mm", (HeadHeightMm == null ? null : (Json)(long)HeadHeightMm.Value))
+            .With("head_width_mm", (HeadWidthMm == null ? null : (Json)(long)HeadWidthMm.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesWorldSettling
+    {
+        /// <summary>`min_distance`. The fewest cells between it and any player's site.</summary>
+        public long? MinDistance { get; set; }
+
+        /// <summary>`production`. What it adds to its stores in each game hour.</summary>
+        public Dictionary<string, long> Production { get; set; } = new Dictionary<string, long>();
+
+        /// <summary>`protection_ms`. How long nobody can attack it, unless its owner attacks first.</summary>
+        public long? ProtectionMs { get; set; }
+
+        /// <summary>`resources`. Its stores.</summary>
+        public Dictionary<string, long> Resources { get; set; } = new Dictionary<string, long>();
+
+        /// <summary>`soldiers`. Its garrison, in soldiers of `default_troop`.</summary>
+        public long? Soldiers { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesWorldSettling FromJson(Json json) => new RulesWorldSettling
+        {
+            MinDistance = (json["min_distance"].IsNull ? (long?)null : json["min_distance"].AsInt64()),
+            Production = Codec.ReadMap(json["production"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
+            ProtectionMs = (json["protection_ms"].IsNull ? (long?)null : json["protection_ms"].AsInt64()),
+            Resources = Codec.ReadMap(json["resources"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
+            Soldiers = (json["soldiers"].IsNull ? (long?)null : json["soldiers"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("min_distance", (MinDistance == null ? null : (Json)MinDistance.Value))
+            .With("production", Production?.Count == 0 ? null : Codec.WriteMap(Production, item0 => (Json)item0))
+            .With("protection_ms", (ProtectionMs == null ? null : (Json)ProtectionMs.Value))
+            .With("resources", Resources?.Count == 0 ? null : Codec.WriteMap(Resources, item0 => (Json)item0))
+            .With("soldiers", (Soldiers == null ? null : (Json)Soldiers.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesWorldTrainingRow
+    {
+        /// <summary>`cost`. The resources, which the site pays from its stores.</summary>
+        public Dictionary<string, long> Cost { get; set; } = new Dictionary<string, long>();
+
+        /// <summary>`train_ms`. The time.</summary>
+        public long? TrainMs { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesWorldTrainingRow FromJson(Json json) => new RulesWorldTrainingRow
+        {
+            Cost = Codec.ReadMap(json["cost"], item0 => item0.AsInt64()) ?? new Dictionary<string, long>(),
+            TrainMs = (json["train_ms"].IsNull ? (long?)null : json["train_ms"].AsInt64()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("cost", Cost?.Count == 0 ? null : Codec.WriteMap(Cost, item0 => (Json)item0))
+            .With("train_ms", (TrainMs == null ? null : (Json)TrainMs.Value));
+    }
+
+    /// <summary></summary>
+    public sealed class RulesWorldTroopsRow
+    {
+        /// <summary>`attack`. Its strength in an attack.</summary>
+        public long? Attack { get; set; }
+
+        /// <summary>`carry`. The units of resources that it carries.</summary>
+        public long? Carry { get; set; }
+
+        /// <summary>`defence`. Its strength in a garrison. A type with none is a civilian.</summary>
+        public long? Defence { get; set; }
+
+        /// <summary>`detect`. The greatest stealth that it sees through.</summary>
+        public int? Detect { get; set; }
+
+        /// <summary>`elevation`. The highest terrain that it looks over.</summary>
+        public int? Elevation { get; set; }
+
+        /// <summary>`sight`. How far it sees, in milli-cells; null for Intelligence's `army_radius`.</summary>
+        public long? Sight { get; set; }
+
+        /// <summary>`speed_percent`. Its speed, as a share of the usual one. The slowest type of an army sets the pace.</summary>
+        public long? SpeedPercent { get; set; }
+
+        /// <summary>`stealth`. The detection that it takes to see it.</summary>
+        public int? Stealth { get; set; }
+
+        /// <summary>Reads it from the protocol's form.</summary>
+        public static RulesWorldTroopsRow FromJson(Json json) => new RulesWorldTroopsRow
+        {
+            Attack = (json["attack"].IsNull ? (long?)null : json["attack"].AsInt64()),
+            Carry = (json["carry"].IsNull ? (long?)null : json["carry"].AsInt64()),
+            Defence = (json["defence"].IsNull ? (long?)null : json["defence"].AsInt64()),
+            Detect = (json["detect"].IsNull ? (int?)null : json["detect"].AsInt32()),
+            Elevation = (json["elevation"].IsNull ? (int?)null : json["elevation"].AsInt32()),
+            Sight = (json["sight"].IsNull ? (long?)null : json["sight"].AsInt64()),
+            SpeedPercent = (json["speed_percent"].IsNull ? (long?)null : json["speed_percent"].AsInt64()),
+            Stealth = (json["stealth"].IsNull ? (int?)null : json["stealth"].AsInt32()),
+        };
+
+        /// <summary>It in the protocol's form.</summary>
+        public Json ToJson() => Json.Object()
+            .With("attack", (Attack == null ? null : (Json)Attack.Value))
+            .With("carry", (Carry == null ? null : (Json)Carry.Value))
+            .With("defence", (Defence == null ? null : (Json)Defence.Value))
+            .With("detect", (Detect == null ? null : (Json)(long)Detect.Value))
+            .With("elevation", (Elevation == null ? null : (Json)(long)Elevation.Value))
+            .With("sight", (Sight == null ? null : (Json)Sight.Value))
+            .With("speed_percent", (SpeedPercent == null ? null : (Json)SpeedPercent.Value))
+            .With("stealth", (Stealth == null ? null : (Json)(long)Stealth.Value));
+    }
+
     /// <summary>A scout that a commander can reach by radio.</summary>
     public sealed class Scout
     {
@@ -10317,6 +13447,19 @@ namespace Warfog.Protocol
         public static readonly string[] RejectionWords = { "answered", "timed_out", "forfeited" };
         public static readonly string[] ReliefWords = { "none", "local", "global" };
         public static readonly string[] RiskLevelWords = { "none", "low", "high" };
+        public static readonly string[] RulesBinocularsTiersRowShowsItemWords = { "formation", "role", "weapon", "distance", "sector", "time" };
+        public static readonly string[] RulesCityCultureAgeBonusWords = { "double_once", "compounding", "none" };
+        public static readonly string[] RulesCityCultureBuildingsRowWearinessReliefWords = { "none", "local", "global" };
+        public static readonly string[] RulesCityCultureGovernmentsRowHurryWords = { "none", "population", "gold" };
+        public static readonly string[] RulesGamePacingWords = { "realtime", "turns" };
+        public static readonly string[] RulesIntelligenceContactDetailWords = { "exact", "bearing" };
+        public static readonly string[] RulesIntelligenceEstimateWords = { "proportional", "masked" };
+        public static readonly string[] RulesIntelligenceSiteKnowledgeWords = { "public", "remembered" };
+        public static readonly string[] RulesPatchCityCultureAgeBonusWords = { "double_once", "compounding", "none" };
+        public static readonly string[] RulesPatchGamePacingWords = { "realtime", "turns" };
+        public static readonly string[] RulesPatchIntelligenceContactDetailWords = { "exact", "bearing" };
+        public static readonly string[] RulesPatchIntelligenceEstimateWords = { "proportional", "masked" };
+        public static readonly string[] RulesPatchIntelligenceSiteKnowledgeWords = { "public", "remembered" };
         public static readonly string[] SetbackWords = { "recalled", "target_gone", "target_friendly", "at_peace", "target_empty", "new_owner", "no_strength", "protected", "alliance_ended" };
         public static readonly string[] SideWords = { "ally", "enemy" };
         public static readonly string[] SightReasonWords = { "in_sight", "scanned", "own_side", "stealth", "blocked", "out_of_range", "off_map" };
