@@ -126,3 +126,22 @@ test('a town trains any number that its stores pay for, and a cancelled order is
   await harness.skip(60);
   await expect(harness.region('Garrison')).toContainText('Spearmen 42');
 });
+
+test('only the latest few of the lost contacts have a label', async ({ harness }) => {
+  await harness.play(plains());
+  for (const y of [-3500, -1500, 500, 2500, 4500]) await harness.ask({ ...RAID, purpose: 'scout', to: [2500, y], troops: { spearman: 1 } });
+  await harness.skip(300);
+  await harness.tab('Armies');
+  await expect(harness.region('Contacts').getByRole('button', { name: 'ago' })).toHaveCount(5);
+  await expect.poll(async () => (await harness.texts()).filter((text) => text.endsWith('ago')).length).toBe(3);
+});
+
+test('an army that is known to be at peace with the player raises no alarm', async ({ harness, page }) => {
+  await harness.play(plains({ modules: ['world', 'intelligence', 'diplomacy'], rules: { intelligence: { attack_warnings: true } } }));
+  await harness.ask({ ...RAID, purpose: 'scout' });
+  await harness.skip(60);
+  await harness.tab('Armies');
+  await expect(harness.region('Contacts')).toContainText('Army of Blue');
+  await expect(harness.region('Warnings')).toHaveCount(0);
+  await expect(page.locator('.toasts')).toBeEmpty();
+});

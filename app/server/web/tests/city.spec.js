@@ -5,7 +5,7 @@ const faces = (harness, mood) => harness.panel.locator('.faces').first().getByRo
 test('a mood explains itself, and luxury calms it', async ({ harness }) => {
   await harness.play(passiveGame('golden-age'));
   await harness.tab('City');
-  await expect(harness.region('Culture')).toContainText(/20\+3 a turn.*The border grows at 100: in 19 turns/);
+  await expect(harness.region('Culture')).toContainText(/20\+3 a turn.*The border grows at 100: in 19 turns. That counts on buildings giving more/);
   await expect(harness.panel).toContainText('Unrest: the unhappy outnumber the happy');
   await expect(harness.region('Causes')).toContainText(/Buildings Temple \+1 \+1.*Luxury spending \+2/);
   await expect(harness.region('War').getByRole('listitem')).toHaveText(['War weariness Blue −2 −2', 'War enthusiasm 0', 'War with the homeland 0']);

@@ -1,4 +1,5 @@
 import { expect, passiveGame, test } from './harness.js';
+import { plains } from './plains.js';
 
 test('an AI answers an offer, and the turn goes on', async ({ harness, page }) => {
   const scenario = passiveGame('golden-age');
@@ -162,4 +163,11 @@ test('an offer is put together, withdrawn, signed and cancelled', async ({ harne
   await harness.button('Cancel them').click();
   await expect(harness.region('Blue')).toContainText(/At peace.*Declare war/);
   await expect(harness.panel).toContainText('Your reputation 60 / 100');
+});
+
+test('an offer of peace tells of the war that has only just been declared', async ({ harness, page }) => {
+  await harness.play(plains({ modules: ['world', 'intelligence', 'diplomacy'] }));
+  await harness.ask({ as: 'blue', do: 'diplomacy.declare_war', opponent: 'amber' });
+  await harness.ask({ as: 'blue', do: 'diplomacy.propose_peace', opponent: 'amber' });
+  await expect(page.getByRole('alertdialog')).toContainText(/Blue declares war on Amber.*Your citizens rally to this war/);
 });

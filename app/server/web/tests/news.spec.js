@@ -1,4 +1,5 @@
 import { expect, passiveGame, quietFords, test } from './harness.js';
+import { plains } from './plains.js';
 
 const march = (as, from, to, troops, more) => ({ as, do: 'world.march', from, to, purpose: 'attack', troops, ...more });
 const notices = (page) => page.locator('.toasts');
@@ -70,7 +71,7 @@ test('the Log has filters, older pages, and the battles that have left the inbox
   await harness.button('Battles').click();
   await expect(lines).toHaveText([/is lost at Tver/, /Rzhev is captured/]);
   await harness.button('Sightings').click();
-  await expect(lines.filter({ hasNotText: /(at|near) [A-Z]|in cell/ })).toHaveCount(0);
+  await expect(lines.filter({ hasNotText: /(at|near|cells [a-z-]+ of) [A-Z]/ })).toHaveCount(0);
   await expect(lines.filter({ hasText: /An army \(.*~\d+-\d+ soldiers\) slips out of sight/ }).first()).toBeVisible();
 });
 
@@ -163,4 +164,31 @@ test('news that there is no room for is counted, and leads to the Log', async ({
   await expect(notices(page)).toBeEmpty();
   await harness.panel.getByRole('button', { name: 'Owl is killed' }).click();
   await expect(page.getByRole('figure')).toContainText('Owl');
+});
+
+test('warnings do not crowd out a capture, and only the gravest is shown', async ({ harness, page }) => {
+  const post = { id: 'post', name: 'Post', kind: 'tower', at: [500, 6500], owner: 'blue' };
+  await harness.play(plains({ sites: [post], rules: { intelligence: { attack_warnings: true } } }));
+  for (const spearman of [2, 20, 3]) await harness.ask(march('blue', 'tver', 'kiev', { spearman }));
+  await harness.ask(march('amber', 'kiev', 'post', { spearman: 5 }, { capture: true }));
+  await harness.skip(70);
+  await expect(notices(page)).toContainText('Post is captured');
+  await expect(notices(page).getByText('is heading for')).toHaveText([/~\d\d-\d\d soldiers/]);
+});
+
+test('a place far from any site is told by its distance and direction', async ({ harness }) => {
+  await harness.play(plains());
+  await harness.ask(march('amber', 'kiev', [-4500, -4500], { spearman: 1 }, { purpose: 'scout' }));
+  await harness.tab('Log');
+  await expect(harness.panel).toContainText('a point 7 cells north-west of Kiev');
+});
+
+test('a returning player is not warned of an army that has come and gone', async ({ harness, page }) => {
+  await harness.play(plains({ rules: { intelligence: { attack_warnings: true } } }));
+  await expect.poll(() => unread(harness)).toBe(0);
+  await page.goto('about:blank');
+  await harness.ask(march('blue', 'tver', 'kiev', { spearman: 5 }));
+  await harness.skip(600);
+  await page.goto(harness.links.amber);
+  await expect(page.getByRole('dialog', { name: 'While you were away' }).getByRole('listitem')).toHaveText([/Kiev holds against Blue/]);
 });

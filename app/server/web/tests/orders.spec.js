@@ -1,6 +1,6 @@
 // An order is what the player meant, and one that cannot be given says why.
 
-import { PHONE, expect, test } from './harness.js';
+import { PHONE, expect, quietFords, test } from './harness.js';
 import { plains } from './plains.js';
 
 const POST = { id: 'post', name: 'Post', kind: 'tower', at: [500, 5500], owner: 'amber', garrison: { archer: 8 }, hero: true };
@@ -104,4 +104,17 @@ test.describe('on a phone', () => {
       expect((await harness.ask({ get: 'world.marches' })).map(({ purpose }) => purpose)).toEqual(['recon']);
     });
   }
+});
+
+test('recon takes a few scouts, or all the chosen soldiers if the player asks', async ({ harness }) => {
+  await harness.play(quietFords());
+  await harness.target('Rzhev');
+  await harness.button('Half').click();
+  await harness.panel.getByRole('button', { name: 'Watch with all' }).click();
+  const [, all] = (await harness.panel.textContent()).match(/(\d+) soldiers go to watch, and no hero/);
+  await harness.button('Recon II').click();
+  await expect(harness.region('On the march')).toContainText(`Recon: Rzhev${all} soldiers`);
+  await harness.target('Tver');
+  await harness.button('Recon II').click();
+  await expect(harness.region('On the march')).toContainText('Recon: Tver3 soldiers');
 });

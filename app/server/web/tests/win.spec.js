@@ -27,7 +27,11 @@ test('the real-time game is won by conquest', async ({ harness, page }) => {
     // Only an own site's label has its garrison.
     await harness.label(`${place} · `);
   }
-  await expect(page.getByRole('dialog', { name: 'Victory' })).toContainText('No rival holds a place any more.');
+  await expect(page.getByRole('dialog', { name: 'Victory' })).toContainText(/No rival holds a place any more.*Tver is captured/);
+  // News waits behind a dialog.
+  await expect(page.locator('.toasts')).toBeEmpty();
+  await harness.button('Look around').click();
+  await expect(page.locator('.toasts')).toContainText('Tver is captured');
   expect((await harness.ask({ get: 'game.clock' })).time_ms).toBeLessThan(600_000);
 });
 

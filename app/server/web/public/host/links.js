@@ -13,6 +13,8 @@ import { call, read, reload } from './server-data.js';
 /** @typedef {{id: string, player: string, read_only: boolean, label: string?, created_ms: number?}} Token */
 
 const FRESH_MS = 3000;
+/** The server's own label for the links that it prints. */
+const FIRST_LABEL = 'first start';
 /** The server allows 200 bytes, and a character takes up to three. */
 const LABEL_LENGTH = 66;
 
@@ -77,7 +79,7 @@ function invitation(client, tokens) {
 function tokenRow(client, token) {
   const { id, label, created_ms } = token;
   const made = created_ms !== null && new Date(created_ms).toLocaleString(language(), { dateStyle: 'medium', timeStyle: 'short', hourCycle: 'h23' });
-  const [title, remark] = [purpose(client, token), [label, made].filter(Boolean).join(' · ')];
+  const [title, remark] = [purpose(client, token), [label === FIRST_LABEL ? t('links.first') : label, made].filter(Boolean).join(' · ')];
   const proceed = async () => {
     await call(client, 'DELETE', `tokens/${encodeURIComponent(id)}`);
     await reload(client, 'tokens');

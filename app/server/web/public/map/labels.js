@@ -12,6 +12,8 @@ import { markerReach } from './symbols.js';
 
 const FONT = '600 12px system-ui, sans-serif';
 const [HEIGHT, WIDEST, PADDING, GAP] = [18, 240, 6, 3];
+/** Patrols leave dozens of lost contacts, whose labels would hide the land. Only the latest have one. */
+const LOST_LABELS = 3;
 /** @type {Point[]} Where a label may go, the best first: below, above, beside, and then off centre. */
 const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 
@@ -87,6 +89,7 @@ export function placeLabels(pen, markers, radius, { width, height }, before) {
     return undefined;
   };
   for (const marker of shown.toReversed().sort((a, b) => rank(a) - rank(b))) {
+    if (labels.at(-LOST_LABELS)?.marker.shape === 'lost') break;
     const label = marker.labels.reduce((/** @type {Label | undefined} */ found, text) => found ?? fit(marker, text), undefined);
     if (label) labels.push(label);
   }

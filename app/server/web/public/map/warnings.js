@@ -19,18 +19,20 @@ function lastWarnings(log) {
 }
 
 /**
- * An army must have been coming nearer when it was last seen. Out of sight, it counts until it is due.
+ * An army must have been coming nearer when it was last seen, and not be known to be at peace with the player.
+ * Out of sight, it counts until it is due.
  * @param {PlayerState} playerState
  * @param {GameEvent[]} log
  * @returns {Warning[]} The first to arrive comes first.
  */
-export function warnings({ contacts, ownSites, grid, view }, log) {
+export function warnings(playerState, log) {
+  const { contacts, ownSites, grid, view } = playerState;
   if (contacts.length === 0) return [];
   const last = lastWarnings(log);
   const standing = contacts.flatMap((contact) => {
     const event = last.get(contact.event_id);
     const site = event && ownSites.find(({ id }) => id === event.site);
-    if (!site) return [];
+    if (!site || playerState.isAtPeace(contact.owner)) return [];
     const isComing = grid.distance(contact.to, site.at) < grid.distance(contact.at, site.at) || grid.isSameCell(contact.to, site.at);
     return isComing && (contact.visible || event.arrives_ms > view.game.time_ms) ? [{ contact, site, arrives_ms: event.arrives_ms }] : [];
   });

@@ -53,7 +53,7 @@ export class Absence {
     this.#asking++;
     const { ok: digest } = await session.send({ get: 'game.digest', after: seen.seq });
     this.#asking--;
-    const summary = digest && summarise(digest, missed, session.me);
+    const summary = digest && summarise(digest, missed, session.me, session.now());
     if (!summary || (summary.lead.length === 0 && summary.notKept === 0)) return missed;
     this.summary = summary;
     this.isUnread = true;

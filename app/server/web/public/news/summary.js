@@ -37,11 +37,13 @@ function newestOfEach(events, rows) {
  * @param {GameEvent[]} missed Those of its events that are in the log. The digest only counts some
  *   that a player wants to read, such as the death of a soldier.
  * @param {string} me
+ * @param {number} now The game's time. A warning whose army was due before it is only counted.
  * @returns {Summary}
  */
-export function summarise({ notable, routine, not_kept, last_seq }, missed, me) {
+export function summarise({ notable, routine, not_kept, last_seq }, missed, me, now) {
   const listed = new Set(notable.map(({ seq }) => seq));
-  const others = missed.filter((event) => event.seq <= last_seq && !listed.has(event.seq) && isTold(event) && toneOf(event, me));
+  const isOverdue = (/** @type {GameEvent} */ { kind, arrives_ms }) => kind === 'intelligence.attack_warning' && (arrives_ms ?? Infinity) < now;
+  const others = missed.filter((event) => event.seq <= last_seq && !listed.has(event.seq) && isTold(event) && toneOf(event, me) && !isOverdue(event));
   const told = notable.filter(isTold);
   const lead = [...newestOfEach(told, NOTABLE_ROWS), ...newestOfEach(others, OTHER_ROWS)].sort((a, b) => a.seq - b.seq);
 

@@ -40,7 +40,8 @@ function culture({ culture, income, level, next_level_at, turns_to_next_level })
     next_level_at !== null && [
       bar(t('city.culture'), culture / next_level_at),
       h('p.muted', null, t('city.border', { level, at: next_level_at }), ' ',
-        turns_to_next_level === null ? t('city.border_never') : t('city.border_in', { n: turns_to_next_level })),
+        turns_to_next_level === null ? t('city.border_never') : t('city.border_in', { n: turns_to_next_level }),
+        turns_to_next_level !== null && culture + income * turns_to_next_level < next_level_at && [' ', t('city.border_ageing')]),
     ]);
 }
 

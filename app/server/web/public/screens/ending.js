@@ -1,5 +1,6 @@
 // The end of a game: who has won and why, and how it went.
 
+import { tell } from '../text/events.js';
 import { clock, total } from '../text/format.js';
 import { number, t } from '../text/words.js';
 import { dialogFrame } from '../ui/dialog-frame.js';
@@ -88,7 +89,13 @@ function summary({ playerState, session }) {
     return [fact(t('ending.length'), length), game.players.map(({ id }) => fact(playerState.playerName(id), t('ending.places', { n: places(id) })))];
   }
   const best = culture?.cities.reduce((most, city) => Math.max(most, city.culture), 0);
-  return [fact(t('ending.length'), length), notable && record(notable), best ? fact(t('ending.best_city'), number(best)) : null];
+  const lastCapture = !culture?.winner && notable?.findLast(({ outcome, time_ms }) => outcome === 'captured' && time_ms === endMs);
+  return [
+    lastCapture && h('p.muted', null, tell(lastCapture, playerState, session.log)),
+    fact(t('ending.length'), length),
+    notable && record(notable),
+    best ? fact(t('ending.best_city'), number(best)) : null,
+  ];
 }
 
 /**

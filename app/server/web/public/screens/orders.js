@@ -25,7 +25,7 @@ import { worldRules } from './troops.js';
  * @typedef {{options?: Content, forecast?: Forecast, choices: Order[]}} Plan
  */
 
-/** Watching takes few, so recon and scouting send no more than this of the chosen soldiers. */
+/** Watching takes few, so recon and scouting send no more than this of the chosen soldiers, unless the player asks. */
 const SCOUTS = 3;
 const WATCH_MS = 60_000;
 
@@ -77,7 +77,7 @@ function forecastCard({ playerState }, forecast, isRaid) {
  */
 function plan(client, { at, site, contact }, party) {
   const { playerState } = client;
-  const [{ troops, hero }, scouts, id] = [party, scoutsAmong(party.troops), site?.id ?? contact?.army];
+  const [{ troops, hero }, scouts, id] = [party, draft(client, 'all watch', false)[0] ? party.troops : scoutsAmong(party.troops), site?.id ?? contact?.army];
   /** @type {(purpose: string, look: string, args?: object) => Order} */
   const march = (purpose, look, args) => ({ label: term('order', purpose), command: 'world.march', args: { purpose, to: id, troops, hero, ...args }, look });
   const hold_ms = Math.min(WATCH_MS, worldRules(client)?.max_hold_ms ?? WATCH_MS);
@@ -126,6 +126,20 @@ function summary({ playerState }, { home, troops, hero }, forecast) {
 
 /**
  * @param {Playing} client
+ * @param {Party} party
+ * @returns {Content} Who would go to watch. A larger party is harder to catch or to intercept.
+ */
+function watchers(client, { troops }) {
+  const [areAll, sendAll] = draft(client, 'all watch', false);
+  const [[type, few] = ['', 0]] = Object.entries(scoutsAmong(troops));
+  const all = total(troops);
+  return h('p.muted', null,
+    areAll ? t('orders.all_watch', { n: all }) : t('orders.scouts', { n: few, troop: term('troop', type) }), ' ',
+    all > few && button(areAll ? t('orders.send_few', { n: few }) : t('orders.send_all', { n: all }), () => sendAll(!areAll), { class: 'link' }));
+}
+
+/**
+ * @param {Playing} client
  * @param {Aim} aim
  * @returns {Content}
  */
@@ -144,7 +158,6 @@ export function orders(client, aim) {
     };
     return button(label, send, { key: label, class: look, blocked: blocked || stopsAll });
   };
-  const [[scouts, count] = []] = Object.entries(scoutsAmong(party.troops));
   const sendsAll = choices.some(({ isWatch, blocked }) => !isWatch && !blocked);
   return section(t('orders'),
     party.fields,
@@ -153,5 +166,5 @@ export function orders(client, aim) {
       !party.fault && sendsAll && summary(client, party, forecast),
       // One reason is said once.
       h('.buttons', null, (stopsAll ? choices.slice(0, 1) : choices).map(offer))),
-    !stopsAll && choices.some(({ isWatch }) => isWatch) && h('p.muted', null, t('orders.scouts', { n: count ?? 0, troop: term('troop', scouts ?? '') })));
+    !stopsAll && choices.some(({ isWatch }) => isWatch) && watchers(client, party));
 }

@@ -11,8 +11,10 @@ import { sentence, t, term } from './words.js';
 /** @import {Values} from './words.js' */
 
 const CELL = 1000;
-/** A point is named after a site that is at most this far. */
+/** A point that is farther than this from any site is told by its distance and direction. */
 const NEAR = 4 * CELL;
+/** Clockwise, as the map's y grows to the south. */
+const WINDS = /** @type {const} */ (['east', 'south_east', 'south', 'south_west', 'west', 'north_west', 'north', 'north_east']);
 
 /**
  * Where the clock moves only between turns, the player is shown turns and no clock.
@@ -58,14 +60,17 @@ function named(fields, playerState) {
  */
 function place({ at, site }, playerState) {
   if (!at) return site ? t('place.at', { site: playerState.targetName(site) }) : '';
-  let [nearest, least] = ['', NEAR];
-  for (const { id, at: there } of playerState.sites) {
-    const distance = playerState.grid.distance(at, there);
-    if (distance <= least) [nearest, least] = [id, distance];
+  const { grid, sites } = playerState;
+  if (sites.length === 0) {
+    const [x, y] = grid.cellAt(at);
+    return t('place.cell', { x, y });
   }
-  if (nearest) return t(least < CELL / 2 ? 'place.at' : 'place.near', { site: playerState.siteName(nearest) });
-  const [x, y] = playerState.grid.cellAt(at);
-  return t('place.cell', { x, y });
+  const nearest = sites.reduce((best, other) => (grid.distance(at, other.at) <= grid.distance(at, best.at) ? other : best));
+  const [name, distance] = [playerState.siteName(nearest.id), grid.distance(at, nearest.at)];
+  if (distance <= NEAR) return t(distance < CELL / 2 ? 'place.at' : 'place.near', { site: name });
+  const [x, y] = grid.nearest(at, nearest.at);
+  const wind = WINDS[(Math.round(Math.atan2(y - nearest.at[1], x - nearest.at[0]) / (Math.PI / 4)) + WINDS.length) % WINDS.length];
+  return t('place.far', { site: name, n: Math.round(distance / CELL), wind: t(`wind.${wind}`) });
 }
 
 /**

@@ -4,11 +4,12 @@ import { endingDialog } from '../screens/ending.js';
 import { awayDialog } from '../screens/log.js';
 import { reportFacts } from '../screens/reports.js';
 import { termFacts, treatyTable } from '../screens/treaty.js';
+import { tell } from '../text/events.js';
 import { clock } from '../text/format.js';
 import { t } from '../text/words.js';
 import { dialogFrame } from './dialog-frame.js';
 import { h } from './dom.js';
-import { button, fact } from './widgets.js';
+import { button, fact, notice } from './widgets.js';
 
 /** @import {Dialog, Playing} from '../client.js' */
 /** @import {Offer} from '../net/protocol.js' */
@@ -27,11 +28,15 @@ function offerDialog(client, { from, expires_ms, terms }) {
   const relation = playerState.view.diplomacy?.relations.find(({ opponent }) => opponent === from);
   const [price, treasury] = [terms?.take.find(({ kind }) => kind === 'gold')?.amount ?? 0, playerState.nation?.treasury ?? 0];
   const blocked = price > treasury && t('need.gold', { n: price, have: treasury });
+  // The dialog holds back the news, and a war may be as new as the offer to end it.
+  const declared = client.session.log.findLast(({ kind, player, opponent, time_ms }) => (
+    kind === 'diplomacy.war_declared' && player === from && opponent === playerState.me && time_ms === playerState.view.game.time_ms));
   return dialogFrame({
     emblem: 'diplomacy',
     title: t(terms ? 'treaty.title' : 'offer.title', { player: playerState.playerName(from) }),
     body: [
-      terms ? termFacts(terms, false, playerState) : h('p', null, t('offer.body')),
+      declared && notice('warn', tell(declared, playerState)),
+      terms ? termFacts(terms, false, playerState) : h('p', null, t((relation?.points ?? 0) < 0 ? 'offer.body_rally' : 'offer.body')),
       relation && fact(t('diplomacy.weariness'), t('points', { n: relation.points })),
       expires_ms !== null && fact(t('offer.expires'), clock(expires_ms - client.session.now())),
     ],

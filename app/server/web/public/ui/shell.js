@@ -137,6 +137,7 @@ export function page(client) {
   const shown = screens(client);
   if (!shown.includes(client.screen)) client.screen = shown[0];
   const dialog = currentDialog(client);
+  client.notices.isHeld = dialog !== null;
   const { trouble, online } = client.session;
   const onField = client.screen === 'field';
   return [

@@ -1,5 +1,6 @@
 // The notices over the game: news, refusals, and the orders that wait for a connection.
 
+import { warnings } from '../map/warnings.js';
 import { linkOf } from '../news/links.js';
 import { stays } from '../news/notices.js';
 import { tell } from '../text/events.js';
@@ -64,8 +65,10 @@ function news(client, toast) {
  * @returns {Content}
  */
 export function toasts(client) {
-  const { session, notices } = client;
-  const { shown, more } = notices.current(session.now(), PHONE.matches ? 2 : 3);
+  const { playerState, session, notices } = client;
+  // An open panel leaves a phone only a strip of the stage.
+  const room = !PHONE.matches ? 3 : client.isPanelOpen ? 1 : 2;
+  const { shown, more } = notices.current(warnings(playerState, session.log), session.now(), room);
   const openLog = () => {
     notices.remove(({ event }) => event);
     client.show('log');

@@ -9,6 +9,7 @@ export const city = {
   'city.income': '{n} a turn',
   'city.border': 'Level {level}. The border grows at {at}:',
   'city.border_in': 'in {n} {n|turn|turns}.',
+  'city.border_ageing': 'That counts on buildings giving more as they age.',
   'city.border_never': 'never, without income.',
   'city.calming': 'Keeping the peace',
   'city.yields': 'Each turn: food {food}, shields {shields}, commerce {commerce}.',

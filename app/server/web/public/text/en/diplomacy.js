@@ -28,6 +28,7 @@ export const diplomacy = {
   'treaty.signed': 'Signed on turn {n}.',
   'treaty.broken': 'Broken by {player} on turn {n}.',
   'offer.title': '{player} offers peace',
+  'offer.body_rally': 'Your citizens rally to this war, and peace ends that. The treaty binds both sides. You must answer.',
   'offer.body': "Peace ends the war's effect on your cities at once, and a treaty then binds both sides. You must answer.",
   'offer.expires': 'Time left to answer',
   'offer.accept': 'Accept',

@@ -26,6 +26,7 @@ export const host = {
   'links.invite': 'Invite',
   'links.player': 'Player',
   'links.read_only': 'Only to watch',
+  'links.first': 'printed at the first start',
   'links.label': 'Note: who gets it',
   'links.make': 'Make a link',
   'links.link': 'Link',

@@ -10,6 +10,7 @@ export const city = {
   'city.income': '{n} за ход',
   'city.border': 'Уровень {level}. Граница вырастет при {at}:',
   'city.border_in': 'через {n} {n|ход|хода|ходов}.',
+  'city.border_ageing': 'Учтено, что с возрастом здания дают больше.',
   'city.border_never': 'без прироста — никогда.',
   'city.calming': 'Как успокоить',
   'city.yields': 'За ход: еда {food}, щиты {shields}, торговля {commerce}.',

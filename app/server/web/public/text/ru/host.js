@@ -27,6 +27,7 @@ export const host = {
   'links.invite': 'Пригласить',
   'links.player': 'Игрок',
   'links.read_only': 'Только смотреть',
+  'links.first': 'выдана при первом запуске',
   'links.label': 'Заметка: для кого',
   'links.make': 'Создать ссылку',
   'links.link': 'Ссылка',
