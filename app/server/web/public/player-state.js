@@ -11,7 +11,8 @@ import { t } from './text/words.js';
 const OWN = '#f0c55a';
 const NOBODY = '#a9b1ba';
 /** None is the red of a contact. */
-const OTHERS = ['#5aa9f7', '#c58af2', '#4fd1b5', '#f28fc0', '#a6d854', '#f2994a', '#8f9bff'];
+/** By seat. The first three suit the built-in rivals' names: Blue, Green and Violet. */
+const OTHERS = ['#5aa9f7', '#4fd1b5', '#c58af2', '#f28fc0', '#a6d854', '#f2994a', '#8f9bff'];
 
 export class PlayerState {
   #players;

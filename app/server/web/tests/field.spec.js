@@ -81,7 +81,7 @@ test('the history is filtered and shared; crates, tags, the request and marks', 
   await page.getByLabel('Sector').selectOption('M13');
   await expect(rows).toHaveText([/Lynx/]);
   await page.getByLabel('Sector').selectOption('');
-  await page.getByLabel('Any time').selectOption('1');
+  await page.getByLabel('Any time').selectOption('Last 1 min');
   await expect(rows).toHaveCount(2);
   await page.getByLabel('Any time').selectOption('');
   for (const name of ['Lynx', 'Wolf', 'Viper']) await page.getByLabel(`Pick ${name}`).check();
@@ -106,7 +106,11 @@ test('in turns a fixation completes as the turn ends', async ({ harness, page })
   await harness.button('Raise the binoculars').press('Enter');
   await expect(page.getByText('Keep the binoculars up, and end the turn')).toBeVisible();
   await harness.endTurn();
-  await expect(harness.region('Identified enemies').getByRole('listitem')).toHaveCount(1);
+  const rows = harness.region('Identified enemies').getByRole('listitem');
+  await page.getByLabel('Any time').selectOption('Last 1 turn');
+  await expect(rows).toHaveText([/turn 1 · /]);
+  await harness.endTurn();
+  await expect(rows).toHaveCount(0);
 });
 
 test('a second page on the same player leaves its binoculars alone', async ({ harness, page, context }) => {

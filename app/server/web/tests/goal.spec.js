@@ -53,6 +53,17 @@ test('rivals whose borders are unseen are named, and nothing more', async ({ har
   await expect(harness.region('Goal')).toContainText('Also in the race: Blue, Green, Violet, with culture unknown');
 });
 
+test('a player who knows no other place is told to scout, which takes no hero', async ({ harness, page }) => {
+  await harness.play('four-winds');
+  await harness.button('Got it').click();
+  await expect(harness.region('Goal')).toContainText('Pick a dark cell and send scouts');
+  const { x, y } = await harness.label('Kiev');
+  await page.locator('canvas.map').click({ position: { x: x - 150, y: y + 77 } });
+  await expect(harness.region('Orders')).not.toContainText('hero');
+  await harness.button('Scout').click();
+  await expect(harness.region('Goal')).not.toContainText('Pick a dark cell');
+});
+
 test('the race is won against the normal bot, through the screen alone', async ({ harness, page }) => {
   await harness.play('golden-age');
   await harness.tab('Diplomacy');

@@ -191,4 +191,12 @@ test('a returning player is not warned of an army that has come and gone', async
   await harness.skip(600);
   await page.goto(harness.links.amber);
   await expect(page.getByRole('dialog', { name: 'While you were away' }).getByRole('listitem')).toHaveText([/Kiev holds against Blue/]);
+  await harness.button('Close', page.getByRole('dialog')).click();
+  await harness.tab('Log');
+  await expect(harness.panel).toContainText('is heading for Kiev');
+  for (const filter of ['Important', 'Battles']) {
+    await harness.button(filter).click();
+    await expect(harness.panel).toContainText('Kiev holds against Blue');
+    await expect(harness.panel).not.toContainText('is heading for');
+  }
 });

@@ -1,7 +1,7 @@
 // What the binoculars say: the progress, the name, and why there is none.
 
-import { explain } from '../text/events.js';
-import { clock, particulars } from '../text/format.js';
+import { explain, moment } from '../text/events.js';
+import { particulars } from '../text/format.js';
 import { sentence, t } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { bar } from '../ui/widgets.js';
@@ -30,12 +30,13 @@ export function interruptionNote(cause) {
 }
 
 /**
+ * @param {Playing} client
  * @param {Overlay} overlay
  * @returns {Tag}
  */
-function overlayCard(overlay) {
+function overlayCard({ playerState }, overlay) {
   const { nickname, ally, distance_m, sector, time_ms } = overlay;
-  const where = [distance_m !== null && t('metres', { n: distance_m }), sector, time_ms !== null && clock(time_ms)];
+  const where = [distance_m !== null && t('metres', { n: distance_m }), sector, time_ms !== null && moment(time_ms, playerState)];
   return h('.overlay', { role: 'status', 'aria-label': t('field.overlay'), class: ally && 'ally' },
     h('b', null, nickname), h('span', null, ally ? t('field.ally') : particulars(overlay)), h('span', null, where.filter(Boolean).join(' · ')));
 }
@@ -69,10 +70,10 @@ function advice(client, { progress_percent, binoculars }) {
 export function readout(client, kit) {
   const { soldier, overlay, progress_percent } = kit;
   const cause = client.field.controls.interruption?.cause;
-  if (overlay?.ally) return [overlayCard(overlay), cause && interruptionNote(cause)];
+  if (overlay?.ally) return [overlayCard(client, overlay), cause && interruptionNote(cause)];
   if (overlay) {
     const isJammed = latestEvent(client, soldier, 'binoculars.fixate_completed')?.entry === null;
-    return [overlayCard(overlay), isJammed && h('p.interrupted', { role: 'status' }, t('field.jammed'))];
+    return [overlayCard(client, overlay), isJammed && h('p.interrupted', { role: 'status' }, t('field.jammed'))];
   }
   const next = advice(client, kit);
   return [

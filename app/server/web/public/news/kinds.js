@@ -11,9 +11,9 @@ const URGENT = ['intelligence.attack_warning', 'world.march_lost', 'world.soldie
 
 /** The first pattern that fits decides. @type {[Topic, RegExp][]} */
 export const TOPICS = [
-  ['battles', /(attack|defence|interception)_ended|_(fought|attacked|intercepted)$|march_lost|attack_warning|site_(razed|owner_changed)/],
+  ['battles', /(attack|defence|interception)_ended|_(fought|attacked|intercepted)$|march_lost|site_(razed|owner_changed)/],
   ['armies', /^world\.(march|gather|troops|training)|^intelligence\.re(con|port)/],
-  ['sightings', /^intelligence\.(army|site|observation)/],
+  ['sightings', /^intelligence\.(army|site|observation|attack_warning)/],
   ['cities', /^city-culture\.|site_added/],
   ['diplomacy', /^diplomacy\.|map_received/],
   ['field', /^binoculars\.|^world\.soldier/],
@@ -95,6 +95,15 @@ export function toneOf(event, me) {
  */
 export function isUrgent({ kind, outcome }) {
   return URGENT.includes(kind) || (kind === 'world.defence_ended' && outcome === 'captured');
+}
+
+/**
+ * @param {GameEvent} event
+ * @param {number} now The game's time.
+ * @returns {boolean} Whether it warns of an army that was due before now, and so no longer matters.
+ */
+export function isOverdue({ kind, arrives_ms }, now) {
+  return kind === 'intelligence.attack_warning' && (arrives_ms ?? Infinity) < now;
 }
 
 /**

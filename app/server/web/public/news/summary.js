@@ -1,6 +1,6 @@
 // What a returning player is told first, and what is only counted.
 
-import { isTold, toneOf, topicOf } from './kinds.js';
+import { isOverdue, isTold, toneOf, topicOf } from './kinds.js';
 
 /** @import {GameEvent} from '../net/protocol.js' */
 /** @import {Topic} from './kinds.js' */
@@ -42,8 +42,7 @@ function newestOfEach(events, rows) {
  */
 export function summarise({ notable, routine, not_kept, last_seq }, missed, me, now) {
   const listed = new Set(notable.map(({ seq }) => seq));
-  const isOverdue = (/** @type {GameEvent} */ { kind, arrives_ms }) => kind === 'intelligence.attack_warning' && (arrives_ms ?? Infinity) < now;
-  const others = missed.filter((event) => event.seq <= last_seq && !listed.has(event.seq) && isTold(event) && toneOf(event, me) && !isOverdue(event));
+  const others = missed.filter((event) => event.seq <= last_seq && !listed.has(event.seq) && isTold(event) && toneOf(event, me) && !isOverdue(event, now));
   const told = notable.filter(isTold);
   const lead = [...newestOfEach(told, NOTABLE_ROWS), ...newestOfEach(others, OTHER_ROWS)].sort((a, b) => a.seq - b.seq);
 

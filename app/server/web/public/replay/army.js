@@ -1,6 +1,6 @@
 // Why a player sees an army or does not, and what a bot meant by it.
 
-import { clock } from '../text/format.js';
+import { moment } from '../text/events.js';
 import { number, t, term } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { fact, notice } from '../ui/widgets.js';
@@ -76,7 +76,7 @@ export function armyFacts({ march, explanation, reason, lastSeenMs }, eyes, trut
   return [
     march ? [fact(truth.playerName(march.owner), t('soldiers', { n: march.soldiers })), h('p.muted', null, errandOf(march, truth))] : h('p', null, t('replay.gone')),
     explanation && notice(isKnown ? 'good' : 'warn', h('b', null, t(isKnown ? 'replay.seen' : 'replay.unseen', { player })), ' ', cause(explanation, truth)),
-    lastSeenMs !== undefined && h('p.muted', null, t('replay.marker', { time: clock(lastSeenMs) })),
+    lastSeenMs !== undefined && h('p.muted', null, t('replay.marker', { time: moment(lastSeenMs, truth) })),
     // A bot writes its reasons in English.
     reason ? [h('h3', null, t('replay.reason')), h('p', { lang: 'en' }, reason)] : march && h('p.muted', null, t('replay.no_reason')),
   ];

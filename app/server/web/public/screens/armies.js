@@ -1,4 +1,4 @@
-// Warnings of attack, own marches, the allies' armies, and the foreign armies that have been seen.
+// Warnings of attack, own marches, the foreign armies that have been seen, and the allies' armies.
 
 import { warnings } from '../map/warnings.js';
 import { roughly } from '../text/format.js';
@@ -149,7 +149,7 @@ export function armies(client) {
   return [
     warningSection(warnings(playerState, session.log), client),
     section(t('armies.marches'), list(playerState.marches.slice(0, ROWS).map((march) => marchRow(march, client)), t('armies.no_marches'))),
-    allied.length > 0 && section(t('armies.allied'), list(allied, '')),
     !playerState.isTruth && section(t('armies.contacts'), list(contacts.slice(0, ROWS).map((contact) => contactRow(contact, client)), t('armies.no_contacts'))),
+    allied.length > 0 && section(t('armies.allied'), list(allied, '')),
   ];
 }

@@ -28,7 +28,7 @@ function suffersFromWar({ mood: { unrest, causes } }) {
  * The hints that apply now, in the order of a first game.
  * @param {Playing} client
  * @param {boolean} byCulture
- * @returns {('recon' | 'attack' | 'mood' | 'peace' | 'build' | 'turn' | 'race' | 'binoculars')[]}
+ * @returns {('explore' | 'recon' | 'attack' | 'mood' | 'peace' | 'build' | 'turn' | 'race' | 'binoculars')[]}
  */
 function hints({ playerState, session }, byCulture) {
   const { view, culture } = playerState;
@@ -39,6 +39,7 @@ function hints({ playerState, session }, byCulture) {
     peace: byCulture && culture?.cities.some(suffersFromWar),
     mood: culture?.cities.some(({ mood }) => mood.unrest),
     build: byCulture && culture?.cities.every(({ construction }) => !construction),
+    explore: view.intelligence && playerState.sites.every(({ owner }) => owner === playerState.me) && !hasMarched('scout'),
     recon: !byCulture && isAtWar && view.intelligence && !hasMarched('recon') && !hasMarched('attack'),
     turn: view.game.pacing === 'turns' && view.game.turn === 1,
     race: byCulture && view.intelligence && playerState.rivals.length > 0,

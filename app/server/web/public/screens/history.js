@@ -1,10 +1,12 @@
 // The journal of identified enemies: filtered, marked on the minimap, and shared.
 
 import { lifeReason, roleReason } from '../field/requirements.js';
-import { clock, particulars } from '../text/format.js';
+import { moment } from '../text/events.js';
+import { particulars } from '../text/format.js';
 import { t } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { button, input, list, row, section, select } from '../ui/widgets.js';
+import { worldRules } from './troops.js';
 
 /** @import {Playing} from '../client.js' */
 /** @import {BinocularRules} from '../field/requirements.js' */
@@ -12,6 +14,7 @@ import { button, input, list, row, section, select } from '../ui/widgets.js';
 /** @import {Content, Tag} from '../ui/dom.js' */
 
 const PERIOD_MINUTES = [1, 10, 60];
+const PERIOD_TURNS = [1, 3, 10];
 
 /**
  * @param {Playing} client
@@ -21,9 +24,20 @@ const PERIOD_MINUTES = [1, 10, 60];
  */
 export function sightingRow(client, entry, end) {
   const { nickname, time_ms, sector, distance_m, source, sightings } = entry;
-  const where = [clock(time_ms), sector, source === 'crate' ? t('history.crate') : t('metres', { n: distance_m }), sightings > 1 && t('history.sightings', { n: sightings })];
+  const where = [moment(time_ms, client.playerState), sector, source === 'crate' ? t('history.crate') : t('metres', { n: distance_m }), sightings > 1 && t('history.sightings', { n: sightings })];
   const pin = () => client.field.togglePin({ at: entry.at, label: `${nickname} · ${sector}` });
   return row({ key: entry.entry, title: [nickname, h('small', null, ' ', particulars(entry))], remark: where.filter(Boolean).join(' · '), onclick: pin, end });
+}
+
+/**
+ * @param {Playing} client
+ * @returns {[string, string][]} Each length in milliseconds, and its name.
+ */
+function periods(client) {
+  const turnMs = client.playerState.view.game.pacing === 'turns' && worldRules(client)?.turn_ms;
+  return turnMs
+    ? PERIOD_TURNS.map((n) => [String(n * turnMs), t('history.last_turns', { n })])
+    : PERIOD_MINUTES.map((n) => [String(n * 60_000), t('history.last', { n })]);
 }
 
 /**
@@ -32,17 +46,15 @@ export function sightingRow(client, entry, end) {
  * @returns {{shown: Sighting[], filters: Tag}}
  */
 function filtered(client, journal) {
-  const [[name, setName], [sector, setSector], [minutes, setMinutes]] = ['nickname', 'sector', 'period'].map((key) => client.form(key, ''));
-  const since = minutes ? client.session.now() - Number(minutes) * 60_000 : 0;
+  const [[name, setName], [sector, setSector], [period, setPeriod]] = ['nickname', 'sector', 'period'].map((key) => client.form(key, ''));
+  const since = period ? client.session.now() - Number(period) : 0;
   const shown = journal.filter((entry) =>
     entry.nickname.toLowerCase().includes(name.trim().toLowerCase()) && (!sector || entry.sector === sector) && entry.time_ms >= since);
   const sectors = [...new Set([...journal.map((entry) => entry.sector), sector])].filter(Boolean).sort();
-  /** @type {[string, string][]} */
-  const periods = PERIOD_MINUTES.map((n) => [String(n), t('history.last', { n })]);
   const filters = h('.filters', null,
     input(t('history.nickname'), name, setName, { type: 'search', placeholder: t('history.nickname') }),
     select(t('history.sector'), sector, [['', t('history.sector')], ...sectors.map((id) => /** @type {[string, string]} */ ([id, id]))], setSector),
-    select(t('history.period'), minutes, [['', t('history.period')], ...periods], setMinutes));
+    select(t('history.period'), period, [['', t('history.period')], ...periods(client)], setPeriod));
   return { shown, filters };
 }
 

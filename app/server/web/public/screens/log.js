@@ -1,6 +1,6 @@
 // The viewer's events, and the summary of those that it has missed.
 
-import { TOPICS, isTold, toneOf, topicOf } from '../news/kinds.js';
+import { TOPICS, isOverdue, isTold, toneOf, topicOf } from '../news/kinds.js';
 import { linkOf } from '../news/links.js';
 import { moment, tell } from '../text/events.js';
 import { number, t } from '../text/words.js';
@@ -77,7 +77,8 @@ export function log(client) {
   const kinds = new Set(all.map(({ kind }) => kind));
   const topics = TOPICS.map(([topic]) => topic).filter((topic) => [...kinds].some((kind) => topicOf(kind) === topic));
   const fits = new Set([...kinds].filter((kind) => filter === 'all' || topicOf(kind) === filter));
-  const events = all.filter((event) => (filter === 'important' ? toneOf(event, me) || event.report : fits.has(event.kind)));
+  const matters = (/** @type {GameEvent} */ event) => (toneOf(event, me) || event.report) && !isOverdue(event, session.now());
+  const events = all.filter((event) => (filter === 'important' ? matters(event) : fits.has(event.kind)));
   const first = session.log[0];
   return h('section', null,
     h('.log-filter', { role: 'group', 'aria-label': t('log.filter') },

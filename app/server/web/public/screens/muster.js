@@ -70,9 +70,10 @@ function chooseHome(client, homes) {
 /**
  * @param {Playing} client
  * @param {OwnSite[]} homes At least one.
+ * @param {boolean} takesHero Whether any of the target's orders takes the hero along.
  * @returns {Party}
  */
-export function muster(client, homes) {
+export function muster(client, homes, takesHero) {
   const [home, pick] = chooseHome(client, homes);
   const { id, garrison } = home;
   const boxes = Object.entries(garrison.troops).map(([type, max]) => {
@@ -81,7 +82,7 @@ export function muster(client, homes) {
   });
   const troops = Object.fromEntries(boxes.flatMap(({ type, count }) => (count ? [[type, count]] : [])));
   const wrong = boxes.find(({ count }) => count === null);
-  const [withHero, takeHero] = draft(client, `hero ${id}`, true);
+  const [withHero, setWithHero] = draft(client, `hero ${id}`, true);
   const share = (/** @type {number} */ part) => () => boxes.forEach(({ max, change }) => change(String(Math.floor(max * part))));
   const name = (/** @type {OwnSite} */ own) => `${client.playerState.siteName(own.id)} · ${t('soldiers', { n: own.garrison.soldiers })}`;
   return {
@@ -96,7 +97,7 @@ export function muster(client, homes) {
         input(name, count ?? 0, change, { type: 'range', min: 0, max }),
         countBox(name, typed, change, 0, max))),
       h('.pills', null, button(t('muster.none'), share(0)), button(t('muster.half'), share(0.5)), button(t('muster.all'), share(1))),
-      garrison.hero && toggle(t('orders.hero'), withHero, takeHero),
+      takesHero && garrison.hero && toggle(t('orders.hero'), withHero, setWithHero),
       sensorNotes(client, troops),
     ],
   };

@@ -149,7 +149,7 @@ export function orders(client, aim) {
   const homes = playerState.ownSites.filter(({ id, garrison }) => id !== aim.site?.id && garrison.soldiers > 0);
   if (homes.length === 0) return section(t('orders'), h('p.muted', null, t(aim.site?.owner === playerState.me ? 'orders.nobody_else' : 'orders.nobody')));
 
-  const party = muster(client, homes);
+  const party = muster(client, homes, Boolean(aim.site ?? aim.contact?.visible));
   const { options, forecast, choices } = plan(client, aim, party);
   const stopsAll = client.whyNotNow || aim.barred || party.fault;
   const offer = (/** @type {Order} */ { label, command, args, look, blocked }) => {

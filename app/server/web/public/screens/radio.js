@@ -1,7 +1,7 @@
 // What allies pass on: the squad's board, the commander's request, and marks.
 
 import { lifeReason, roleReason } from '../field/requirements.js';
-import { clock } from '../text/format.js';
+import { moment } from '../text/events.js';
 import { t, term } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
@@ -19,7 +19,7 @@ import { sightingRow } from './history.js';
  * @returns {Tag}
  */
 function posted(client, { time_ms, from, entries }) {
-  return h('li.post', null, h('p.muted', null, `${clock(time_ms)} · ${from}`), list(entries.map((entry) => sightingRow(client, entry)), t('history.empty')));
+  return h('li.post', null, h('p.muted', null, `${moment(time_ms, client.playerState)} · ${from}`), list(entries.map((entry) => sightingRow(client, entry)), t('history.empty')));
 }
 
 /**
@@ -32,7 +32,7 @@ function markRow(client, { time_ms, role, distance_m, sector, at }) {
   return row({
     lead: at && icon('pin'),
     title: t('radio.mark', { role: who, distance_m }),
-    remark: `${clock(time_ms)} · ${sector ? t('radio.sector', { sector }) : t('radio.no_position')}`,
+    remark: `${moment(time_ms, client.playerState)} · ${sector ? t('radio.sector', { sector }) : t('radio.no_position')}`,
     onclick: at && (() => client.field.togglePin({ at, label: `${who} · ${sector}` })),
   });
 }

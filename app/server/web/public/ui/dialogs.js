@@ -37,7 +37,7 @@ function offerDialog(client, { from, expires_ms, terms }) {
     body: [
       declared && notice('warn', tell(declared, playerState)),
       terms ? termFacts(terms, false, playerState) : h('p', null, t((relation?.points ?? 0) < 0 ? 'offer.body_rally' : 'offer.body')),
-      relation && fact(t('diplomacy.weariness'), t('points', { n: relation.points })),
+      relation?.at_war && fact(t('diplomacy.weariness'), t('points', { n: relation.points })),
       expires_ms !== null && fact(t('offer.expires'), clock(expires_ms - client.session.now())),
     ],
     buttons: [button(t('offer.refuse'), answer(false)), button(t('offer.accept'), answer(true), { class: 'primary', blocked })],

@@ -46,6 +46,7 @@ export const field = {
   'history.nickname': 'Nickname',
   'history.sector': 'Sector',
   'history.period': 'Any time',
+  'history.last_turns': 'Last {n} {n|turn|turns}',
   'history.last': 'Last {n} min',
   'history.crate': 'from a crate',
   'history.sightings': 'seen {n} {n|time|times}',

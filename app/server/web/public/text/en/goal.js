@@ -8,6 +8,7 @@ export const goal = {
   'goal.unbound': 'Only conquest wins this game. When you are ready, declare war under Diplomacy.',
   'goal.total': "Or reach {n} in all cities, and {percent}% of any rival's: {total} so far.",
   'hint.read': 'Got it',
+  'hint.explore': 'The fog hides towns that are free to take, and your rivals. Pick a dark cell and send scouts.',
   'hint.recon': "The fog hides the enemy's garrisons. Pick one of its places and send Recon II. A large party is harder to stop than a few scouts.",
   'hint.attack': 'With a report you get a forecast. Attack when it is good, and go on from the place you take.',
   'hint.mood': 'A city is restless. The City screen shows why; more luxury or an entertainer calms it.',

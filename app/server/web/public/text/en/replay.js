@@ -20,7 +20,7 @@ export const replay = {
   'replay.wrong_link': 'Open the whole link that the program has printed.',
   'replay.seen': '{player} sees it.',
   'replay.unseen': '{player} does not see it.',
-  'replay.marker': 'The marker stands where it was last seen, at {time}.',
+  'replay.marker': 'The marker stands where it was last seen ({time}).',
   'replay.why.in_sight': 'It is {distance} cells from {source}, which sees {radius}.',
   'replay.why.out_of_range': 'It is {distance} cells from {source}, which sees only {radius}. Nothing else comes nearer to seeing it.',
   'replay.why.blocked': 'It is in range of {source}, but the cell {cell} is in the way.',

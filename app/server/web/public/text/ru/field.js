@@ -47,6 +47,7 @@ export const field = {
   'history.nickname': 'Позывной',
   'history.sector': 'Сектор',
   'history.period': 'Время',
+  'history.last_turns': 'За {n} {n|ход|хода|ходов}',
   'history.last': 'За {n} мин',
   'history.crate': 'из ящика',
   'history.sightings': 'замечен {n} {n|раз|раза|раз}',

@@ -21,7 +21,7 @@ export const replay = {
   'replay.wrong_link': 'Откройте целиком ссылку, которую напечатала программа.',
   'replay.seen': '{player}: армия видна.',
   'replay.unseen': '{player}: армия не видна.',
-  'replay.marker': 'Метка стоит там, где её видели в последний раз, в {time}.',
+  'replay.marker': 'Метка стоит там, где её видели в последний раз ({time}).',
   'replay.why.in_sight': 'Наблюдатель: {source}. Расстояние в клетках {distance}, обзор {radius}.',
   'replay.why.out_of_range': 'Лучший наблюдатель: {source}. Расстояние в клетках {distance}, а обзор лишь {radius}.',
   'replay.why.blocked': 'Наблюдатель: {source}. Обзора хватает, но мешает клетка {cell}.',
