@@ -29,6 +29,7 @@ test('four-winds is played to its end on a phone', async ({ harness, page }) => 
   // Scouts find a town in the fog to the south-west.
   const kiev = await harness.label('Киев');
   await page.locator('canvas.map').tap({ position: { x: kiev.x - 150, y: kiev.y + 77 } });
+  await expect(harness.panel.getByText('лишь 3 солдата')).toBeInViewport();
   await press('order.scout');
   await expect(harness.region(ru['armies.marches'])).toContainText(ru['purpose.scout']);
   await endTurn();

@@ -51,6 +51,7 @@ for (const grid of ['square', 'hex_rows']) {
 test('rivals whose borders are unseen are named, and nothing more', async ({ harness }) => {
   await harness.play('four-winds');
   await expect(harness.region('Goal')).toContainText('Also in the race: Blue, Green, Violet, with culture unknown');
+  await expect(harness.region('Goal')).toContainText('Or reach 3,000 in all cities');
 });
 
 test('a player who knows no other place is told to scout, which takes no hero', async ({ harness, page }) => {

@@ -200,3 +200,16 @@ test('a returning player is not warned of an army that has come and gone', async
     await expect(harness.panel).not.toContainText('is heading for');
   }
 });
+
+test('an army that is wiped out on its way has one notice', async ({ harness, page }) => {
+  await harness.play(plains());
+  await harness.ask(march('amber', 'kiev', 'tver', { spearman: 1 }));
+  await harness.skip(60);
+  const [{ army }] = await harness.ask({ as: 'blue', get: 'intelligence.contacts' });
+  await harness.ask(march('blue', 'tver', army, { spearman: 30 }, { purpose: 'intercept' }));
+  await harness.skip(30);
+  await expect(notices(page)).toContainText('Our army from Kiev is lost');
+  expect(await notices(page).textContent()).not.toContain('wiped out');
+  await harness.tab('Log');
+  await expect(harness.panel).toContainText('is wiped out by Blue');
+});

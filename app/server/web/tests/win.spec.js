@@ -11,6 +11,7 @@ test('the real-time game is won by conquest', async ({ harness, page }) => {
   await harness.skip(75);
   await harness.button('Show on the map').click();
   await expect(harness.region('Goal')).toContainText('With a report you get a forecast');
+  await expect(harness.panel.getByText(/Chance \d+%/)).toBeInViewport();
 
   // A battle is a roll, so an attack that fails is made again.
   for (const place of ['Rzhev', 'Eyrie', 'Tver']) {

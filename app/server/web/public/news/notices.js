@@ -28,8 +28,16 @@ function rank(notice) {
   return notice.event.kind === 'game.turn_started' ? 3 : 1 + Number(notice.tone === 'bad' || topicOf(notice.event.kind) === 'battles');
 }
 
-/** @type {(notice: Notice) => string} A newer notice with the same key replaces the older. */
-const keyOf = ({ text = '', event }) => (event ? `${event.kind} ${event.kind === 'game.turn_started' ? '' : event.seq}` : text);
+/**
+ * @param {Notice} notice
+ * @returns {string} A newer notice with the same key replaces the older.
+ */
+function keyOf({ text = '', event }) {
+  if (!event) return text;
+  // An army that is wiped out has both events.
+  if (event.kind === 'world.march_intercepted' || event.kind === 'world.march_lost') return `fate of ${event.march}`;
+  return `${event.kind} ${event.kind === 'game.turn_started' ? '' : event.seq}`;
+}
 
 export class Notices {
   /** @type {Notice[]} Oldest first. */

@@ -85,8 +85,8 @@ function cultureRace(client, rules) {
   return [
     h('b', null, icon('goal'), t('goal.culture', { best, n: inCity })),
     bar(t('goal'), best / inCity),
-    // The other way to win is told once it is the nearer.
-    nation && nation.culture / inAll > best / inCity && h('p', null, t('goal.total', { n: inAll, percent, total: nation.culture })),
+    // The other way to win is told if two good cities can reach it, or once it is the nearer.
+    nation && (inAll <= 2 * inCity || nation.culture / inAll > best / inCity) && h('p', null, t('goal.total', { n: inAll, percent, total: nation.culture })),
     rivalsCulture(client, rules),
   ];
 }

@@ -76,7 +76,8 @@ function chooseHome(client, homes) {
 export function muster(client, homes, takesHero) {
   const [home, pick] = chooseHome(client, homes);
   const { id, garrison } = home;
-  const boxes = Object.entries(garrison.troops).map(([type, max]) => {
+  // Troops that come home are added at the end of the view's list.
+  const boxes = Object.entries(garrison.troops).sort(([a], [b]) => a.localeCompare(b)).map(([type, max]) => {
     const [typed, change] = draft(client, `troops ${id} ${type}`, String(max));
     return { type, name: term('troop', type), max, typed, change, count: wholeNumber(typed, 0, max) };
   });

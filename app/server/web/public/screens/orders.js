@@ -112,7 +112,7 @@ function plan(client, { at, site, contact }, party) {
 /**
  * @param {Playing} client
  * @param {Party} party
- * @param {Forecast} [forecast] It is repeated on a phone, where its card may be scrolled away.
+ * @param {Forecast} [forecast] It is repeated here, as its card may be scrolled away.
  * @returns {Content} Who goes, and who stays.
  */
 function summary({ playerState }, { home, troops, hero }, forecast) {
@@ -120,7 +120,7 @@ function summary({ playerState }, { home, troops, hero }, forecast) {
   const staying = home.garrison.soldiers - going;
   return h('p.total', null,
     h('b', null, t(hero ? 'orders.total_hero' : 'orders.total', { n: going })), ' ',
-    typeof forecast?.win_percent === 'number' && [h('b.narrow', null, t('orders.chance', { n: forecast.win_percent })), ' '],
+    typeof forecast?.win_percent === 'number' && [h('b', null, t('orders.chance', { n: forecast.win_percent })), ' '],
     staying > 0 ? h('span.muted', null, t('orders.staying', { n: staying, site })) : h('span.warn', null, t('orders.nobody_stays', { site })));
 }
 
@@ -159,12 +159,13 @@ export function orders(client, aim) {
     return button(label, send, { key: label, class: look, blocked: blocked || stopsAll });
   };
   const sendsAll = choices.some(({ isWatch, blocked }) => !isWatch && !blocked);
+  const scouts = !stopsAll && choices.some(({ isWatch }) => isWatch) && watchers(client, party);
   return section(t('orders'),
     party.fields,
     options,
     h('.orders', null,
-      !party.fault && sendsAll && summary(client, party, forecast),
+      sendsAll ? !party.fault && summary(client, party, forecast) : scouts,
       // One reason is said once.
       h('.buttons', null, (stopsAll ? choices.slice(0, 1) : choices).map(offer))),
-    !stopsAll && choices.some(({ isWatch }) => isWatch) && watchers(client, party));
+    sendsAll && scouts);
 }
