@@ -101,7 +101,8 @@ impl Fog {
         let known = self.viewers.iter().chain(self.images.keys());
         let mut sources = BTreeMap::from_iter(known.map(|viewer| (*viewer, Vec::new())));
         for (Sight { viewer, radius, elevation }, at) in sights {
-            let source = |at| FogSource::new(at, self.placement.length(radius)).elevation(elevation);
+            let source =
+                |at| FogSource::new(at, self.placement.length(radius)).elevation(elevation);
             sources.entry(viewer).or_default().extend(self.placement.point(at).map(source));
         }
         for (viewer, sources) in &sources {
