@@ -74,10 +74,10 @@ fn what_comes_and_goes_is_announced_once_and_only_to_others() {
 #[test]
 fn every_way_of_vanishing_is_a_loss() {
     let ways: [fn(&mut World, Entity, Entity); 6] = [
-        |world, _, chest| drop(world.despawn(chest)),
-        |world, scout, _| drop(world.despawn(scout)),
-        |world, _, chest| drop(world.entity_mut(chest).take::<Spottable>()),
-        |world, _, _| drop(world.remove_resource::<Fog>()),
+        |world, _, chest| _ = world.despawn(chest),
+        |world, scout, _| _ = world.despawn(scout),
+        |world, _, chest| _ = world.entity_mut(chest).take::<Spottable>(),
+        |world, _, _| _ = world.remove_resource::<Fog>(),
         |world, scout, _| world.get_mut::<Transform>(scout).unwrap().translation.x = f32::NAN,
         |world, _, chest| world.get_mut::<Transform>(chest).unwrap().translation.x = f32::NAN,
     ];
