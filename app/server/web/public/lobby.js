@@ -24,8 +24,12 @@ import { button } from './ui/widgets.js';
  */
 function restartButton(client, dismiss) {
   const { credentials, isHost } = client;
-  if (!isHost || credentials?.world !== 'main') return button(t('ending.new'), dismiss, { blocked: t(isHost ? 'ending.other_world' : 'ending.host_only') });
-  const proceed = async () => client.report(await callServer(credentials, 'POST', 'restart'));
+  if (!isHost || !credentials) return button(t('ending.new'), dismiss, { blocked: t('ending.host_only') });
+  const proceed = async () => {
+    const reply = await callServer(credentials, 'POST', 'restart');
+    if (reply.error?.code === 'unavailable') client.toast('bad', t('ending.no_scenario'));
+    else client.report(reply);
+  };
   return button(t('ending.new'), () => {
     dismiss();
     client.confirm({ title: t('ending.restart'), text: t('ending.restart_help'), action: t('ending.new'), proceed });

@@ -81,6 +81,7 @@ test('a game that is opened in a second tab is closed in the first', async ({ ha
   await second.goto(site);
   await second.getByRole('button', { name: 'Continue: turn 1' }).click();
   await harness.button('End turn', second).click();
+  await expect(second.getByText('Turn 2', { exact: true })).toBeVisible();
   await harness.button('Menu', second).click();
   await expect(page.getByText('That game has been opened in another tab.')).toBeVisible();
   expect((await saved(page, 'four-winds')).turn).toBe(2);

@@ -2,7 +2,7 @@
 
 import { SoloConnection } from './connection.js';
 import { engine } from './engine.js';
-import { keepSave, onSavedElsewhere } from './saves.js';
+import { claim, keepSave } from './saves.js';
 
 /** @import {Client, Game} from '../../../../js/types/index.js' */
 /** @import {Listener} from '../net/connection.js' */
@@ -32,6 +32,7 @@ export class SoloGame {
   #closing = new AbortController();
   #game;
   #seat;
+  #isMine;
 
   /**
    * @param {ScenarioName} name
@@ -54,10 +55,7 @@ export class SoloGame {
     signal.addEventListener('abort', () => timers.forEach(clearInterval));
     addEventListener('pagehide', () => this.save(), { signal });
     document.addEventListener('visibilitychange', () => this.save(), { signal });
-    onSavedElsewhere(name, () => {
-      this.#isUnsaved = false;
-      this.onTakenOver();
-    }, signal);
+    this.#isMine = claim(name, () => this.onTakenOver(), signal);
   }
 
   /**
@@ -140,7 +138,7 @@ export class SoloGame {
   }
 
   save() {
-    if (!this.#isUnsaved) return;
+    if (!this.#isUnsaved || !this.#isMine()) return;
     this.isKept = keepSave(this.name, { ...this.#seat, turn: this.#turn, save: this.#game.save(), recording: this.recording() });
     this.#isUnsaved = !this.isKept;
   }

@@ -1,6 +1,6 @@
 // The games that this browser keeps: the last one of each scenario.
 
-import { recall } from '../ui/storage.js';
+import { recall, remember } from '../ui/storage.js';
 
 /**
  * @typedef {'two-fords' | 'golden-age' | 'four-winds'} ScenarioName
@@ -31,10 +31,18 @@ export function keepSave(name, game) {
 }
 
 /**
+ * Makes this tab the one that plays a scenario's game.
  * @param {ScenarioName} name
- * @param {() => void} listener Called when another tab has saved that scenario's game.
+ * @param {() => void} lost Called when another tab does the same.
  * @param {AbortSignal} signal
+ * @returns {() => boolean} Whether it still is. A tab may be told late, and must save nothing meanwhile.
  */
-export function onSavedElsewhere(name, listener, signal) {
-  addEventListener('storage', ({ key }) => key === `warfog.solo.${name}` && listener(), { signal });
+export function claim(name, lost, signal) {
+  const [key, tab] = [`solo.${name}.tab`, Math.random()];
+  remember(key, tab);
+  // Without storage no other tab can have this game.
+  const isKept = recall(key) === tab;
+  const isMine = () => !isKept || (recall(key) ?? tab) === tab;
+  addEventListener('storage', () => isMine() || lost(), { signal });
+  return isMine;
 }

@@ -20,7 +20,7 @@ export const ending = {
   'ending.places': '{n} {n|place|places}',
   'ending.new': 'New game',
   'ending.host_only': 'The host can start one',
-  'ending.other_world': 'Only in the world "main"',
+  'ending.no_scenario': "The server does not have this world's scenario. Start it with a new database.",
   'ending.restart': 'Start a new game?',
-  'ending.restart_help': "The scenario that the server was started with replaces this game for good. The players' links go on working.",
+  'ending.restart_help': "A new game of the same scenario replaces this one for good. The players' links go on working.",
 };
