@@ -71,6 +71,7 @@ for (const [size, half_width] of [['small', 16], ['large', 400]]) {
     await expect(harness.region('On the march')).toContainText('Scouting');
     await harness.skip(12);
     await expect(harness.region('On the march')).toContainText('0:48');
+    await harness.label('3');
     await page.evaluate(() => {
       window.trail = [];
       const note = () => (window.trail.push(window.labels.find(({ text }) => text === '3')?.x), requestAnimationFrame(note));

@@ -123,11 +123,16 @@ class Harness {
     return this.page.evaluate(() => window.labels);
   }
 
-  /** Waits for a label that starts with this text. */
+  /** Waits for a label that starts with this text, until it stands still. */
   async label(start) {
     const find = async () => (await this.labels()).find(({ text }) => text.startsWith(start));
-    await expect.poll(find, `the label ${start}`).toBeDefined();
-    return find();
+    let label;
+    await expect(async () => {
+      label = await find();
+      await this.drawn();
+      expect(await find(), `the label ${start}`).toEqual(label ?? 'any');
+    }).toPass({ intervals: [50], timeout: 30_000 });
+    return label;
   }
 
   /** Resolves once the map has drawn what it was last asked to. */
