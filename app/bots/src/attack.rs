@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use warfog_core::{Millis, PlayerHandle, contracts::SiteKind};
+use warfog_core::{Millis, PlayerHandle, PlayerId, contracts::SiteKind};
 use warfog_world::{Purpose, Recall};
 
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     judgement::Judgement,
     memory::{Memory, Strength},
     targets::{Survey, Target, is_town},
-    treaties::{Relations, Stance},
+    treaties::{PEACE_PAUSE, Relations, Stance},
     troops::scaled,
 };
 
@@ -180,10 +180,7 @@ impl Campaign<'_> {
         let mission = Mission::new(Purpose::Attack, from, site.id.clone(), troops);
         let mission = Mission { hero, capture: target.can_be_captured(), ..mission };
         let is_at_war = target.stance != Stance::AtPeace
-            || site
-                .owner
-                .as_ref()
-                .is_some_and(|it| self.relations.declare_war(player, it, &reason));
+            || site.owner.as_ref().is_some_and(|it| self.declare_war(player, it, &reason));
         let sent = is_at_war.then(|| self.forces.send(player, mission, reason));
         let note = self.memory.sites.entry(site.id.clone()).or_default();
         note.owner.clone_from(&site.owner);
@@ -198,6 +195,15 @@ impl Campaign<'_> {
                 note.avoid_until_ms = until.map_or(self.forces.retry_time(), Millis::new);
             }
         }
+    }
+
+    /// Returns whether they are at war now.
+    fn declare_war(&mut self, player: &mut PlayerHandle<'_>, on: &PlayerId, why: &str) -> bool {
+        let declared = self.relations.declare_war(player, on, why);
+        if declared {
+            self.memory.next_offer_turn.insert(on.clone(), self.forces.turn + PEACE_PAUSE);
+        }
+        declared
     }
 
     /// Sends the spare troops of other bases to the one nearest its goal.

@@ -12,8 +12,9 @@ use crate::{memory::Memory, targets::Survey, troops::scaled};
 
 /// It signs nothing for more turns than this, so nobody can tie its hands for the whole game.
 const MAX_TERM: u32 = 30;
-/// Turns that it waits after an offer of each kind, before it makes that player another.
-const PEACE_PAUSE: u64 = 8;
+/// Turns that it waits after an offer of each kind, before it makes that player another. It waits
+/// as long for peace after it has declared a war.
+pub(crate) const PEACE_PAUSE: u64 = 8;
 const ALLIANCE_PAUSE: u64 = 20;
 const REFUSAL_PAUSE: u64 = 500;
 /// With less than these shares of an enemy's power, in percent, it sues for peace and accepts it.

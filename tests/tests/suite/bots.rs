@@ -221,6 +221,21 @@ fn it_sues_for_peace_when_it_is_weak_and_keeps_the_treaty_when_it_is_strong() {
 }
 
 #[test]
+fn it_does_not_sue_for_peace_as_soon_as_it_has_declared_war() {
+    // Rzhev is easy to take, though Red as a whole is much the stronger.
+    let sites = json!([
+        town("rzhev", 3, Some("red"), 1),
+        town("kiev", -3, Some("red"), 3000),
+        town("tver", 0, Some("blue"), 100)
+    ]);
+    let mut scenario = war("hard", sites);
+    scenario["diplomacy"] = json!({});
+    let game = after(12, scenario);
+    let turn_of = |command| sent(&game, command)[0].0 / TURN;
+    assert_eq!(turn_of("diplomacy.propose_peace") - turn_of("diplomacy.declare_war"), 8);
+}
+
+#[test]
 fn it_signs_what_it_needs_and_gives_nothing_away() {
     let [peace, map] = ["peace", "map"].map(|kind| json!({"kind": kind}));
     let cases = [
