@@ -100,7 +100,7 @@ export class Client {
       happened: (event) => this.#announce(event),
       caughtUp: () => this.#welcomeBack(),
       replaced: () => {
-        const hasDropped = this.session?.outbox.orders.some(({ isSent }) => !isSent);
+        const hasDropped = this.session?.outbox.hasUnsent;
         this.viewAs(player);
         if (hasDropped) this.toast('warn', t('queue.dropped'));
       },

@@ -16,6 +16,7 @@ export function openClient(lobby) {
   addEventListener('keydown', (event) => pressKey(client, event));
   addEventListener('keyup', (event) => client.field.release(event));
   addEventListener('blur', () => client.field.controls.hold(false));
+  addEventListener('beforeunload', (event) => client.session?.outbox.hasUnsent && event.preventDefault());
   document.addEventListener('visibilitychange', () => client.visibilityChanged());
   return client;
 }

@@ -130,6 +130,7 @@ test('an order given offline says that it is queued, and can be cancelled only u
   await harness.play(quietFords());
   await harness.tab('City');
   await harness.button('Draft 12 soldiers').click();
+  await harness.button('Draft 12 soldiers', page.getByRole('dialog')).click();
   await expect(notice('Sent, but not confirmed yet. Draft: Kiev')).toBeVisible();
   await expect(harness.button('Cancel')).toBeHidden();
 
@@ -137,6 +138,9 @@ test('an order given offline says that it is queued, and can be cancelled only u
   await harness.tab('Diplomacy');
   await harness.button('Offer peace').click();
   await expect(notice('Queued until the connection is back')).toHaveText([/Build: Kiev/, /Offer peace: Blue/]);
+  const asked = page.waitForEvent('dialog');
+  await page.close({ runBeforeUnload: true });
+  await (await asked).dismiss();
   await harness.button('Cancel', notice('Offer peace')).click();
   await expect(notice('The order is cancelled')).toBeVisible();
   isOffline = false;

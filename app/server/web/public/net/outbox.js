@@ -21,6 +21,11 @@ export class Outbox {
     this.#send = send;
   }
 
+  /** @returns {boolean} */
+  get hasUnsent() {
+    return this.orders.some(({ isSent }) => !isSent);
+  }
+
   /**
    * @param {string} name
    * @param {Record<string, unknown>} args

@@ -79,6 +79,13 @@ export function construction(client, shown, nation, rules) {
   const price = construction?.hurry;
   const hurry = !price ? t('build.hurry') : price.citizens > 0 ? t('build.hurry_citizens', { n: price.citizens }) : t('build.hurry_gold', { n: price.gold });
   const choose = (/** @type {string} */ id) => id && client.act('city-culture.build', { city, building: id });
+  /** @type {(command: string, action: string, citizens: number) => () => unknown} */
+  const askIfCitizensPay = (command, action, citizens) => () => {
+    const proceed = () => client.act(command, { city });
+    const values = { n: citizens, have: shown.population, city: client.playerState.siteName(city) };
+    return citizens > 0 ? client.confirm({ title: t('build.toll_title', values), text: t('build.toll', values), action, proceed }) : proceed();
+  };
+  const draft = t('city.draft', { n: rules.draft_soldiers });
   return section(t('build'),
     h('p.chips', null, buildings.map(({ building, culture, obsolete }) =>
       h('span.tag', { class: obsolete && 'muted', title: t('city.income', { n: signed(culture) }) }, term('building', building)))),
@@ -86,6 +93,6 @@ export function construction(client, shown, nation, rules) {
     construction && bar(t('build'), shield_stock / construction.cost, shown.mood.unrest ? 'bad' : undefined),
     h('p.muted', null, outlook(shown)),
     h('.buttons', null,
-      button(hurry, () => client.act('city-culture.hurry', { city }), { blocked: client.whyNotNow ?? whyNotHurry(shown, nation, rules) }),
-      button(t('city.draft', { n: rules.draft_soldiers }), () => client.act('city-culture.draft', { city }), { blocked: client.whyNotNow ?? whyNotDraft(shown, nation, rules) })));
+      button(hurry, askIfCitizensPay('city-culture.hurry', hurry, price?.citizens ?? 0), { blocked: client.whyNotNow ?? whyNotHurry(shown, nation, rules) }),
+      button(draft, askIfCitizensPay('city-culture.draft', draft, 1), { blocked: client.whyNotNow ?? whyNotDraft(shown, nation, rules) })));
 }
