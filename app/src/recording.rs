@@ -57,15 +57,6 @@ impl Header {
     }
 }
 
-impl Line {
-    /// Sends the command, and says how the result differs from the recorded one, if it does.
-    pub fn play(&self, game: &mut Game) -> Option<String> {
-        let reply = game.request(self.request.get());
-        let refused = reply.text().err().map(|refusal| format!("it is refused: {refusal}"));
-        refused.or_else(|| hash_difference(game, &self.hashes))
-    }
-}
-
 /// Names the modules whose hashes differ from the recorded ones, if any do.
 pub fn hash_difference(game: &Game, recorded: &Hashes) -> Option<String> {
     let actual = game.hash().modules;

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::mpsc::channel};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 use warfog_core::{Actor, Game, Pacing, Refusal, Reply, Save, requests::Advance};
 
 use crate::{
@@ -36,7 +36,7 @@ pub struct Replay {
 }
 
 struct Step {
-    line: Line,
+    request: Box<RawValue>,
     /// The position after it.
     end_ms: u64,
     /// The same with `to_ms`, if it is an advance, which can be played in parts.
@@ -51,23 +51,37 @@ struct Outline {
     stops_ms: Option<Vec<u64>>,
     /// For each march that a bot has ordered, the reason that it gave.
     reasons: BTreeMap<String, String>,
+    difference: Option<Difference>,
+}
+
+/// The first line that this build plays otherwise than it was recorded.
+#[derive(Serialize)]
+struct Difference {
+    /// The position before that line.
+    from_ms: u64,
+    message: String,
 }
 
 impl Replay {
     /// Plays the whole of what `--record` wrote, and checks its hashes.
     ///
+    /// Another build's recording opens even if a rule has been corrected since. Then the new results
+    /// stand, commands that are now refused are left out, and the outline has the first `difference`.
+    ///
     /// # Errors
-    /// `bad_request` with the line that cannot be read, or at which this build plays otherwise.
+    /// `bad_request` with the line that cannot be read.
     pub fn open(recording: &str, modules: GameModules) -> Result<Self, Refusal> {
         let at = |line| move |cause| Refusal::bad_request(format!("line {line}: {cause}"));
-        let differs = |how| format!("this build plays it otherwise: {how}");
+        let differs = |line, from_ms, how| {
+            let message = format!("line {line}: this build plays it otherwise: {how}");
+            Difference { from_ms, message }
+        };
         let mut lines = numbered_lines(recording);
         let (first, header) = lines.next().unwrap_or((1, ""));
         let header = Header::read(header).map_err(at(first))?;
         let mut game = header.start(modules).map_err(at(first))?;
-        if let Some(how) = hash_difference(&game, &header.hashes) {
-            return Err(at(first)(differs(how)));
-        }
+        let mut difference =
+            hash_difference(&game, &header.hashes).map(|how| differs(first, 0, how));
         let (checkpoints, steps) = ([(0, game.save()?)].into(), Vec::new());
         let (sender, orders) = channel();
         // A bot thinks at time 0, before the first line is written.
@@ -81,35 +95,46 @@ impl Replay {
         let mut replay = Self { game, steps, checkpoints, played: 0, position_ms: 0, outline };
         let spacing = lines.clone().count().div_ceil(CHECKPOINTS);
         for (number, line) in lines {
-            let line = serde_json::from_str(line).map_err(|error| at(number)(error.to_string()))?;
-            replay.append(line).map_err(differs).map_err(at(number))?;
+            let Line { request, hashes } =
+                serde_json::from_str(line).map_err(|error| at(number)(error.to_string()))?;
+            let from_ms = replay.position_ms;
+            let refusal = replay.append(request).err();
+            difference = difference.or_else(|| {
+                let refused = refusal.map(|refusal| format!("it is refused: {refusal}"));
+                let how = refused.or_else(|| hash_difference(&replay.game, &hashes))?;
+                Some(differs(number, from_ms, how))
+            });
             if replay.played.is_multiple_of(spacing) {
                 replay.checkpoints.insert(replay.played, replay.game.save()?);
             }
         }
         replay.game.stream_events(|_| ());
         let orders = early.as_array().into_iter().flatten().cloned().chain(orders.try_iter());
-        replay.outline = replay.outline_with(orders);
+        replay.outline = replay.outline_with(orders, difference);
         Ok(replay)
     }
 
-    fn append(&mut self, line: Line) -> Result<(), String> {
+    fn append(&mut self, request: Box<RawValue>) -> Result<(), Refusal> {
         let before = self.game.now().get();
-        line.play(&mut self.game).map_or(Ok(()), Err)?;
-        let (now, mut request) = (self.game.now(), json!(line.request));
-        let advance = (request["do"] == "game.advance").then(|| {
+        self.game.request(request.get()).value()?;
+        let (now, mut fields) = (self.game.now(), json!(request));
+        let advance = (fields["do"] == "game.advance").then(|| {
             let mut advance = Advance::to(now);
-            advance.target_ms = request["target_ms"].take().as_u64().map(Into::into).or(Some(now));
+            advance.target_ms = fields["target_ms"].take().as_u64().map(Into::into).or(Some(now));
             advance
         });
         // A load may turn the game's clock back, but never the position.
         self.position_ms += now.get().saturating_sub(before);
-        self.steps.push(Step { line, end_ms: self.position_ms, advance });
+        self.steps.push(Step { request, end_ms: self.position_ms, advance });
         self.played += 1;
         Ok(())
     }
 
-    fn outline_with(&self, orders: impl Iterator<Item = Value>) -> Outline {
+    fn outline_with(
+        &self,
+        orders: impl Iterator<Item = Value>,
+        difference: Option<Difference>,
+    ) -> Outline {
         let reason = |order: Value| {
             Some((order["reply"]["march"].as_str()?.into(), order["reason"].as_str()?.into()))
         };
@@ -121,13 +146,15 @@ impl Replay {
             length_ms: self.position_ms,
             stops_ms: is_by_turns.then_some(stops),
             reasons: orders.filter_map(reason).collect(),
+            difference,
         }
     }
 
     /// Answers a query of the protocol that has its position in `at_ms`, with one line of JSON.
     ///
     /// `{"get": "replay.outline"}` gives `length_ms`; in `turns` pacing the positions that differ, as
-    /// `stops_ms`; and under `reasons` what a bot meant by each of its marches.
+    /// `stops_ms`; under `reasons` what a bot meant by each of its marches; and `difference`, which is
+    /// null or has `from_ms` and a `message`.
     pub fn request(&mut self, text: &str) -> String {
         let reply = self.answer(text);
         reply.unwrap_or_else(|refusal| Reply::from(refusal).to_string())
@@ -162,11 +189,11 @@ impl Replay {
             self.game.load(save.as_str())?;
             self.played = played;
         }
-        for Step { line, advance, .. } in &self.steps[self.played..due] {
+        for Step { request, advance, .. } in &self.steps[self.played..due] {
             match advance {
                 // It may have begun already, so it cannot be played as a `by_ms`.
                 Some(advance) => self.game.command(Actor::Host, advance.clone())?,
-                None => drop(self.game.request(line.request.get()).value()?),
+                None => drop(self.game.request(request.get()).value()?),
             }
         }
         (self.played, self.position_ms) = (due, position_ms);

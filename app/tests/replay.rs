@@ -48,6 +48,7 @@ fn any_moment_inside_an_advance_has_the_hash_of_live_play() {
 
     // The first of these was ordered before the recording's first line.
     let outline = ask(&mut replay, &json!({"get": "replay.outline"}));
+    assert_eq!(outline["difference"], Value::Null);
     for at_ms in [0, 80_000] {
         let marches =
             ask(&mut replay, &json!({"at_ms": at_ms, "as": "blue", "get": "world.marches"}));
@@ -71,16 +72,47 @@ fn turns_are_stops_and_a_load_does_not_turn_the_position_back() {
 }
 
 #[test]
-fn a_recording_that_cannot_be_played_names_its_line() {
+fn a_recording_that_cannot_be_read_names_its_line() {
     let advance = json!({"as": "host", "do": "game.advance", "by_ms": 5});
     let recording = record(&json!({"players": []}), &[advance]);
     let fault = |text: &str| Replay::open(text, GameModules::standard()).err().unwrap().message;
     assert!(fault("").starts_with("line 1: not a recording"));
     assert!(fault(&recording[..recording.len() - 9]).starts_with("line 2: "));
-    let changed = fault(&recording.replace(r#""by_ms":5"#, r#""by_ms":6"#));
-    assert!(changed.starts_with("line 2: this build plays it otherwise"), "{changed}");
 
     let header = recording.lines().next().unwrap();
     let mut empty = Replay::open(header, GameModules::standard()).unwrap();
     assert_eq!(ask(&mut empty, &json!({"get": "replay.outline"}))["length_ms"], 0);
+}
+
+#[test]
+fn a_recording_that_plays_otherwise_opens_whole_and_says_from_where() {
+    let advance = |by_ms| json!({"as": "host", "do": "game.advance", "by_ms": by_ms});
+    let recording = record(&json!({"players": []}), &[advance(3), advance(5), advance(7)]);
+    for (changed, length_ms, cause) in [("6", 16, "the hash differs"), ("-1", 10, "it is refused")]
+    {
+        let text = recording.replace(r#""by_ms":5"#, &format!(r#""by_ms":{changed}"#));
+        let mut replay = Replay::open(&text, GameModules::standard()).unwrap();
+        let outline = ask(&mut replay, &json!({"get": "replay.outline"}));
+        assert_eq!([&outline["difference"]["from_ms"], &outline["length_ms"]], [3, length_ms]);
+        let message = outline["difference"]["message"].as_str().unwrap();
+        assert!(message.starts_with("line 3: ") && message.contains(cause), "{message}");
+        for at_ms in [length_ms, 2, 9] {
+            let clock =
+                ask(&mut replay, &json!({"at_ms": at_ms, "as": "host", "get": "game.clock"}));
+            assert_eq!(clock["time_ms"], at_ms);
+        }
+    }
+}
+
+#[test]
+fn a_recording_of_the_first_release_opens_whole() {
+    let recording = include_str!("../../tests/fixtures/547dc5b/two-fords.recording.log");
+    let mut replay = Replay::open(recording, GameModules::standard()).unwrap();
+    assert_eq!(ask(&mut replay, &json!({"get": "replay.outline"}))["length_ms"], 260_000);
+    // In that release, Amber took Blue's last town at 3:53.690.
+    let standings = [233_690, 233_689].map(|at_ms| {
+        let blue = json!({"at_ms": at_ms, "as": "host", "get": "game.player", "player": "blue"});
+        ask(&mut replay, &blue)["standing"].take()
+    });
+    assert_eq!(standings, ["eliminated", "playing"]);
 }

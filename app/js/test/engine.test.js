@@ -73,7 +73,10 @@ test('a recording goes on after a load, replays natively, and shows each moment 
   const replay = await Replay.open(recording);
   assert.equal(replay.outline.length_ms, 1_320_000);
   for (const [time, view] of [...views, ...[...views].reverse()]) assert.deepEqual(replay.query(time, 'red', 'game.view'), view);
-  await assert.rejects(Replay.open(recording.replace('"spearman":1}', '"spearman":2}')), { message: /^line 3: this build plays it otherwise/ });
+  assert.equal(replay.outline.difference, null);
+  const changed = await Replay.open(recording.replace('"spearman":1}', '"spearman":2}'));
+  assert.match(changed.outline.difference.message, /^line 3: this build plays it otherwise/);
+  await assert.rejects(Replay.open(recording.slice(0, -9)), { code: 'bad_request', message: /^line \d+: / });
 });
 
 test('bad input names its place, and the engine goes on', async () => {

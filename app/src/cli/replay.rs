@@ -21,6 +21,10 @@ pub fn view(args::View { recording, listen }: &args::View) -> Verdict {
     let text = text_file::read(recording, text_file::SAVE_BYTES)?;
     let mut replay = Replay::open(&text, GameModules::new())
         .map_err(|refusal| anyhow!("{}: {}", recording.display(), refusal.message))?;
+    let outline: Value = serde_json::from_str(&replay.request(r#"{"get": "replay.outline"}"#))?;
+    if let Some(message) = outline["ok"]["difference"]["message"].as_str() {
+        show::report("warning", &format!("{}: {message}", recording.display()));
+    }
     warfog_server::serve_replay(*listen, move |query| replay.request(query))?;
     Ok(true)
 }
@@ -46,17 +50,22 @@ pub fn replay(args: &args::Replay) -> Verdict {
         .transpose()?;
     let mut difference =
         hash_difference(&game, &header.hashes).map(|how| format!("at the start, {how}"));
+    // Another build has made such a recording. It cannot be checked, but a viewer still sees all of it.
+    let shows_all = difference.is_some() && timeline.is_some();
     let mut steps = 0;
     for (number, line) in lines.take(args.until.unwrap_or(usize::MAX)) {
-        if difference.is_some() {
+        if difference.is_some() && !shows_all {
             break;
         }
         let line: Line = serde_json::from_str(line).with_context(|| place(number))?;
         steps += 1;
         let (place, request) = (place(number), &line.request);
-        difference = line
-            .play(&mut game)
-            .map(|how| format!("at step {steps} ({place}), {how}\n  {request}"));
+        let refused =
+            game.request(request.get()).text().err().map(|it| format!("it is refused: {it}"));
+        difference = difference.or_else(|| {
+            let how = refused.or_else(|| hash_difference(&game, &line.hashes))?;
+            Some(format!("at step {steps} ({place}), {how}\n  {request}"))
+        });
         timeline.iter().try_for_each(|timeline| timeline.print_events(&mut out))?;
     }
     if let Some(timeline) = &timeline {

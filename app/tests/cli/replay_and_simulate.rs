@@ -74,3 +74,13 @@ fn a_player_who_joins_later_can_be_followed() {
         assert_has(&sandbox.run(arguments, 0).out, &["green joins the game"]);
     }
 }
+
+#[test]
+fn a_recording_of_the_first_release_is_shown_to_its_end() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("old.log", include_str!("../../../tests/fixtures/547dc5b/two-fords.recording.log"));
+    let output = sandbox.run("replay old.log --as amber", 1);
+    assert_has(&output.err, &["the replay differs: at the start"]);
+    assert_has(&output.out, &["0:03:53.690  blue is eliminated", "The map at 0:04:20, turn 14"]);
+}

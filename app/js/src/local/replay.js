@@ -19,9 +19,11 @@ export class Replay {
   constructor(replay) {
     this.#replay = new Handle(replay, 'replay');
     /**
-     * The game time that it covers; in `turns` pacing the moments that differ; and what a bot meant by each of its marches.
+     * The game time that it covers; in `turns` pacing the moments that differ; what a bot meant by each of its marches;
+     * and from where this build plays it otherwise than it was recorded, if it does.
      * @readonly
-     * @type {{length_ms: number, stops_ms: number[] | null, reasons: Record<string, string>}}
+     * @type {{length_ms: number, stops_ms: number[] | null, reasons: Record<string, string>,
+     *   difference: {from_ms: number, message: string} | null}}
      */
     this.outline = valueOf(JSON.parse(replay.request('{"get": "replay.outline"}')));
   }

@@ -1,7 +1,7 @@
 // `warfog view`, on a recording of a bot and of three armies that Red sees or does not.
 
 import { execFileSync, spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { WARFOG, expect, test as base } from './harness.js';
@@ -22,14 +22,18 @@ const SCENARIO = {
     march('tver', [-500, 500], { spearman: 50 }),
     march('tver', [-1500, 2500], { spy: 7 }),
     march('tver', [4500, 4500], { spearman: 20 }),
-    { as: 'host', do: 'game.advance', by_ms: 400_000 },
+    { as: 'host', do: 'game.advance', by_ms: 300_000 },
+    { as: 'host', do: 'game.advance', by_ms: 100_000 },
   ],
 };
 
 const test = base.extend({
-  link: async ({ harness }, use) => {
+  tamper: [null, { option: true }],
+  link: async ({ harness, tamper }, use) => {
     writeFileSync(join(harness.folder, 'a.json'), JSON.stringify(SCENARIO));
     execFileSync(WARFOG, ['run', 'a.json', '--record', 'game.log'], { cwd: harness.folder });
+    const log = join(harness.folder, 'game.log');
+    if (tamper) writeFileSync(log, readFileSync(log, 'utf8').replace(tamper.old, tamper.new));
     harness.server = spawn(WARFOG, ['view', 'game.log'], { cwd: harness.folder });
     for await (const line of createInterface(harness.server.stdout)) if (line.includes('#token=')) return use(line.trim());
   },
@@ -72,4 +76,18 @@ test('a replay opens only with its link, and takes no command', async ({ page, l
   await expect(page.getByText('Open the whole link')).toBeVisible();
   const reply = await page.request.post(`${url}query`, { headers: { Authorization: `Bearer ${token}` }, data: { as: 'host', do: 'game.advance', by_ms: 1 } });
   expect((await reply.json()).error.message).toBe('do: a replay takes no commands');
+});
+
+test.describe(() => {
+  test.use({ tamper: { old: '"by_ms":100000', new: '"by_ms":110000' } });
+
+  test('a recording that plays otherwise opens, and warns from where it does', async ({ harness, page, link }) => {
+    await page.goto(link);
+    const slider = page.getByRole('slider', { name: 'Time' });
+    await slider.fill('410000');
+    await expect(harness.panel).toContainText('By now the replay may differ');
+    await slider.fill('299000');
+    await expect(harness.panel).not.toContainText('may differ');
+    expect(String(harness.server.stderr.read())).toContain('warning: game.log: line 6: this build plays it otherwise');
+  });
 });

@@ -1,6 +1,6 @@
 // Where a replay stands, and how it moves on by itself.
 
-/** @typedef {{length_ms: number, stops_ms: number[] | null, reasons: Record<string, string>}} Outline */
+/** @typedef {{length_ms: number, stops_ms: number[] | null, reasons: Record<string, string>, difference: {from_ms: number}?}} Outline */
 
 const FRAME_MS = 250;
 /** At normal speed, in `turns` pacing. */
@@ -13,13 +13,15 @@ export class Position {
   /** @type {ReturnType<typeof setInterval>?} */
   #timer = null;
   #stops;
+  #differsFromMs;
   #moved;
 
   /**
    * @param {Outline} outline
    * @param {() => void} moved
    */
-  constructor({ length_ms, stops_ms }, moved) {
+  constructor({ length_ms, stops_ms, difference }, moved) {
+    this.#differsFromMs = difference?.from_ms ?? Infinity;
     this.#stops = stops_ms;
     this.#moved = moved;
     this.last = stops_ms ? stops_ms.length - 1 : length_ms;
@@ -30,6 +32,11 @@ export class Position {
   /** @returns {number} */
   get ms() {
     return this.#stops ? this.#stops[Math.floor(this.value)] : Math.floor(this.value);
+  }
+
+  /** @returns {boolean} Whether the game still went as it is shown here. */
+  get isAsRecorded() {
+    return this.ms < this.#differsFromMs;
   }
 
   /** @returns {boolean} */

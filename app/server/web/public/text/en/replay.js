@@ -18,6 +18,7 @@ export const replay = {
   'replay.absent': 'This player is not in the game at this moment.',
   'replay.no_map': 'Only the map of the World module can be drawn.',
   'replay.wrong_link': 'Open the whole link that the program has printed.',
+  'replay.differs': 'By now the replay may differ from the game as it was played. Another version of the engine may have recorded it.',
   'replay.seen': '{player} sees it.',
   'replay.unseen': '{player} does not see it.',
   'replay.marker': 'The marker stands where it was last seen ({time}).',
