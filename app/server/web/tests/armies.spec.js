@@ -145,3 +145,19 @@ test('an army that is known to be at peace with the player raises no alarm', asy
   await expect(harness.region('Warnings')).toHaveCount(0);
   await expect(page.locator('.toasts')).toBeEmpty();
 });
+
+test('an army that is known to be a patrol raises no warning', async ({ harness }) => {
+  await harness.serve('two-fords');
+  const warnedPatrol = async () => {
+    await harness.skip(1);
+    const events = await harness.ask({ as: 'amber', get: 'game.events', kind: 'intelligence.attack_warning' });
+    const { time_ms } = await harness.ask({ get: 'game.clock' });
+    const isWarned = ({ event_id }) => events.some((event) => event.event_id === event_id && event.arrives_ms > time_ms + 6000);
+    return (await harness.ask({ as: 'amber', get: 'intelligence.contacts' })).some((contact) => contact.visible && contact.owner === 'barbarian' && isWarned(contact));
+  };
+  await expect.poll(warnedPatrol, { intervals: [0] }).toBe(true);
+  await harness.signIn();
+  await harness.tab('Armies');
+  await expect(harness.region('Contacts')).toContainText('Army of Barbarians');
+  await expect(harness.region('Warnings').getByText('Barbarians')).toHaveCount(0);
+});

@@ -19,8 +19,8 @@ function lastWarnings(log) {
 }
 
 /**
- * An army must have been coming nearer when it was last seen, and not be known to be at peace with the player.
- * Out of sight, it counts until it is due.
+ * An army must have been coming nearer when it was last seen, and not be known to be at peace with the player
+ * or to be a patrol, which never attacks. Out of sight, it counts until it is due.
  * @param {PlayerState} playerState
  * @param {GameEvent[]} log
  * @returns {Warning[]} The first to arrive comes first.
@@ -32,7 +32,7 @@ export function warnings(playerState, log) {
   const standing = contacts.flatMap((contact) => {
     const event = last.get(contact.event_id);
     const site = event && ownSites.find(({ id }) => id === event.site);
-    if (!site || playerState.isAtPeace(contact.owner)) return [];
+    if (!site || contact.owner === 'barbarian' || playerState.isAtPeace(contact.owner)) return [];
     const isComing = grid.distance(contact.to, site.at) < grid.distance(contact.at, site.at) || grid.isSameCell(contact.to, site.at);
     return isComing && (contact.visible || event.arrives_ms > view.game.time_ms) ? [{ contact, site, arrives_ms: event.arrives_ms }] : [];
   });
