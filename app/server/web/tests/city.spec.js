@@ -31,7 +31,7 @@ test('specialists, building, hurrying, the draft and a change of government', as
   await expect(harness.region('Building').locator('.tag')).toContainText(['Library']);
   await harness.button('Draft 12 soldiers').click();
   const question = page.getByRole('dialog', { name: 'Give up 1 citizen?' });
-  await expect(question).toContainText('Kiev shrinks by 1');
+  await expect(question).toContainText(/Kiev keeps \d of its \d citizens/);
   expect(await harness.ask({ as: 'amber', get: 'game.events', kind: 'city-culture.citizen_drafted' })).toEqual([]);
   await harness.button('Draft 12 soldiers', question).click();
   await expect(harness.region('Causes')).toContainText('The draft −1');

@@ -31,7 +31,7 @@ test('four-winds is played to its end on a phone', async ({ harness, page }) => 
   await page.locator('canvas.map').tap({ position: { x: kiev.x - 150, y: kiev.y + 77 } });
   await expect(harness.panel.getByText('лишь 3 солдата')).toBeInViewport();
   await press('order.scout');
-  await expect(harness.region(ru['armies.marches'])).toContainText(ru['purpose.scout']);
+  await expect(harness.region(ru['armies.marches'])).toContainText(/Дозор: в \d клетках к юго-западу от владения «Киев»/);
   await endTurn();
   await endTurn();
   await open('map');
@@ -51,5 +51,6 @@ test('four-winds is played to its end on a phone', async ({ harness, page }) => 
   await press('close');
   while (!(await ending.isVisible())) await endTurn();
   await expect(ending).toContainText(/владени|Культурная победа/);
+  await expect(page.locator('header.top')).not.toContainText('Ждём');
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
 });

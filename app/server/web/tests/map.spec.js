@@ -25,7 +25,9 @@ test('an army is spotted, identified and lost', async ({ harness }) => {
   const seen = await colourOf(harness, 'Army of Blue');
   await expect.poll(async () => (await seen()).map(Math.round)).toEqual([0xee, 0x4b, 0x45]);
 
-  await harness.skip(200);
+  await harness.skip(55);
+  await expect.poll(() => harness.texts()).toContainEqual(expect.stringMatching(/^contact [1-5]0 s ago$/));
+  await harness.skip(145);
   await expect.poll(() => harness.texts()).toContain('contact 3 min ago');
   await harness.tab('Armies');
   const lost = await colourOf(harness, 'contact 3 min ago');

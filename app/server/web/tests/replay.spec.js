@@ -70,6 +70,15 @@ test('a replay says why each army is seen or not, at any moment and through any 
   await expect(page.locator('output')).toContainText('0:11');
 });
 
+test("an army's facts show from their top, however far the list was scrolled", async ({ harness, page, link }) => {
+  await page.setViewportSize({ width: 390, height: 500 });
+  await page.goto(link);
+  await page.getByRole('slider', { name: 'Time' }).fill('120000');
+  await harness.panel.getByRole('button', { name: 'Blue · 20 soldiers' }).click();
+  await expect(harness.panel).toContainText('Red does not see it.');
+  await expect(harness.button('All armies')).toBeInViewport({ ratio: 1 });
+});
+
 test('a replay opens only with its link, and takes no command', async ({ page, link }) => {
   const [url, token] = link.split('#token=');
   await page.goto(url);

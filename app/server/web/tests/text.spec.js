@@ -77,3 +77,30 @@ test('every event has a sentence, but those that the screen itself shows', () =>
   const untold = Object.keys(events).filter((kind) => !Object.keys(en).some((key) => `${key}.`.startsWith(`event.${kind}.`)));
   expect(untold.sort()).toEqual(['binoculars.fixate_cancelled', 'binoculars.fixate_started', 'intelligence.recon_started']);
 });
+
+test.describe('in Russian', () => {
+  test.use({ locale: 'ru' });
+
+  test('no word of any screen is broken across lines', async ({ harness, page }) => {
+    await harness.play('four-winds');
+    const broken = () => page.evaluate(() => {
+      const [walker, range, found] = [document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), new Range(), []];
+      while (walker.nextNode()) {
+        for (const { 0: word, index } of walker.currentNode.data.matchAll(/\p{L}+/gu)) {
+          range.setStart(walker.currentNode, index);
+          range.setEnd(walker.currentNode, index + word.length);
+          if (new Set([...range.getClientRects()].map(({ top }) => top)).size > 1) found.push(word);
+        }
+      }
+      return found;
+    });
+    for (const width of [1280, 390, 320]) {
+      await page.setViewportSize({ width, height: 720 });
+      for (const tab of await page.getByRole('navigation').getByRole('button').all()) {
+        await tab.click();
+        await harness.drawn();
+        expect(await broken(), `at ${width} px`).toEqual([]);
+      }
+    }
+  });
+});

@@ -46,7 +46,7 @@ export class ReplayPage {
       h('main.maps', null,
         this.#layout !== 'truth' && this.#map(player, t('replay.eyes_of', { player: truth.playerState.playerName(eyes) })),
         this.#layout !== 'eyes' && this.#map(truth, t('replay.truth'))),
-      h('aside.armies', { 'aria-label': t('screen.armies') }, problem, !position.isAsRecorded && notice('warn', t('replay.differs')), this.#armies(truth.playerState)),
+      h('aside.armies', { key: this.#state.army === null, 'aria-label': t('screen.armies') }, problem, !position.isAsRecorded && notice('warn', t('replay.differs')), this.#armies(truth.playerState)),
       this.#timeBar(position, truth.playerState));
   }
 

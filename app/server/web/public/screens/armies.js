@@ -1,6 +1,7 @@
 // Warnings of attack, own marches, the foreign armies that have been seen, and the allies' armies.
 
 import { warnings } from '../map/warnings.js';
+import { place } from '../text/events.js';
 import { roughly } from '../text/format.js';
 import { t, term } from '../text/words.js';
 import { icon } from '../ui/icons.js';
@@ -20,9 +21,10 @@ const ROWS = 100;
  * @param {PlayerState} playerState
  * @returns {string}
  */
-export function marchTitle({ purpose, target, owner, contact }, playerState) {
+export function marchTitle({ purpose, target, owner, contact, state, at, way }, playerState) {
   const chased = playerState.contacts.find(({ army }) => army === contact);
-  const aim = target ? playerState.siteName(target) : chased && contactTitle(chased, playerState);
+  const spot = state !== 'returning' && place({ at: way.at(-1)?.at ?? at }, playerState);
+  const aim = target ? playerState.siteName(target) : chased ? contactTitle(chased, playerState) : spot;
   const title = term('purpose', purpose) + (aim ? `: ${aim}` : '');
   return owner === playerState.me ? title : `${playerState.playerName(owner)} · ${title}`;
 }

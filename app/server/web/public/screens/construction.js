@@ -82,7 +82,7 @@ export function construction(client, shown, nation, rules) {
   /** @type {(command: string, action: string, citizens: number) => () => unknown} */
   const askIfCitizensPay = (command, action, citizens) => () => {
     const proceed = () => client.act(command, { city });
-    const values = { n: citizens, have: shown.population, city: client.playerState.siteName(city) };
+    const values = { n: citizens, have: shown.population, left: shown.population - citizens, city: client.playerState.siteName(city) };
     return citizens > 0 ? client.confirm({ title: t('build.toll_title', values), text: t('build.toll', values), action, proceed }) : proceed();
   };
   const draft = t('city.draft', { n: rules.draft_soldiers });

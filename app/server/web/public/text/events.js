@@ -58,7 +58,7 @@ function named(fields, playerState) {
  * @param {PlayerState} playerState
  * @returns {string} Such as "near Rzhev". Empty if the event is from a save that did not keep its place.
  */
-function place({ at, site }, playerState) {
+export function place({ at, site }, playerState) {
   if (!at) return site ? t('place.at', { site: playerState.targetName(site) }) : '';
   const { grid, sites } = playerState;
   if (sites.length === 0) {

@@ -22,7 +22,9 @@ export function clock(ms) {
  */
 export function ago(ms) {
   const minutes = Math.floor(ms / 60_000);
-  if (minutes < 1) return t('ago.now');
+  if (ms < 10_000) return t('ago.now');
+  // In steps, so that a label does not change all the time.
+  if (minutes < 1) return t('ago.seconds', { n: 10 * Math.floor(ms / 10_000) });
   if (minutes < 120) return t('ago.minutes', { n: minutes });
   const hours = Math.floor(minutes / 60);
   return hours < 48 ? t('ago.hours', { n: hours }) : t('ago.days', { n: Math.floor(hours / 24) });

@@ -87,7 +87,7 @@ function topBar(client) {
     nation && h('span.stat.wide', { title: t('nation.treasury') }, icon('gold'), number(nation.treasury)),
     nation && h('span.stat.wide', null, term('government', nation.government)),
     h('.gap'),
-    byTurns && (game.active !== null && game.active !== me
+    byTurns && playerState.player(me)?.standing !== 'eliminated' && (game.active !== null && game.active !== me
       ? h('span.tag.warn', null, t('top.waiting', { player: playerState.playerName(game.active) }))
       : client.canAct && button(t('top.end_turn'), endTurn, { class: 'primary', disabled: isEnding })),
     languageSwitch(() => client.render()),

@@ -62,7 +62,7 @@ export const city = {
   'build.hurry_gold': 'Hurry for {n} gold',
   'build.hurry_citizens': 'Hurry for {n} {n|citizen|citizens}',
   'build.toll_title': 'Give up {n} {n|citizen|citizens}?',
-  'build.toll': '{city} shrinks by {n} from {have}, and is less happy for a time.',
+  'build.toll': '{city} keeps {left} of its {have} citizens, and they are less happy for a time.',
   'build.halted': 'Work is halted until the city is calm.',
   'build.never': 'No shields are coming in.',
   'nation.treasury': 'Treasury',

@@ -13,6 +13,7 @@ export const common = {
   turns: 'turns {first}-{last}',
   'turns.count': '{n} {n|turn|turns}',
   'ago.now': 'just now',
+  'ago.seconds': '{n} s ago',
   'ago.minutes': '{n} min ago',
   'ago.hours': '{n} {n|hour|hours} ago',
   'ago.days': '{n} {n|day|days} ago',

@@ -14,6 +14,7 @@ export const common = {
   turns: 'ходы {first}-{last}',
   'turns.count': '{n} {n|ход|хода|ходов}',
   'ago.now': 'только что',
+  'ago.seconds': '{n} с назад',
   'ago.minutes': '{n} мин назад',
   'ago.hours': '{n} {n|час|часа|часов} назад',
   'ago.days': '{n} {n|день|дня|дней} назад',
