@@ -120,3 +120,19 @@ test('a city shows its risk of a flip, and the garrison that ends it', async ({ 
   await expect(harness.region('Loyalty')).toContainText(/none in sight.*The garrison outweighs/);
   await expect(harness.panel).not.toContainText('This city may pass to a rival');
 });
+
+test('hurrying that costs citizens asks first', async ({ harness, page }) => {
+  const scenario = passiveGame('golden-age');
+  scenario.rules['city-culture'].governments = { democracy: { hurry: 'population' } };
+  scenario.rules['city-culture'].shields_per_citizen = 40;
+  await harness.play(scenario);
+  await harness.ask({ as: 'amber', do: 'city-culture.build', city: 'kiev', building: 'library' });
+  const population = async () => (await harness.ask({ as: 'amber', get: 'city-culture.city', city: 'kiev' })).population;
+  const question = page.getByRole('dialog', { name: 'Give up 2 citizens?' });
+  await harness.tab('City');
+  await harness.button('Hurry for 2 citizens').click();
+  await expect(question).toContainText('Kiev keeps 3 of its 5 citizens');
+  expect(await population()).toBe(5);
+  await harness.button('Hurry for 2 citizens', question).click();
+  await expect.poll(population).toBe(3);
+});
