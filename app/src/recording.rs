@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, value::RawValue};
-use warfog_core::{Game, Save, Scenario};
+use warfog_core::{Game, Refusal, Save, Scenario};
 
 use crate::GameModules;
 
@@ -55,6 +55,16 @@ impl Header {
         }
         Ok(game)
     }
+}
+
+/// Says how a command's result differs from the recorded one, if it does.
+pub fn result_difference(
+    game: &Game,
+    refusal: Option<Refusal>,
+    recorded: &Hashes,
+) -> Option<String> {
+    let refused = refusal.map(|refusal| format!("it is refused: {refusal}"));
+    refused.or_else(|| hash_difference(game, recorded))
 }
 
 /// Names the modules whose hashes differ from the recorded ones, if any do.

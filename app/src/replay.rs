@@ -8,7 +8,7 @@ use warfog_core::{Actor, Game, Pacing, Refusal, Reply, Save, requests::Advance};
 
 use crate::{
     GameModules,
-    recording::{Header, Line, hash_difference, numbered_lines},
+    recording::{Header, Line, hash_difference, numbered_lines, result_difference},
 };
 
 /// The most saves that are kept, to go back from without playing the whole game again.
@@ -100,8 +100,7 @@ impl Replay {
             let from_ms = replay.position_ms;
             let refusal = replay.append(request).err();
             difference = difference.or_else(|| {
-                let refused = refusal.map(|refusal| format!("it is refused: {refusal}"));
-                let how = refused.or_else(|| hash_difference(&replay.game, &hashes))?;
+                let how = result_difference(&replay.game, refusal, &hashes)?;
                 Some(differs(number, from_ms, how))
             });
             if replay.played.is_multiple_of(spacing) {
@@ -116,7 +115,7 @@ impl Replay {
 
     fn append(&mut self, request: Box<RawValue>) -> Result<(), Refusal> {
         let before = self.game.now().get();
-        self.game.request(request.get()).value()?;
+        self.game.request(request.get()).text().map_err(Refusal::clone)?;
         let (now, mut fields) = (self.game.now(), json!(request));
         let advance = (fields["do"] == "game.advance").then(|| {
             let mut advance = Advance::to(now);

@@ -2,7 +2,7 @@
 
 use bevy_asset::{Assets, Handle, RenderAssetUsages};
 use bevy_image::Image;
-use warfog_core::{Area, Cell, contracts::Visibility};
+use warfog_core::contracts::Visibility;
 use warfog_intelligence::FogMap;
 use wgpu_types::{Extent3d, TextureDimension, TextureFormat};
 
@@ -18,12 +18,10 @@ fn pixel(visibility: Visibility) -> [u8; 4] {
 pub fn draw(map: &FogMap, viewer: u32) -> Image {
     let area = map.area();
     let (width, height) = (area.width() as u32, area.height() as u32);
-    let Area { min, max } = area;
-    let cells = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Cell::new(x, y)));
     Image::new(
         Extent3d { width, height, depth_or_array_layers: 1 },
         TextureDimension::D2,
-        cells.flat_map(|cell| pixel(map.visibility(viewer, cell))).collect(),
+        area.cells().flat_map(|cell| pixel(map.visibility(viewer, cell))).collect(),
         TextureFormat::Rgba8UnormSrgb,
         RenderAssetUsages::default(),
     )

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     documents::text_file,
-    recording::{Header, Line, hash_difference, numbered_lines},
+    recording::{Header, Line, hash_difference, numbered_lines, result_difference},
     text,
 };
 
@@ -60,10 +60,9 @@ pub fn replay(args: &args::Replay) -> Verdict {
         let line: Line = serde_json::from_str(line).with_context(|| place(number))?;
         steps += 1;
         let (place, request) = (place(number), &line.request);
-        let refused =
-            game.request(request.get()).text().err().map(|it| format!("it is refused: {it}"));
+        let refusal = game.request(request.get()).text().err().cloned();
         difference = difference.or_else(|| {
-            let how = refused.or_else(|| hash_difference(&game, &line.hashes))?;
+            let how = result_difference(&game, refusal, &line.hashes)?;
             Some(format!("at step {steps} ({place}), {how}\n  {request}"))
         });
         timeline.iter().try_for_each(|timeline| timeline.print_events(&mut out))?;
