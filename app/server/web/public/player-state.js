@@ -6,7 +6,7 @@ import { t } from './text/words.js';
 
 /** @import {Target} from './client.js' */
 /** @import {SiteCache} from './net/site-cache.js' */
-/** @import {CitiesPart, March, Member, Point, Site, View} from './net/protocol.js' */
+/** @import {Agreement, CitiesPart, March, Member, Point, Site, View} from './net/protocol.js' */
 
 const OWN = '#f0c55a';
 const NOBODY = '#a9b1ba';
@@ -67,8 +67,7 @@ export class PlayerState {
    * @returns {boolean} Whether it is the viewer or a team-mate.
    */
   isFriend(id) {
-    const team = this.player(this.me)?.team;
-    return id === this.me || (id !== null && Boolean(team) && this.player(id)?.team === team);
+    return id === this.me || (id !== null && this.areTeamMates(this.me, id));
   }
 
   /**
@@ -76,9 +75,35 @@ export class PlayerState {
    * @returns {boolean} Whether it is a team-mate, or an ally by treaty.
    */
   isAlly(id) {
-    const signed = this.view.diplomacy?.treaties?.filter(({ from, to }) => [from, to].includes(this.me) && (from === id || to === id)) ?? [];
-    const hasAlliance = signed.some(({ terms }) => [...terms.give, ...terms.take].some(({ kind }) => kind === 'alliance'));
-    return id !== this.me && (this.isFriend(id) || hasAlliance);
+    return id !== null && id !== this.me && this.areAllied(this.me, id);
+  }
+
+  /**
+   * @param {string} a
+   * @param {string} b
+   * @returns {boolean} Such players can neither make war nor peace.
+   */
+  areTeamMates(a, b) {
+    const team = this.player(a)?.team;
+    return Boolean(team) && team === this.player(b)?.team;
+  }
+
+  /**
+   * @param {string} a
+   * @param {string} b
+   * @returns {boolean} By team or by treaty.
+   */
+  areAllied(a, b) {
+    return this.areTeamMates(a, b) || this.treatiesBetween(a, b).some(({ terms }) => [...terms.give, ...terms.take].some(({ kind }) => kind === 'alliance'));
+  }
+
+  /**
+   * @param {string} a
+   * @param {string} b
+   * @returns {Agreement[]} Those in force.
+   */
+  treatiesBetween(a, b) {
+    return (this.view.diplomacy?.treaties ?? []).filter(({ from, to }) => (from === a && to === b) || (from === b && to === a));
   }
 
   /**
@@ -96,9 +121,18 @@ export class PlayerState {
    * @returns {string} Such as "3 min ago", or "2 turns ago" where the clock is not shown.
    */
   ago(ms) {
-    const { pacing, turn, time_ms } = this.view.game;
+    const { pacing, turn } = this.view.game;
     if (pacing !== 'turns' || turn === 1 || ms <= 0) return ago(ms);
-    return t('ago.turns', { n: Math.ceil((ms * (turn - 1)) / time_ms) });
+    return t('ago.turns', { n: Math.ceil(this.inTurns(ms)) });
+  }
+
+  /**
+   * @param {number} ms
+   * @returns {number} By the length of the turns so far, so only after the first, in `turns` pacing.
+   */
+  inTurns(ms) {
+    const { turn, time_ms } = this.view.game;
+    return (ms * (turn - 1)) / time_ms;
   }
 
   /**

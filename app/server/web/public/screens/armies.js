@@ -23,8 +23,8 @@ const ROWS = 100;
  */
 export function marchTitle({ purpose, target, owner, contact, state, at, way }, playerState) {
   const chased = playerState.contacts.find(({ army }) => army === contact);
-  const spot = state !== 'returning' && place({ at: way.at(-1)?.at ?? at }, playerState);
-  const aim = target ? playerState.siteName(target) : chased ? contactTitle(chased, playerState) : spot;
+  const spot = () => state !== 'returning' && place({ at: way.at(-1)?.at ?? at }, playerState);
+  const aim = target ? playerState.siteName(target) : chased ? contactTitle(chased, playerState) : spot();
   const title = term('purpose', purpose) + (aim ? `: ${aim}` : '');
   return owner === playerState.me ? title : `${playerState.playerName(owner)} · ${title}`;
 }

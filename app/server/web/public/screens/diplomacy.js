@@ -5,7 +5,7 @@ import { number, t, term } from '../text/words.js';
 import { h } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
 import { button, fact, input } from '../ui/widgets.js';
-import { areTeamMates, termFacts, treatiesBetween } from './treaty.js';
+import { termFacts } from './treaty.js';
 import { journal, weariness } from './weariness.js';
 
 /** @import {Playing} from '../client.js' */
@@ -49,7 +49,7 @@ function actions(client, relation, hasOffered) {
       { class: 'primary', blocked: whyNoOffer ?? (!may_propose && t('diplomacy.offer_later')) }),
     button(t('diplomacy.table'), () => client.open({ kind: 'treaty', opponent }), { blocked: whyNoOffer }),
     treaty_turns_left > 0 && button(t('diplomacy.annul'), cancel, { blocked: whyNotNow }),
-    !at_war && !areTeamMates(playerState, playerState.me, opponent) && button(t(treaty_turns_left > 0 ? 'diplomacy.break' : 'diplomacy.declare'),
+    !at_war && !playerState.areTeamMates(playerState.me, opponent) && button(t(treaty_turns_left > 0 ? 'diplomacy.break' : 'diplomacy.declare'),
       () => askBeforeWar(client, relation), { class: 'danger', blocked: whyNotNow }));
 }
 
@@ -75,7 +75,7 @@ function treaties({ player, opponent, treaties: record }, playerState) {
   const { turn } = playerState.view.game;
   const past = record.filter(({ until_turn, broken_by }) => broken_by || until_turn <= turn);
   return [
-    treatiesBetween(playerState, player, opponent).map(({ from, terms, until_turn }) => h('.terms', { role: 'group', 'aria-label': t('diplomacy.in_force') },
+    playerState.treatiesBetween(player, opponent).map(({ from, terms, until_turn }) => h('.terms', { role: 'group', 'aria-label': t('diplomacy.in_force') },
       h('h4', null, t('diplomacy.in_force')),
       termFacts(terms, from === player, playerState),
       h('p.muted', null, t('treaty.left', { n: until_turn - turn, last: until_turn - 1 })))),
@@ -95,8 +95,7 @@ function card(client, relation) {
   const { player, opponent, at_war } = relation;
   const name = (playerState.isTruth ? `${playerState.playerName(player)} → ` : '') + playerState.playerName(opponent);
   const offer = playerState.view.diplomacy?.offers.find(({ from, to }) => from === player && to === opponent);
-  const isAllied = areTeamMates(playerState, player, opponent)
-    || treatiesBetween(playerState, player, opponent).some(({ terms }) => [...terms.give, ...terms.take].some(({ kind }) => kind === 'alliance'));
+  const isAllied = playerState.areAllied(player, opponent);
   return h('section.card', { key: `${player}|${opponent}`, 'aria-label': name },
     h('.fact', null,
       h('h3.subtitle', null, icon('armies', playerState.colour(opponent)), name, seatTag(playerState.player(opponent))),

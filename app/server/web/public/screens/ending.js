@@ -83,7 +83,7 @@ function summary({ playerState, session }) {
   const isDecisive = (/** @type {GameEvent} */ { kind, player }) => kind === 'city-culture.cultural_victory'
     || (kind === 'game.player_eliminated' && (player === playerState.me || playerState.player(playerState.me)?.standing !== 'eliminated'));
   const endMs = notable?.findLast(isDecisive)?.time_ms ?? game.time_ms;
-  const length = game.pacing === 'turns' && game.time_ms > 0 ? t('treaty.turns', { n: Math.ceil((endMs * (game.turn - 1)) / game.time_ms) }) : clock(endMs);
+  const length = game.pacing === 'turns' && game.time_ms > 0 ? t('treaty.turns', { n: Math.ceil(playerState.inTurns(endMs)) }) : clock(endMs);
   if (isTruth) {
     const places = (/** @type {string} */ id) => playerState.ownSites.filter(({ owner }) => owner === id).length;
     return [fact(t('ending.length'), length), game.players.map(({ id }) => fact(playerState.playerName(id), t('ending.places', { n: places(id) })))];

@@ -45,7 +45,6 @@ export function hostBar(client) {
  * @returns {Content}
  */
 export function host(client) {
-  if (client.credentials?.local) return h('.host-tools', null, rulesEditor(client));
   const [page, turnTo] = client.form('host', 'links');
   return [
     h('section', null, h('.pages', null, pills(page, [['links', t('links')], ['rules', t('rules')]], turnTo))),

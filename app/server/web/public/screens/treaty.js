@@ -7,7 +7,7 @@ import { h } from '../ui/dom.js';
 import { button, fact, iconButton, input, pills, section, select } from '../ui/widgets.js';
 
 /** @import {Playing} from '../client.js' */
-/** @import {Agreement, Clause, Terms} from '../net/protocol.js' */
+/** @import {Clause, Terms} from '../net/protocol.js' */
 /** @import {PlayerState} from '../player-state.js' */
 /** @import {Content, Tag} from '../ui/dom.js' */
 
@@ -25,27 +25,6 @@ const isCount = (text) => /^\d{1,9}$/.test(text);
 
 /** @type {(terms: Pick<Terms, 'give' | 'take'>) => boolean} */
 const lasts = ({ give, take }) => [...give, ...take].some(({ kind }) => LASTING.includes(kind));
-
-/**
- * @param {PlayerState} playerState
- * @param {string} a
- * @param {string} b
- * @returns {boolean} Such players can neither make war nor peace.
- */
-export function areTeamMates(playerState, a, b) {
-  const team = playerState.player(a)?.team;
-  return Boolean(team) && team === playerState.player(b)?.team;
-}
-
-/**
- * @param {PlayerState} playerState
- * @param {string} a
- * @param {string} b
- * @returns {Agreement[]} Those in force between the two.
- */
-export function treatiesBetween({ view }, a, b) {
-  return (view.diplomacy?.treaties ?? []).filter(({ from, to }) => (from === a && to === b) || (from === b && to === a));
-}
 
 /**
  * @param {Terms} terms
@@ -162,7 +141,7 @@ export function treatyTable(client, opponent) {
     emblem: 'diplomacy',
     title: t('table.title', { player: playerState.playerName(opponent) }),
     body: h('.treaty-table', null,
-      !areTeamMates(playerState, playerState.me, opponent)
+      !playerState.areTeamMates(playerState.me, opponent)
         && section(t('treaty.both'), pills(draft.bond, bonds.map((bond) => [bond, t(`table.${bond}`)]), (bond) => change({ bond }))),
       sideOfTable(playerState, playerState.me, draft.give, (give) => change({ give })),
       sideOfTable(playerState, opponent, draft.take, (take) => change({ take })),

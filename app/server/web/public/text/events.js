@@ -23,9 +23,10 @@ const WINDS = /** @type {const} */ (['east', 'south_east', 'south', 'south_west'
  * @param {(turns: number) => number} [round] Up, for the first turn at whose start that time has come.
  * @returns {string} Such as 4:05, or "turn 3".
  */
-export function moment(ms, { view: { game: { pacing, turn, time_ms } } }, round = Math.floor) {
+export function moment(ms, playerState, round = Math.floor) {
+  const { pacing, turn } = playerState.view.game;
   if (pacing !== 'turns' || (turn === 1 && ms > 0)) return clock(ms);
-  const turns = turn === 1 ? 0 : ms / (time_ms / (turn - 1));
+  const turns = turn === 1 ? 0 : playerState.inTurns(ms);
   return t('turn', { n: 1 + round(turns) });
 }
 
